@@ -1,0 +1,15 @@
+# Expands sources.txt into slicing_sources and slicing_headers.
+file(STRINGS sources.txt slicing_folders REGEX "^[^#]")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.txt)
+
+# Appends the files of a folder that match a pattern to a list, relative to the module.
+macro(slicing_collect list folder pattern)
+  file(GLOB found CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/${pattern})
+  list(APPEND ${list} ${found})
+endmacro()
+
+foreach(folder ${slicing_folders})
+  slicing_collect(slicing_sources ${folder} *.cc)
+  slicing_collect(slicing_headers ${folder} *.h)
+endforeach()
+slicing_collect(slicing_suite test *-test-suite.cc)

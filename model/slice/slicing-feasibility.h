@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_FEASIBILITY_H
+#define SLICING_FEASIBILITY_H
+
+#include "slicing-state.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Turns each slice's `asked` into a `quota` that the cell can honour.
+ *
+ * RBs: a request is raised to the slice's minimum, which is also what a slice gets if nothing was
+ * asked. If the sum exceeds the cell, the parts above the minimums shrink by one factor. The sum is
+ * rounded to the nearest whole number, and divided by largest remainder, ties going to the lower
+ * id. An unset uplink takes the downlink's share of the band.
+ *
+ * Shares: a negative one becomes 0, and those that are set shrink by one factor if they sum to more
+ * than 1. An unset one is derived: processing and backhaul follow the slice's share of the RBs (of
+ * both directions, and of the downlink), and buffer is half that downlink share and half an equal
+ * split. Derived shares shrink by one factor to fit in what the set ones leave.
+ *
+ * The requests must be finite.
+ */
+void MakeFeasible(const Capacity& capacity, std::vector<SliceState>& slices);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_FEASIBILITY_H

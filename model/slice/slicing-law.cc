@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-law.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Law);
+
+TypeId
+Law::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::Law").SetParent<Object>().SetGroupName("Slicing");
+    return tid;
+}
+
+double
+Law::DrawWhole(uint64_t step)
+{
+    return std::max(0.0, std::round(Draw(step)));
+}
+
+std::vector<double>
+Law::GetProbabilities(uint64_t /* step */) const
+{
+    return {};
+}
+
+uint64_t
+Law::GetEpoch(uint64_t /* step */) const
+{
+    return 0;
+}
+
+void
+Law::Validate()
+{
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_LAW_H
+#define SLICING_LAW_H
+
+#include "ns3/object.h"
+
+#include <vector>
+
+namespace ns3::slicing
+{
+
+/// A sequence of numbers, random or recorded: demands, sizes, gaps or SINRs.
+class Law : public Object
+{
+  public:
+    static TypeId GetTypeId();
+
+    /// Reads any files and checks the attributes, so that bad input is an Error before a run begins.
+    virtual void Validate();
+
+    /**
+     * \param step the caller's place in the sequence, from 0. The caller keeps it, so that many
+     *             callers can share one trace. A law that is the same at every step ignores it.
+     */
+    virtual double Draw(uint64_t step) = 0;
+
+    /// \return Draw(step) as a demand: rounded to the nearest whole number, and never below 0
+    double DrawWhole(uint64_t step);
+
+    /**
+     * \return the chance that DrawWhole(step) is 0, 1, 2 and so on; empty if that is not known
+     *         without knowing the draw, as for a trace
+     */
+    virtual std::vector<double> GetProbabilities(uint64_t step) const;
+
+    /// \return a number that is equal for two steps if GetProbabilities is
+    virtual uint64_t GetEpoch(uint64_t step) const;
+
+    /// \return the number of streams used, starting at the given one
+    virtual int64_t AssignStreams(int64_t stream) = 0;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_LAW_H

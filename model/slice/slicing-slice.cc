@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-slice.h"
+
+#include "ns3/double.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-compat.h"
+#include "ns3/slicing-error.h"
+#include "ns3/string.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Slice);
+
+namespace
+{
+
+constexpr double BY_SERVICE = -1;
+
+struct ServiceDefaults
+{
+    int delayBoundMs;
+    uint32_t priority;
+    double delayPercentile;
+    double maxLoss;
+    double blerTarget;
+    UplinkAccess access;
+};
+
+/// Bounds and priorities are those of 5QI 7, 82 and 9; loss ratios are those of the thesis.
+const ServiceDefaults&
+DefaultsOf(Service service)
+{
+    static const std::array<ServiceDefaults, 3> defaults{{
+        {100, 70, 95, 1e-3, 0.1, SCHEDULING_REQUEST},
+        {10, 19, 99, 1e-5, 1e-3, CONFIGURED_GRANT},
+        {300, 90, 90, 1e-1, 0.1, RANDOM_ACCESS},
+    }};
+    return defaults.at(service - EMBB);
+}
+
+} // namespace
+
+TypeId
+Slice::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::Slice")
+            .SetParent<Object>()
+            .SetGroupName("Slicing")
+            .AddConstructor<Slice>()
+            .AddAttribute("Name",
+                          "The slice's name in results; unique in its cell.",
+                          StringValue(""),
+                          MakeStringAccessor(&Slice::name),
+                          MakeStringChecker())
+            .AddAttribute(
+                "Service",
+                "The kind of service, which sets the defaults of the SLA and of the uplink access.",
+                ChoiceValue<Service>(EMBB),
+                MakeChoiceAccessor<Service>(&Slice::service),
+                MakeEnumChecker(EMBB, "eMBB", URLLC, "URLLC", MMTC, "mMTC"))
+            .AddAttribute("Sst",
+                          "The S-NSSAI's slice/service type; 0 takes the service's standard value.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Slice::m_sst),
+                          MakeUintegerChecker<uint8_t>())
+            .AddAttribute("Sd",
+                          "The S-NSSAI's slice differentiator; 16777215 means none.",
+                          UintegerValue(0xFFFFFF),
+                          MakeUintegerAccessor(&Slice::sd),
+                          MakeUintegerChecker<uint32_t>(0, 0xFFFFFF))
+            .AddAttribute(
+                "MinRb",
+                "RBs per slot that the slice gets in each direction, whatever the agent asks.",
+                UintegerValue(1),
+                MakeUintegerAccessor(&Slice::minRb),
+                MakeUintegerChecker<uint32_t>(0, MAX_RBS))
+            .AddAttribute("Weight",
+                          "The slice's weight in the split of the static agent.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Slice::weight),
+                          MakeDoubleChecker<double>(0, 1e9))
+            .AddAttribute("Start",
+                          "When the slice asks to be admitted.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&Slice::start),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("Stop",
+                          "When the slice leaves; 0 means never.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&Slice::stop),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute(
+                "Demand",
+                "The law of the slice's downlink demand in RBs per slot, drawn once a frame.",
+                PointerValue(),
+                MakePointerAccessor(&Slice::demand),
+                MakePointerChecker<Law>())
+            .AddAttribute("DelayBound",
+                          "The SLA's delay bound L; 0 takes 100 ms for eMBB, 10 ms for URLLC and "
+                          "300 ms for mMTC.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&Slice::m_delayBound),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddAttribute("DelayPercentile",
+                          "The percentage of packets that must arrive within the bound; 0 takes 95 "
+                          "for eMBB, 99 for URLLC and 90 for mMTC.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&Slice::m_delayPercentile),
+                          MakeDoubleChecker<double>(0, 100))
+            .AddAttribute(
+                "MinRate",
+                "The rate that the SLA owes the slice in each direction, if it offers as much.",
+                DataRateValue(DataRate(0)),
+                MakeDataRateAccessor(&Slice::m_minRate),
+                MakeDataRateChecker())
+            .AddAttribute("MaxLoss",
+                          "The share of packets that the SLA lets be lost; -1 takes 1e-3 for eMBB, "
+                          "1e-5 for URLLC and 0.1 for mMTC.",
+                          DoubleValue(BY_SERVICE),
+                          MakeDoubleAccessor(&Slice::m_maxLoss),
+                          MakeDoubleChecker<double>(BY_SERVICE, 1))
+            .AddAttribute("FeePrice",
+                          "Multiplies the reward's fee for this slice.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Slice::feePrice),
+                          MakeDoubleChecker<double>(0, 1e9))
+            .AddAttribute("RbPenaltyPrice",
+                          "Multiplies the reward's RB penalty for this slice.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Slice::rbPenaltyPrice),
+                          MakeDoubleChecker<double>(0, 1e9))
+            .AddAttribute("DelayPenaltyPrice",
+                          "Multiplies the reward's delay penalty for this slice.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Slice::delayPenaltyPrice),
+                          MakeDoubleChecker<double>(0, 1e9))
+            .AddAttribute("Priority",
+                          "The 5QI priority level, where the lower number wins; 0 takes 70 for "
+                          "eMBB, 19 for URLLC and 90 for mMTC.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Slice::m_priority),
+                          MakeUintegerChecker<uint32_t>(0, 127))
+            .AddAttribute("DedicatedRatio",
+                          "The percentage of RBs that is never lent to other slices (TS 28.541).",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&Slice::dedicatedRatio),
+                          MakeDoubleChecker<double>(0, 100))
+            .AddAttribute(
+                "MinRatio",
+                "The percentage of RBs guaranteed under RatioSharing, the dedicated part included.",
+                DoubleValue(0),
+                MakeDoubleAccessor(&Slice::minRatio),
+                MakeDoubleChecker<double>(0, 100))
+            .AddAttribute("MaxRatio",
+                          "The percentage of RBs beyond which the slice cannot borrow.",
+                          DoubleValue(100),
+                          MakeDoubleAccessor(&Slice::maxRatio),
+                          MakeDoubleChecker<double>(0, 100))
+            .AddAttribute("Scheduler",
+                          "The order in which the slice's UEs are served.",
+                          ChoiceValue<UeOrder>(PROPORTIONAL_FAIR),
+                          MakeChoiceAccessor<UeOrder>(&Slice::scheduler),
+                          MakeEnumChecker(PROPORTIONAL_FAIR,
+                                          "ProportionalFair",
+                                          ROUND_ROBIN,
+                                          "RoundRobin",
+                                          EARLIEST_DEADLINE,
+                                          "EarliestDeadline"))
+            .AddAttribute(
+                "UplinkAccess",
+                "How a UE gets its first uplink grant. ByService takes a scheduling request for "
+                "eMBB, a configured grant for URLLC and random access for mMTC.",
+                ChoiceValue<UplinkAccess>(ACCESS_BY_SERVICE),
+                MakeChoiceAccessor<UplinkAccess>(&Slice::m_access),
+                MakeEnumChecker(ACCESS_BY_SERVICE,
+                                "ByService",
+                                SCHEDULING_REQUEST,
+                                "SchedulingRequest",
+                                CONFIGURED_GRANT,
+                                "ConfiguredGrant",
+                                RANDOM_ACCESS,
+                                "RandomAccess"))
+            .AddAttribute("BlerTarget",
+                          "The block error rate that link adaptation aims at; 0 takes 0.001 for "
+                          "URLLC and 0.1 otherwise.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&Slice::m_blerTarget),
+                          MakeDoubleChecker<double>(0, 0.5))
+            .AddAttribute("QueueLimit",
+                          "The bytes that one UE's queue holds in each direction.",
+                          UintegerValue(1000000),
+                          MakeUintegerAccessor(&Slice::queueLimit),
+                          MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute("DiscardTime",
+                          "A packet that has waited this long is dropped; 0 means never.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&Slice::discardTime),
+                          MakeTimeChecker(Seconds(0)));
+    return tid;
+}
+
+void
+Slice::Validate() const
+{
+    if (name.empty())
+    {
+        Fail("a slice needs a Name");
+    }
+    if (demand)
+    {
+        demand->Validate();
+    }
+    if (!stop.IsZero() && stop <= start)
+    {
+        Fail("slice '",
+             name,
+             "': Stop (",
+             stop.GetSeconds(),
+             " s) is not after Start (",
+             start.GetSeconds(),
+             " s)");
+    }
+    if (m_maxLoss < 0 && m_maxLoss != BY_SERVICE)
+    {
+        Fail("slice '", name, "': MaxLoss is negative");
+    }
+    if (std::max(dedicatedRatio, minRatio) > maxRatio ||
+        (minRatio > 0 && dedicatedRatio > minRatio))
+    {
+        Fail("slice '", name, "': the ratios must nest as DedicatedRatio <= MinRatio <= MaxRatio");
+    }
+}
+
+Sla
+Slice::GetSla() const
+{
+    const auto& defaults = DefaultsOf(service);
+    return {m_delayBound.IsZero() ? MilliSeconds(defaults.delayBoundMs) : m_delayBound,
+            m_delayPercentile > 0 ? m_delayPercentile : defaults.delayPercentile,
+            m_minRate,
+            m_maxLoss >= 0 ? m_maxLoss : defaults.maxLoss};
+}
+
+uint8_t
+Slice::GetSst() const
+{
+    return m_sst > 0 ? m_sst : static_cast<uint8_t>(service);
+}
+
+uint32_t
+Slice::GetPriority() const
+{
+    return m_priority > 0 ? m_priority : DefaultsOf(service).priority;
+}
+
+double
+Slice::GetBlerTarget() const
+{
+    return m_blerTarget > 0 ? m_blerTarget : DefaultsOf(service).blerTarget;
+}
+
+UplinkAccess
+Slice::GetUplinkAccess() const
+{
+    return m_access != ACCESS_BY_SERVICE ? m_access : DefaultsOf(service).access;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SLICE_H
+#define SLICING_SLICE_H
+
+#include "slicing-law.h"
+#include "slicing-types.h"
+
+#include "ns3/data-rate.h"
+#include "ns3/nstime.h"
+#include "ns3/object.h"
+
+#include <string>
+
+namespace ns3::slicing
+{
+
+/// The values are the standard slice/service types of TS 23.501.
+enum Service
+{
+    EMBB = 1,
+    URLLC = 2,
+    MMTC = 3
+};
+
+/// The order in which a slice's UEs are served.
+enum UeOrder
+{
+    ROUND_ROBIN,
+    PROPORTIONAL_FAIR,
+    EARLIEST_DEADLINE
+};
+
+/// How a UE with an empty queue gets its first uplink grant.
+enum UplinkAccess
+{
+    ACCESS_BY_SERVICE,
+    SCHEDULING_REQUEST,
+    CONFIGURED_GRANT,
+    RANDOM_ACCESS
+};
+
+/// What a slice is promised, in each direction, over a sliding window.
+struct Sla
+{
+    Time delayBound;
+    double delayPercentile; //!< this percentage of packets arrives within the bound
+    DataRate minRate;       //!< owed to the slice as a whole, but never more than it offered
+    double maxLoss;         //!< share of packets
+};
+
+/// The attributes of a Slice that do not depend on its service. Slice::GetTypeId describes them.
+struct SliceParameters
+{
+    std::string name;
+    Service service{};
+    uint32_t sd{};
+    uint32_t minRb{};
+    double weight{};
+    Time start;
+    Time stop;
+    Ptr<Law> demand;
+    double feePrice{};
+    double rbPenaltyPrice{};
+    double delayPenaltyPrice{};
+    double dedicatedRatio{};
+    double minRatio{};
+    double maxRatio{};
+    UeOrder scheduler{};
+    uint32_t queueLimit{};
+    Time discardTime;
+};
+
+/// Describes a slice. It holds no state of a run, so one object may serve several cells.
+class Slice : public Object, public SliceParameters
+{
+  public:
+    static TypeId GetTypeId();
+
+    /// Throws an Error if the attributes contradict each other.
+    void Validate() const;
+
+    Sla GetSla() const;
+    uint8_t GetSst() const;
+    /// \return the 5QI priority level: the lower number wins
+    uint32_t GetPriority() const;
+    double GetBlerTarget() const;
+    UplinkAccess GetUplinkAccess() const;
+
+  private:
+    Time m_delayBound;
+    double m_delayPercentile{};
+    DataRate m_minRate;
+    double m_maxLoss{};
+    uint8_t m_sst{};
+    uint32_t m_priority{};
+    double m_blerTarget{};
+    UplinkAccess m_access{};
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SLICE_H

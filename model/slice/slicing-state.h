@@ -1,0 +1,57 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_STATE_H
+#define SLICING_STATE_H
+
+#include "slicing-allocation.h"
+#include "slicing-report.h"
+#include "slicing-reward.h"
+#include "slicing-slice.h"
+
+#include <vector>
+
+namespace ns3::slicing
+{
+
+/// An active slice and its latest frame.
+struct SliceState
+{
+    SliceId id{0};
+    Ptr<const Slice> slice;
+    uint64_t age{0}; //!< frames ended since its admission; at 0 the fields below are blank but for
+                     //!< the estimate
+    Request asked;
+    Quota quota;
+    SliceReport report;
+    Reward reward;
+};
+
+/// All that an agent is told about a cell.
+struct CellState
+{
+    uint32_t cell{0};
+    uint64_t frame{
+        0}; //!< the frame to be decided or, once it has ended, the frame reported; from 0
+    Time frameStart;
+    Time frameDuration;
+    Capacity capacity;
+    std::vector<SliceState> slices; //!< the active ones, by rising id
+
+    /// For yardsticks that are defined to know the reward's formula. Learners leave it alone.
+    Ptr<const RewardFunction> rewardFunction;
+
+    /// \return the reward summed over the slices
+    double TotalReward() const
+    {
+        double total = 0;
+        for (const auto& slice : slices)
+        {
+            total += slice.reward.Total();
+        }
+        return total;
+    }
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_STATE_H

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-totals.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+namespace ns3::slicing
+{
+
+DelayHistogram&
+DelayHistogram::operator+=(const DelayHistogram& other)
+{
+    m_counts.resize(std::max(m_counts.size(), other.m_counts.size()));
+    std::transform(other.m_counts.begin(),
+                   other.m_counts.end(),
+                   m_counts.begin(),
+                   m_counts.begin(),
+                   std::plus<>());
+    return *this;
+}
+
+std::vector<std::pair<double, uint64_t>>
+DelayHistogram::GetBins() const
+{
+    std::vector<std::pair<double, uint64_t>> bins;
+    for (uint32_t bin = 0; bin < m_counts.size(); ++bin)
+    {
+        if (m_counts[bin] > 0)
+        {
+            uint32_t bits = (bin + FIRST) << SHIFT | 1U << (SHIFT - 1);
+            float middle = 0;
+            std::memcpy(&middle, &bits, sizeof middle);
+            bins.emplace_back(middle * 1e-9, m_counts[bin]);
+        }
+    }
+    return bins;
+}
+
+double
+DelayHistogram::GetPercentile(double percent, uint64_t lost, double lostDelay) const
+{
+    uint64_t total = std::accumulate(m_counts.begin(), m_counts.end(), lost);
+    double rank = std::ceil(percent * static_cast<double>(total) / 100);
+    double longest = 0;
+    for (const auto& [delay, count] : GetBins())
+    {
+        longest = delay;
+        rank -= static_cast<double>(count);
+        if (rank <= 0)
+        {
+            return delay;
+        }
+    }
+    return lost > 0 ? std::max(longest, lostDelay) : 0;
+}
+
+uint64_t
+PacketTotals::Dropped() const
+{
+    return std::accumulate(droppedBy.begin(), droppedBy.end(), uint64_t{0});
+}
+
+PacketTotals&
+PacketTotals::operator+=(const PacketTotals& other)
+{
+    offered += other.offered;
+    offeredBytes += other.offeredBytes;
+    delivered += other.delivered;
+    deliveredBytes += other.deliveredBytes;
+    underWay += other.underWay;
+    std::transform(droppedBy.begin(),
+                   droppedBy.end(),
+                   other.droppedBy.begin(),
+                   droppedBy.begin(),
+                   std::plus<>());
+    delays += other.delays;
+    return *this;
+}
+
+} // namespace ns3::slicing

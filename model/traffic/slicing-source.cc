@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-source.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Source);
+
+TypeId
+Source::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::Source").SetParent<Object>().SetGroupName("Slicing");
+    return tid;
+}
+
+void
+Source::Validate()
+{
+}
+
+} // namespace ns3::slicing

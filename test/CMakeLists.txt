@@ -1,0 +1,16 @@
+# One GoogleTest program, slicing-test-<folder>, for each folder here that holds *-test.cc files.
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*-test.cc)
+foreach(test ${tests})
+  get_filename_component(folder ${test} DIRECTORY)
+  set(program slicing-test-${folder})
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    target_include_directories(${program} PRIVATE support)
+    target_link_libraries(${program} PRIVATE ${libslicing} GTest::gmock GTest::gtest_main)
+    gtest_discover_tests(${program} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
+  target_sources(${program} PRIVATE ${test})
+endforeach()
