@@ -2,6 +2,8 @@
 
 #include "slicing-agent.h"
 
+#include "slicing-checkpoint.h"
+
 #include "ns3/boolean.h"
 #include "ns3/slicing-seed.h"
 
@@ -36,6 +38,70 @@ Agent::Observe(const CellState& /* state */)
 {
 }
 
+void
+Agent::Validate(const CellState& /* state */)
+{
+}
+
+void
+Agent::Serialize(Archive& /* archive */)
+{
+}
+
+std::vector<std::string>
+Agent::GetShapingAttributes() const
+{
+    return {};
+}
+
+void
+Agent::Save(const std::string& file)
+{
+    std::string name = GetName();
+    auto attributes = GetAttributeTexts(*this);
+    attributes.erase("Learn");
+    Archive archive;
+    archive(name, attributes, m_random);
+    Serialize(archive);
+    WriteCheckpoint(file, archive.GetBytes());
+}
+
+void
+Agent::Load(const std::string& file)
+{
+    try
+    {
+        const std::string content = ReadCheckpoint(file);
+        Archive archive(content);
+        std::string name;
+        AttributeTexts attributes;
+        archive(name, attributes);
+        if (name != GetName())
+        {
+            Fail("it holds a ", name, ", not a ", GetName());
+        }
+        RestoreAttributes(*this, attributes, GetShapingAttributes());
+        archive(m_random);
+        Serialize(archive);
+        if (!archive.GetBytes().empty())
+        {
+            Fail("it holds more than is expected of it");
+        }
+    }
+    catch (const Error& error)
+    {
+        Fail("cannot load ", file, ": ", error.what());
+    }
+    m_loadedFrom = file;
+}
+
+std::string
+Agent::Describe() const
+{
+    return "agent " + GetName() +
+           (m_loadedFrom.empty() ? "" : ", loaded from " + m_loadedFrom + ",");
+}
+
 std::string
 Agent::GetName() const
 {
@@ -45,7 +111,10 @@ Agent::GetName() const
 int64_t
 Agent::AssignStreams(int64_t stream)
 {
-    m_random = Random(DrawSeed(stream));
+    if (m_loadedFrom.empty())
+    {
+        m_random = Random(DrawSeed(stream));
+    }
     return 1;
 }
 

@@ -5,6 +5,7 @@
 
 #include "slicing-state.h"
 
+#include "ns3/slicing-archive.h"
 #include "ns3/slicing-random.h"
 
 #include <string>
@@ -33,6 +34,21 @@ class Agent : public Object
      */
     virtual void Observe(const CellState& state);
 
+    /**
+     * Throws an Error if the agent cannot serve a cell, so that this is known before a run.
+     * \param state the cell with all its slices, also those that start later, and no reports
+     */
+    virtual void Validate(const CellState& state);
+
+    /// Writes the attributes and all that the agent has learnt and seen. Call it between frames.
+    void Save(const std::string& file);
+
+    /**
+     * Makes this the agent that was saved, or throws an Error that names the file. Attributes at
+     * their defaults take the saved values, but for Learn.
+     */
+    void Load(const std::string& file);
+
     /// \return the name by which messages call this agent
     std::string GetName() const;
 
@@ -42,14 +58,27 @@ class Agent : public Object
         return m_learning;
     }
 
-    /// Seeds the agent's generator from a stream. \return the number of streams used
+    /**
+     * Seeds the agent's generator from a stream. A loaded agent keeps the one it was saved with.
+     * \return the number of streams used
+     */
     int64_t AssignStreams(int64_t stream);
 
   protected:
+    /// Saves or loads a subclass's state, as in `archive(m_table, m_steps)`.
+    virtual void Serialize(Archive& archive);
+
+    /// \return the attributes, such as sizes, that cannot differ from those of a loaded file
+    virtual std::vector<std::string> GetShapingAttributes() const;
+
+    /// \return "agent NAME", with the file that it was loaded from, to begin a message
+    std::string Describe() const;
+
     Random m_random; //!< the only source of chance for an agent
 
   private:
     bool m_learning{};
+    std::string m_loadedFrom;
 };
 
 } // namespace ns3::slicing

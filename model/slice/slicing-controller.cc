@@ -253,8 +253,49 @@ Controller::GetRefusals(SliceId id) const
 }
 
 void
+Controller::DescribeCell()
+{
+    if (!m_cell)
+    {
+        Fail("the controller has no cell");
+    }
+    if (!m_reward && m_state.capacity.hasPackets)
+    {
+        m_reward = CreateObject<SigmoidReward>();
+    }
+    if (!m_reward)
+    {
+        m_reward = CreateObject<QuadraticReward>();
+    }
+    m_state.capacity.processingTied = m_tieProcessing;
+    m_state.cell = m_cellId;
+    m_state.frame = m_frames;
+    m_state.frameStart = Simulator::Now();
+    m_state.rewardFunction = m_reward;
+}
+
+void
+Controller::Validate()
+{
+    DescribeCell();
+    CellState all = m_state;
+    all.slices.assign(m_members.size(), {});
+    for (SliceId id = 0; id < m_members.size(); ++id)
+    {
+        all.slices[id].id = id;
+        all.slices[id].slice = m_members[id].slice;
+        all.slices[id].report.delayBound = m_cell->GetDelayBound(*m_members[id].slice);
+    }
+    if (m_agent && !all.slices.empty())
+    {
+        m_agent->Validate(all);
+    }
+}
+
+void
 Controller::Start()
 {
+    Validate();
     m_tick.Cancel();
     m_tick = Simulator::ScheduleNow(&Controller::Tick, Ptr<Controller>(this));
 }
@@ -283,23 +324,7 @@ Controller::Prepare()
     {
         return m_state;
     }
-    if (!m_cell)
-    {
-        Fail("the controller has no cell");
-    }
-    if (!m_reward && m_state.capacity.hasPackets)
-    {
-        m_reward = CreateObject<SigmoidReward>();
-    }
-    if (!m_reward)
-    {
-        m_reward = CreateObject<QuadraticReward>();
-    }
-    m_state.capacity.processingTied = m_tieProcessing;
-    m_state.cell = m_cellId;
-    m_state.frame = m_frames;
-    m_state.frameStart = Simulator::Now();
-    m_state.rewardFunction = m_reward;
+    DescribeCell();
 
     auto isDue = [now = m_state.frameStart](const Member& m) {
         return m.wanted && m.slice->start <= now && (m.slice->stop.IsZero() || now < m.slice->stop);

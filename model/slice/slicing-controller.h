@@ -51,6 +51,8 @@ class Controller : public Object
     /// \return how often the slice was refused admission
     uint64_t GetRefusals(SliceId id) const;
 
+    /// Throws an Error if the agent cannot serve this cell and its slices. Start calls it.
+    void Validate();
     /// Runs frame after frame from now on, with ns-3 events.
     void Start();
     /**
@@ -90,6 +92,7 @@ class Controller : public Object
     };
 
     void CheckId(SliceId id) const;
+    void DescribeCell();
     void Admit(SliceId id);
     void Apply(const Allocation& allocation, bool fromAgent);
     void Tick();

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SPLIT_H
+#define SLICING_SPLIT_H
+
+#include "ns3/slicing-state.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Divides RBs in proportion to weights, as far as the minimums allow: a slice whose part would be
+ * below its minimum gets that, and the others divide the rest. Weights that are all 0 count as
+ * equal. \param weights one for each slice of the state, none negative
+ */
+void SplitByWeight(const CellState& state,
+                   Direction direction,
+                   double rbs,
+                   std::vector<double> weights,
+                   Allocation& allocation);
+
+/// \return the RBs that the minimums leave to be divided
+uint32_t SpareRbs(const CellState& state, Direction direction);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SPLIT_H

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-checkpoint.h"
+
+#include "ns3/double.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-archive.h"
+#include "ns3/slicing-atomic-file.h"
+#include "ns3/string.h"
+
+#include <boost/crc.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+constexpr std::string_view MAGIC = "ns3-slicing agent\n";
+constexpr uint32_t FORMAT_VERSION = 1;
+
+uint32_t
+Checksum(std::string_view bytes)
+{
+    boost::crc_32_type crc;
+    crc.process_bytes(bytes.data(), bytes.size());
+    return crc.checksum();
+}
+
+std::string
+ToText(const AttributeValue& value, const TypeId::AttributeInformation& info)
+{
+    // ns-3 would keep six digits.
+    const auto* number = dynamic_cast<const DoubleValue*>(&value);
+    return number ? fmt::format("{}", number->Get()) : value.SerializeToString(info.checker);
+}
+
+} // namespace
+
+void
+WriteCheckpoint(const std::string& file, std::string_view content)
+{
+    uint32_t version = FORMAT_VERSION;
+    uint32_t checksum = Checksum(content);
+    Archive header;
+    header(version, checksum);
+
+    AtomicFile out(file);
+    out.Write(MAGIC);
+    out.Write(header.GetBytes());
+    out.Write(content);
+    out.Commit();
+}
+
+std::string
+ReadCheckpoint(const std::string& file)
+{
+    std::ifstream in(file, std::ios::binary);
+    if (!in)
+    {
+        Fail(std::strerror(errno));
+    }
+    uint32_t version = 0;
+    uint32_t checksum = 0;
+    std::string start(MAGIC.size() + sizeof version + sizeof checksum, '\0');
+    if (!in.read(start.data(), static_cast<std::streamsize>(start.size())) ||
+        start.compare(0, MAGIC.size(), MAGIC) != 0)
+    {
+        Fail("it is not a saved agent");
+    }
+    Archive header(std::string_view(start).substr(MAGIC.size()));
+    header(version, checksum);
+    if (version != FORMAT_VERSION)
+    {
+        Fail("it has format version ",
+             version,
+             ", and this release reads version ",
+             FORMAT_VERSION);
+    }
+    std::ostringstream rest;
+    rest << in.rdbuf();
+    std::string content = rest.str();
+    if (Checksum(content) != checksum)
+    {
+        Fail("it is damaged or cut short (wrong checksum)");
+    }
+    return content;
+}
+
+AttributeTexts
+GetAttributeTexts(const Object& object)
+{
+    AttributeTexts texts;
+    for (TypeId tid = object.GetInstanceTypeId(); tid.HasParent(); tid = tid.GetParent())
+    {
+        for (std::size_t i = 0; i < tid.GetAttributeN(); ++i)
+        {
+            auto info = tid.GetAttribute(i);
+            auto value = info.checker->Create();
+            if (info.accessor->HasSetter() && !DynamicCast<PointerValue>(value) &&
+                info.accessor->Get(&object, *value))
+            {
+                texts[info.name] = ToText(*value, info);
+            }
+        }
+    }
+    return texts;
+}
+
+void
+RestoreAttributes(Object& object,
+                  const AttributeTexts& saved,
+                  const std::vector<std::string>& shaping)
+{
+    AttributeTexts changes;
+    for (const auto& [name, text] : GetAttributeTexts(object))
+    {
+        auto entry = saved.find(name);
+        if (entry == saved.end() || entry->second == text)
+        {
+            continue;
+        }
+        TypeId::AttributeInformation info;
+        object.GetInstanceTypeId().LookupAttributeByName(name, &info);
+        if (text == ToText(*info.originalInitialValue, info))
+        {
+            changes.insert(*entry);
+        }
+        else if (std::count(shaping.begin(), shaping.end(), name) > 0)
+        {
+            Fail("it was saved with ",
+                 name,
+                 " = ",
+                 entry->second,
+                 ", not ",
+                 text,
+                 "; leave ",
+                 name,
+                 " unset");
+        }
+    }
+    for (const auto& [name, text] : changes)
+    {
+        if (!object.SetAttributeFailSafe(name, StringValue(text)))
+        {
+            Fail("its ", name, " = ", text, " is not valid");
+        }
+    }
+}
+
+} // namespace ns3::slicing
