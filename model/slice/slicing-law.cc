@@ -39,4 +39,22 @@ Law::Validate()
 {
 }
 
+void
+Law::ValidateAmount()
+{
+    Validate();
+}
+
+double
+Law::Roll(uint64_t step, Dice& /* dice */)
+{
+    return Draw(step);
+}
+
+bool
+Law::IsZero() const
+{
+    return false;
+}
+
 } // namespace ns3::slicing

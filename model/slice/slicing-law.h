@@ -4,11 +4,25 @@
 #define SLICING_LAW_H
 
 #include "ns3/object.h"
+#include "ns3/slicing-random.h"
 
 #include <vector>
 
 namespace ns3::slicing
 {
+
+/// The chance that belongs to one user of a shared Law.
+struct Dice
+{
+    explicit Dice(uint64_t seed = 0)
+        : owner(seed),
+          random(seed)
+    {
+    }
+
+    uint64_t owner; //!< tells this user from the others
+    Random random;
+};
 
 /// A sequence of numbers, random or recorded: demands, sizes, gaps or SINRs.
 class Law : public Object
@@ -16,14 +30,27 @@ class Law : public Object
   public:
     static TypeId GetTypeId();
 
-    /// Reads any files and checks the attributes, so that bad input is an Error before a run begins.
+    /// Reads any files and checks the attributes, so that bad input is an Error before a run
+    /// begins.
     virtual void Validate();
+
+    /// As Validate, for a demand, a size or a gap: a negative mean or record is an Error too.
+    virtual void ValidateAmount();
 
     /**
      * \param step the caller's place in the sequence, from 0. The caller keeps it, so that many
      *             callers can share one trace. A law that is the same at every step ignores it.
      */
     virtual double Draw(uint64_t step) = 0;
+
+    /**
+     * As Draw, with the caller's own dice, so that its numbers do not depend on what other callers
+     * draw, or when. A law that does not override this uses its own stream.
+     */
+    virtual double Roll(uint64_t step, Dice& dice);
+
+    /// \return true if it is certain that every draw is 0
+    virtual bool IsZero() const;
 
     /// \return Draw(step) as a demand: rounded to the nearest whole number, and never below 0
     double DrawWhole(uint64_t step);

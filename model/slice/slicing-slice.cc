@@ -212,7 +212,7 @@ Slice::Validate() const
     }
     if (demand)
     {
-        demand->Validate();
+        demand->ValidateAmount();
     }
     if (!stop.IsZero() && stop <= start)
     {

@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_CAPTURE_SOURCE_H
+#define SLICING_CAPTURE_SOURCE_H
+
+#include "slicing-message-source.h"
+
+#include <memory>
+
+namespace ns3::slicing
+{
+
+/// Replays one direction of a phone's packet capture, from a CSV file such as Wireshark exports.
+class CaptureSource : public MessageSource
+{
+  public:
+    static TypeId GetTypeId();
+    CaptureSource();
+
+    void Validate() override;
+    Direction GetDirection() const override;
+    int64_t AssignStreams(int64_t stream) override;
+
+    /// Makes this source take its shift from another, the other direction of the same phone.
+    void ShareShift(Ptr<CaptureSource> leader);
+
+    /// \return the other direction of this phone: a copy of the attributes that shares the shift
+    Ptr<CaptureSource> CreateReverse();
+
+    /// \return how far into the capture the replay begins
+    Time GetShift();
+
+  private:
+    struct Capture;
+
+    void Begin() override;
+    Message NextMessage() override;
+
+    std::string m_file;
+    std::string m_address;
+    std::string m_timeColumn;
+    std::string m_sourceColumn;
+    std::string m_destinationColumn;
+    std::string m_lengthColumn;
+    Direction m_direction{};
+    uint32_t m_overhead{};
+    uint32_t m_mtu{};
+    Time m_shift;
+    bool m_repeat{};
+
+    uint64_t m_seed;
+    Ptr<CaptureSource> m_leader;
+    std::shared_ptr<const Capture> m_capture;
+    std::size_t m_next{0};
+    Nanos m_origin{0}; //!< the source's time at the start of this pass through the capture
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_CAPTURE_SOURCE_H

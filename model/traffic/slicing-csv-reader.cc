@@ -1,0 +1,289 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-csv-reader.h"
+
+#include "ns3/slicing-suggest.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+#include <fstream>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// A row near the top of a file, read with one of the delimiters.
+struct Candidate
+{
+    char delimiter{};
+    std::size_t line{0};
+    std::vector<std::string> fields;
+    std::size_t matches{0}; //!< how many of the wanted names it has
+    std::size_t words{0};   //!< how many of its fields begin with a letter
+
+    auto Rank() const
+    {
+        return std::make_pair(matches, words);
+    }
+};
+
+auto
+IsNamed(std::string_view name)
+{
+    return [name](const std::string& field) { return boost::iequals(field, Trim(name)); };
+}
+
+bool
+IsDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/// \return whether the mark could separate thousands, as in 12,345
+bool
+CouldGroup(std::string_view number, std::size_t mark)
+{
+    std::size_t lead = number.front() == '-' ? 1 : 0;
+    return mark + 4 == number.size() && mark > lead && mark - lead <= 3 && number[lead] != '0' &&
+           std::all_of(number.begin() + mark + 1, number.end(), IsDigit);
+}
+
+} // namespace
+
+CsvReader::CsvReader(const std::string& file, const std::vector<std::string>& names)
+    : m_file(file)
+{
+    for (const auto& name : names)
+    {
+        m_columns.push_back({name});
+    }
+    Load();
+    if (names == std::vector<std::string>{""})
+    {
+        m_rows.emplace(m_text, m_delimiter);
+    }
+    else
+    {
+        FindHeader();
+    }
+}
+
+void
+CsvReader::Load()
+{
+    std::error_code error;
+    auto size = std::filesystem::file_size(m_file, error);
+    if (error)
+    {
+        Fail(m_file, ": cannot be read: ", error.message());
+    }
+    if (size > MAX_BYTES)
+    {
+        Fail(m_file, ": is larger than the limit of 1 GiB; cut it, or drop unused columns");
+    }
+    m_text.resize(size);
+    if (!std::ifstream(m_file, std::ios::binary)
+             .read(m_text.data(), static_cast<std::streamsize>(size)))
+    {
+        Fail(m_file, ": cannot be read; check its permissions");
+    }
+    if (m_text.find('\0') != std::string::npos)
+    {
+        Fail(m_file, ": is UTF-16 or not text at all; save it as CSV in UTF-8");
+    }
+    if (boost::starts_with(m_text, "\xEF\xBB\xBF"))
+    {
+        m_text.erase(0, 3);
+    }
+}
+
+void
+CsvReader::FindHeader()
+{
+    // A file of one column ties, and takes the tab, which leaves a decimal comma in its field.
+    Candidate header;
+    for (char delimiter : {'\t', ';', ',', '|'})
+    {
+        CsvRows rows(m_text, delimiter);
+        for (std::size_t n = 0; n <= MAX_TITLE_ROWS && rows.Next(); ++n)
+        {
+            Candidate row{delimiter, rows.GetLine(), {}};
+            for (std::size_t i = 0; i < rows.GetSize() && !rows.IsMalformed(); ++i)
+            {
+                const auto& field = row.fields.emplace_back(rows[i]);
+                row.words += std::isalpha(static_cast<unsigned char>(field[0])) ? 1 : 0;
+            }
+            row.matches =
+                std::count_if(m_columns.begin(), m_columns.end(), [&row](const Column& c) {
+                    return std::any_of(row.fields.begin(), row.fields.end(), IsNamed(c.name));
+                });
+            if (row.Rank() > header.Rank())
+            {
+                header = std::move(row);
+            }
+        }
+    }
+    auto& fields = header.fields;
+    if (fields.empty())
+    {
+        Fail(m_file, ": has no header row to name the column '", m_columns[0].name, "'");
+    }
+    for (auto& column : m_columns)
+    {
+        auto found = std::find_if(fields.begin(), fields.end(), IsNamed(column.name));
+        if (found == fields.end())
+        {
+            fields.erase(std::remove(fields.begin(), fields.end(), ""), fields.end());
+            Fail(m_file,
+                 ":",
+                 header.line,
+                 ": there is no column '",
+                 column.name,
+                 "'",
+                 Suggest(column.name, fields));
+        }
+        if (std::any_of(found + 1, fields.end(), IsNamed(column.name)))
+        {
+            Fail(m_file,
+                 ":",
+                 header.line,
+                 ": two columns are named '",
+                 column.name,
+                 "'; rename one");
+        }
+        column.field = found - fields.begin();
+    }
+    m_delimiter = header.delimiter;
+    m_width = fields.size();
+    m_rows.emplace(m_text, m_delimiter);
+    while (m_rows->GetLine() < header.line)
+    {
+        m_rows->Next();
+    }
+}
+
+bool
+CsvReader::NextRow()
+{
+    if (!m_rows->Next())
+    {
+        if (!m_hasData)
+        {
+            Fail(m_file, ": has no rows of data");
+        }
+        for (const auto& column : m_columns)
+        {
+            CheckMarks(column);
+        }
+        return false;
+    }
+    if (m_rows->IsMalformed())
+    {
+        Fail(m_file, ":", m_rows->GetLine(), ": a quote is misplaced or never closed");
+    }
+    for (std::size_t i = m_width; i < m_rows->GetSize(); ++i)
+    {
+        if (!(*m_rows)[i].empty())
+        {
+            Fail(m_file,
+                 ":",
+                 m_rows->GetLine(),
+                 ": the row has ",
+                 m_rows->GetSize(),
+                 " fields instead of ",
+                 m_width,
+                 "; a value that holds the delimiter needs quotes");
+        }
+    }
+    m_hasData = true;
+    return true;
+}
+
+void
+CsvReader::CheckMarks(const Column& column) const
+{
+    if (!column.point.first.empty() && !column.comma.first.empty())
+    {
+        Fail(column.comma.first,
+             " has a comma, but ",
+             column.point.first,
+             " has a point; save the numbers with one decimal mark and no thousands separator");
+    }
+    // Semicolons come from the languages in which the comma is the decimal mark.
+    const Mark& unexpected = m_delimiter == ';' ? column.point : column.comma;
+    if (!unexpected.first.empty() && !unexpected.decimal)
+    {
+        Fail(unexpected.first,
+             " is ambiguous: its mark may be a decimal one or separate thousands; save the file "
+             "with commas between fields, decimal points and no thousands separator");
+    }
+}
+
+std::string_view
+CsvReader::GetText(std::size_t column) const
+{
+    return (*m_rows)[m_columns[column].field];
+}
+
+std::string
+CsvReader::Describe(std::size_t column) const
+{
+    const auto& name = m_columns[column].name;
+    return m_file + ":" + std::to_string(m_rows->GetLine()) + ": '" +
+           std::string(GetText(column).substr(0, 60)) + "'" +
+           (name.empty() ? "" : " in column '" + name + "'");
+}
+
+double
+CsvReader::GetNumber(std::size_t column)
+{
+    auto text = GetText(column);
+    if (text.size() > 1 && text[0] == '+' && IsDigit(text[1]))
+    {
+        text.remove_prefix(1);
+    }
+    std::string withPoint;
+    auto at = std::find_if(text.begin(), text.end(), [](char c) { return c == '.' || c == ','; });
+    if (at != text.end())
+    {
+        const std::size_t place = at - text.begin();
+        Mark& mark = *at == '.' ? m_columns[column].point : m_columns[column].comma;
+        if (mark.first.empty())
+        {
+            mark.first = Describe(column);
+        }
+        mark.decimal = mark.decimal || !CouldGroup(text, place);
+        if (*at == ',')
+        {
+            text = withPoint.assign(text).replace(place, 1, ".");
+        }
+    }
+    double value = 0;
+    auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    {
+        Fail(Describe(column),
+             " is not a finite number written without units or thousands separators",
+             m_columns[column].name.empty() ? "; if the file has a header, name the Column" : "");
+    }
+    return value;
+}
+
+double
+CsvReader::GetAmount(std::size_t column)
+{
+    double value = GetNumber(column);
+    if (value < 0)
+    {
+        Fail(Describe(column), " is negative");
+    }
+    return value;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_CSV_ROWS_H
+#define SLICING_CSV_ROWS_H
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct csv_parser;
+
+namespace ns3::slicing
+{
+
+/// Splits text into rows of fields with libcsv, and knows their line numbers.
+class CsvRows
+{
+  public:
+    /// \param text must outlive this object
+    CsvRows(std::string_view text, char delimiter);
+    ~CsvRows();
+
+    /// Moves to the next row that is not empty. \return false at the end of the text
+    bool Next();
+
+    /// \return whether the row has a misplaced or unclosed quote, so that its fields mean nothing
+    bool IsMalformed() const
+    {
+        return m_malformed;
+    }
+
+    /// \return the line on which the row begins, from 1
+    std::size_t GetLine() const
+    {
+        return m_line;
+    }
+
+    std::size_t GetSize() const
+    {
+        return m_ends.size();
+    }
+
+    /// \return a field without the quotes and spaces around it; empty beyond the end of the row
+    std::string_view operator[](std::size_t index) const;
+
+  private:
+    void ReadRow();
+    std::string_view TakeLine();
+
+    std::unique_ptr<csv_parser> m_parser;
+    std::string_view m_rest;
+    std::size_t m_linesTaken{0};
+    std::size_t m_line{0};
+    std::string m_fields; //!< those of the row, end to end
+    std::vector<std::size_t> m_ends;
+    bool m_complete{false};
+    bool m_malformed{false};
+};
+
+/// \return the text without the white space around it
+std::string_view Trim(std::string_view text);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_CSV_ROWS_H

@@ -1,0 +1,151 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-demand-source.h"
+
+#include "ns3/slicing-error.h"
+
+#include <cmath>
+#include <deque>
+#include <optional>
+
+namespace ns3::slicing
+{
+
+/// What the sources of one Spread have in common.
+struct DemandSource::Draws
+{
+    struct Entry
+    {
+        uint64_t frame;
+        double rbs;
+        uint32_t takers; //!< the sources that have yet to take it
+    };
+
+    /// \return the frame with the given number among those with a demand, if there is one
+    std::optional<Entry> Take(uint64_t number)
+    {
+        while (number == forgotten + kept.size())
+        {
+            if (silence == MAX_SILENCE)
+            {
+                return std::nullopt;
+            }
+            const double rbs = law->DrawWhole(frames);
+            silence = rbs > 0 ? 0 : silence + 1;
+            if (rbs > 0)
+            {
+                kept.push_back({frames, rbs, sources});
+            }
+            ++frames;
+        }
+        Entry& entry = kept[number - forgotten];
+        const Entry taken = entry;
+        if (--entry.takers == 0)
+        {
+            kept.pop_front();
+            ++forgotten;
+        }
+        return taken;
+    }
+
+    Ptr<Law> law;
+    double frameDuration{};
+    double bytesPerRb{}; //!< for one source
+    uint32_t sources{};
+    uint32_t packetSize{};
+
+    std::deque<Entry> kept;
+    uint64_t forgotten{0};
+    uint64_t frames{0};
+    uint32_t silence{0};
+};
+
+TypeId
+DemandSource::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::DemandSource").SetParent<MessageSource>().SetGroupName("Slicing");
+    return tid;
+}
+
+std::vector<Ptr<DemandSource>>
+DemandSource::Spread(Ptr<Law> demand,
+                     Time frameDuration,
+                     double bytesPerRb,
+                     uint32_t ues,
+                     uint32_t packetSize)
+{
+    if (!demand || !frameDuration.IsStrictlyPositive() || !(bytesPerRb > 0) || ues == 0 ||
+        packetSize == 0 || packetSize > MAX_PAYLOAD)
+    {
+        Fail("to become packets, a Demand needs a law, a UE, a frame and bytes per RB above 0, and "
+             "a packet size from 1 to ",
+             MAX_PAYLOAD);
+    }
+    auto draws = std::make_shared<Draws>();
+    draws->law = demand;
+    draws->frameDuration = static_cast<double>(frameDuration.GetNanoSeconds());
+    draws->bytesPerRb = bytesPerRb / ues;
+    draws->sources = ues;
+    draws->packetSize = packetSize;
+
+    std::vector<Ptr<DemandSource>> sources(ues);
+    for (auto& source : sources)
+    {
+        source = CreateObject<DemandSource>();
+        source->m_draws = draws;
+    }
+    sources.front()->m_first = true;
+    return sources;
+}
+
+void
+DemandSource::Validate()
+{
+    m_draws->law->ValidateAmount();
+}
+
+Direction
+DemandSource::GetDirection() const
+{
+    return DOWNLINK;
+}
+
+int64_t
+DemandSource::AssignStreams(int64_t stream)
+{
+    return m_first ? m_draws->law->AssignStreams(stream) : 0;
+}
+
+void
+DemandSource::Begin()
+{
+    Validate();
+    if (m_draws->law->IsZero())
+    {
+        m_draws->silence = MAX_SILENCE;
+    }
+}
+
+MessageSource::Message
+DemandSource::NextMessage()
+{
+    const auto draw = m_draws->Take(m_taken++);
+    if (!draw)
+    {
+        return END;
+    }
+    const uint32_t size = m_draws->packetSize;
+    m_carry += draw->rbs * m_draws->bytesPerRb;
+    const double full = std::floor(m_carry / (size + HEADER_BYTES));
+    m_carry -= full * (size + HEADER_BYTES);
+    double payload = full * size;
+    if (m_carry >= HEADER_BYTES + 1)
+    {
+        payload += std::floor(m_carry) - HEADER_BYTES;
+        m_carry -= std::floor(m_carry);
+    }
+    return {static_cast<double>(draw->frame) * m_draws->frameDuration, payload, size};
+}
+
+} // namespace ns3::slicing

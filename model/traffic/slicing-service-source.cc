@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-service-source.h"
+
+#include "ns3/boolean.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-compat.h"
+#include "ns3/slicing-error.h"
+#include "ns3/slicing-seed.h"
+#include "ns3/uinteger.h"
+
+#include <boost/random/exponential_distribution.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(EmbbSource);
+NS_OBJECT_ENSURE_REGISTERED(MmtcSource);
+NS_OBJECT_ENSURE_REGISTERED(UrllcSource);
+
+namespace
+{
+
+/// A high-definition video stream, in packets that fit an Ethernet frame inside a GTP tunnel.
+constexpr ServiceSource::Defaults EMBB_DEFAULTS{DOWNLINK, 1400, 8'000'000, 0};
+/// The size is within TR 45.820's 20 to 200 B, and the period is that of TR 37.868's burst.
+constexpr ServiceSource::Defaults MMTC_DEFAULTS{UPLINK, 100, 0, 10'000'000'000};
+/// Factory automation, TR 38.824 annex A.
+constexpr ServiceSource::Defaults URLLC_DEFAULTS{DOWNLINK, 32, 0, 2'000'000};
+
+} // namespace
+
+TypeId
+ServiceSource::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::ServiceSource").SetParent<MessageSource>().SetGroupName("Slicing");
+    return tid;
+}
+
+TypeId
+ServiceSource::AddAttributes(TypeId tid, const Defaults& defaults)
+{
+    return tid.SetParent<ServiceSource>()
+        .SetGroupName("Slicing")
+        .AddAttribute("Direction",
+                      "Whether the UE receives or sends.",
+                      ChoiceValue<Direction>(defaults.direction),
+                      MakeChoiceAccessor<Direction>(&ServiceSource::m_direction),
+                      MakeDirectionChecker())
+        .AddAttribute("PacketSize",
+                      "The bytes of UDP payload in a packet, unless Size is set.",
+                      UintegerValue(defaults.packetSize),
+                      MakeUintegerAccessor(&ServiceSource::m_packetSize),
+                      MakeUintegerChecker<uint32_t>(1, MAX_PAYLOAD))
+        .AddAttribute("Size",
+                      "The law of a message's bytes. A message is sent at once, in packets of up "
+                      "to SegmentSize.",
+                      PointerValue(),
+                      MakePointerAccessor(&ServiceSource::m_size),
+                      MakePointerChecker<Law>())
+        .AddAttribute("SegmentSize",
+                      "The bytes of UDP payload above which a message of Size is split.",
+                      UintegerValue(1400),
+                      MakeUintegerAccessor(&ServiceSource::m_segmentSize),
+                      MakeUintegerChecker<uint32_t>(1, MAX_PAYLOAD))
+        .AddAttribute("Bytes",
+                      "The law of the bytes in each Interval, which are spread over it in packets "
+                      "of PacketSize.",
+                      PointerValue(),
+                      MakePointerAccessor(&ServiceSource::m_bytes),
+                      MakePointerChecker<Law>())
+        .AddAttribute("DataRate",
+                      "The mean rate of UDP payload. Set only one of DataRate, Interval and Gap.",
+                      DataRateValue(DataRate(defaults.bitRate)),
+                      MakeDataRateAccessor(&ServiceSource::m_rate),
+                      MakeDataRateChecker())
+        .AddAttribute("Interval",
+                      "The mean time from one message to the next.",
+                      TimeValue(NanoSeconds(defaults.interval)),
+                      MakeTimeAccessor(&ServiceSource::m_interval),
+                      MakeTimeChecker(Seconds(0)))
+        .AddAttribute("Gap",
+                      "The law of the seconds from one message to the next.",
+                      PointerValue(),
+                      MakePointerAccessor(&ServiceSource::m_gap),
+                      MakePointerChecker<Law>())
+        .AddAttribute("Arrivals",
+                      "Periodic; Poisson; or Beta, where a message comes once in each Interval at "
+                      "a time drawn from Beta(3,4), as in TR 37.868.",
+                      ChoiceValue<Arrivals>(PERIODIC),
+                      MakeChoiceAccessor<Arrivals>(&ServiceSource::m_arrivals),
+                      MakeEnumChecker(PERIODIC, "Periodic", POISSON, "Poisson", BETA, "Beta"))
+        .AddAttribute("RandomStart",
+                      "If true, the first message comes at a random phase, so that UEs are not in "
+                      "step; if false, at once.",
+                      BooleanValue(true),
+                      MakeBooleanAccessor(&ServiceSource::m_randomStart),
+                      MakeBooleanChecker())
+        .AddAttribute("MaxMessages",
+                      "The source ends after this many messages; 0 means never.",
+                      UintegerValue(0),
+                      MakeUintegerAccessor(&ServiceSource::m_maxMessages),
+                      MakeUintegerChecker<uint64_t>());
+}
+
+ServiceSource::ServiceSource(const Defaults& defaults)
+    : m_dice(DrawSeed()),
+      m_defaults(defaults)
+{
+}
+
+bool
+ServiceSource::IsPaced() const
+{
+    return !m_gap && m_rate.GetBitRate() > 0 &&
+           (m_interval.IsZero() || m_interval.GetNanoSeconds() == m_defaults.interval);
+}
+
+void
+ServiceSource::Validate()
+{
+    auto refuse = [this](const char* cause) { Fail(GetInstanceTypeId().GetName(), ": ", cause); };
+    for (const auto& law : {m_gap, m_size, m_bytes})
+    {
+        if (law)
+        {
+            law->ValidateAmount();
+        }
+    }
+    const bool rateSet = m_rate.GetBitRate() > 0 && m_rate.GetBitRate() != m_defaults.bitRate;
+    const bool intervalSet =
+        !m_interval.IsZero() && m_interval.GetNanoSeconds() != m_defaults.interval;
+    if ((rateSet && intervalSet) || (m_gap && (rateSet || intervalSet)))
+    {
+        refuse("set only one of DataRate, Interval and Gap");
+    }
+    if (m_size && m_bytes)
+    {
+        refuse("set only one of Size and Bytes");
+    }
+    if (m_gap && m_arrivals != PERIODIC)
+    {
+        refuse("Gap is the whole law of arrivals, so Arrivals cannot be set with it");
+    }
+    if (m_gap ? m_gap->IsZero() : m_defaults.interval > 0 && m_interval.IsZero() && !rateSet)
+    {
+        refuse("the time between messages is always 0; set Interval or Gap above 0");
+    }
+    if ((m_bytes || m_arrivals == BETA) && IsPaced())
+    {
+        refuse("Bytes and Beta arrivals need an Interval in place of a DataRate");
+    }
+    if (m_bytes && m_arrivals == BETA)
+    {
+        refuse("Beta arrivals take a Size in place of Bytes");
+    }
+}
+
+Direction
+ServiceSource::GetDirection() const
+{
+    return m_direction;
+}
+
+int64_t
+ServiceSource::AssignStreams(int64_t stream)
+{
+    m_dice = Dice(DrawSeed(stream));
+    int64_t used = 1;
+    for (const auto& law : {m_gap, m_size, m_bytes})
+    {
+        used += law ? law->AssignStreams(stream + used) : 0;
+    }
+    return used;
+}
+
+void
+ServiceSource::Begin()
+{
+    Validate();
+    if (IsPaced())
+    {
+        m_gapPerByte = 8e9 / static_cast<double>(m_rate.GetBitRate());
+    }
+    else
+    {
+        m_fixedGap = static_cast<double>(m_interval.GetNanoSeconds());
+    }
+    const bool timed = m_gap || m_gapPerByte > 0 || m_fixedGap > 0;
+    if (timed && !(m_size && m_size->IsZero()) && !(m_bytes && m_bytes->IsZero()))
+    {
+        m_steps = m_maxMessages > 0 ? m_maxMessages : std::numeric_limits<uint64_t>::max();
+    }
+}
+
+void
+ServiceSource::RollBytes(Message& message)
+{
+    if (m_size)
+    {
+        message.bytes = std::max(0.0, std::round(m_size->Roll(m_step, m_dice)));
+        message.packetSize = m_segmentSize;
+    }
+    else if (m_bytes)
+    {
+        m_carry += std::max(0.0, m_bytes->Roll(m_step, m_dice));
+        message.bytes = std::floor(m_carry);
+        m_carry -= message.bytes;
+    }
+}
+
+double
+ServiceSource::RollBeta()
+{
+    // The third smallest of six uniform draws has the law Beta(3,4).
+    std::array<double, 6> draws{};
+    std::generate(draws.begin(), draws.end(), [this] { return m_dice.random.Uniform(); });
+    std::nth_element(draws.begin(), draws.begin() + 2, draws.end());
+    return draws[2];
+}
+
+MessageSource::Message
+ServiceSource::NextMessage()
+{
+    if (m_step == m_steps)
+    {
+        return END;
+    }
+    Message message{0, static_cast<double>(m_packetSize), m_packetSize};
+    RollBytes(message);
+    const double meanGap = m_gap ? std::max(0.0, m_gap->Roll(m_step, m_dice)) * 1e9
+                                 : m_fixedGap + m_gapPerByte * message.bytes;
+    auto rollGap = [&] {
+        return m_arrivals == POISSON
+                   ? meanGap * boost::random::exponential_distribution<>()(m_dice.random)
+                   : meanGap;
+    };
+    if (m_step == 0 && m_randomStart && m_arrivals != BETA)
+    {
+        m_clock = m_arrivals == POISSON ? rollGap() : std::floor(meanGap * m_dice.random.Uniform());
+    }
+    const double gap = rollGap();
+    message.time = m_arrivals == BETA ? m_clock + gap * RollBeta() : m_clock;
+    message.span = m_bytes ? gap : 0;
+    m_clock += gap;
+    ++m_step;
+    return message;
+}
+
+TypeId
+EmbbSource::GetTypeId()
+{
+    static TypeId tid = AddAttributes(TypeId("ns3::slicing::EmbbSource"), EMBB_DEFAULTS)
+                            .AddConstructor<EmbbSource>();
+    return tid;
+}
+
+EmbbSource::EmbbSource()
+    : ServiceSource(EMBB_DEFAULTS)
+{
+}
+
+TypeId
+MmtcSource::GetTypeId()
+{
+    static TypeId tid = AddAttributes(TypeId("ns3::slicing::MmtcSource"), MMTC_DEFAULTS)
+                            .AddConstructor<MmtcSource>();
+    return tid;
+}
+
+MmtcSource::MmtcSource()
+    : ServiceSource(MMTC_DEFAULTS)
+{
+}
+
+TypeId
+UrllcSource::GetTypeId()
+{
+    static TypeId tid = AddAttributes(TypeId("ns3::slicing::UrllcSource"), URLLC_DEFAULTS)
+                            .AddConstructor<UrllcSource>();
+    return tid;
+}
+
+UrllcSource::UrllcSource()
+    : ServiceSource(URLLC_DEFAULTS)
+{
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SERVICE_SOURCE_H
+#define SLICING_SERVICE_SOURCE_H
+
+#include "slicing-message-source.h"
+
+#include "ns3/data-rate.h"
+#include "ns3/slicing-law.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Synthetic traffic. One of DataRate, Interval and Gap says when messages come, and one of
+ * PacketSize, Size and Bytes what they hold. The three subclasses differ only in their defaults.
+ */
+class ServiceSource : public MessageSource
+{
+  public:
+    enum Arrivals
+    {
+        PERIODIC,
+        POISSON,
+        BETA //!< once in each Interval, by the Beta(3,4) law of TR 37.868
+    };
+
+    struct Defaults
+    {
+        Direction direction;
+        uint32_t packetSize;
+        uint64_t bitRate;
+        Nanos interval;
+    };
+
+    static TypeId GetTypeId();
+
+    void Validate() override;
+    Direction GetDirection() const override;
+    int64_t AssignStreams(int64_t stream) override;
+
+  protected:
+    explicit ServiceSource(const Defaults& defaults);
+
+    /// Makes a type a subclass with the attributes of a source, and with its own defaults.
+    static TypeId AddAttributes(TypeId tid, const Defaults& defaults);
+
+  private:
+    void Begin() override;
+    Message NextMessage() override;
+
+    /// \return whether DataRate, and not Interval or Gap, says when messages come
+    bool IsPaced() const;
+    void RollBytes(Message& message);
+    double RollBeta();
+
+    Dice m_dice;
+    uint64_t m_step{0};
+    uint64_t m_steps{0}; //!< the step at which the source ends
+    double m_clock{0};
+    double m_fixedGap{0};
+    double m_gapPerByte{0};
+    double m_carry{0}; //!< the part of a byte that Bytes has left over
+
+    Ptr<Law> m_gap;
+    Ptr<Law> m_size;
+    Ptr<Law> m_bytes;
+    uint32_t m_packetSize{};
+    uint32_t m_segmentSize{};
+    Arrivals m_arrivals{};
+    Direction m_direction{};
+    bool m_randomStart{};
+    DataRate m_rate;
+    Time m_interval;
+    uint64_t m_maxMessages{};
+    Defaults m_defaults;
+};
+
+/// Downlink video: 8 Mbit/s in packets of 1400 B.
+class EmbbSource : public ServiceSource
+{
+  public:
+    static TypeId GetTypeId();
+    EmbbSource();
+};
+
+/// An uplink report of 100 B every 10 s.
+class MmtcSource : public ServiceSource
+{
+  public:
+    static TypeId GetTypeId();
+    MmtcSource();
+};
+
+/// A downlink command of 32 B every 2 ms, as for factory automation in TR 38.824.
+class UrllcSource : public ServiceSource
+{
+  public:
+    static TypeId GetTypeId();
+    UrllcSource();
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SERVICE_SOURCE_H
