@@ -1,0 +1,279 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-traffic-helper.h"
+
+#include "ns3/inet-socket-address.h"
+#include "ns3/inet6-socket-address.h"
+#include "ns3/ipv4.h"
+#include "ns3/ipv6.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-capture-source.h"
+#include "ns3/slicing-error.h"
+#include "ns3/slicing-service-source.h"
+#include "ns3/slicing-suggest.h"
+#include "ns3/string.h"
+#include "ns3/udp-socket-factory.h"
+#include "ns3/uinteger.h"
+
+#include <map>
+#include <optional>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// What the flows of a node share. ns-3 searches a node's UDP sockets one by one for each packet.
+class TrafficEnds : public Object
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid =
+            TypeId("ns3::slicing::TrafficEnds").SetParent<Object>().SetGroupName("Slicing");
+        return tid;
+    }
+
+    static Ptr<TrafficEnds> Of(Ptr<Node> node)
+    {
+        auto ends = node->GetObject<TrafficEnds>();
+        if (!ends)
+        {
+            if (!node->GetObject<UdpSocketFactory>())
+            {
+                Fail("node ",
+                     node->GetId(),
+                     " has no internet stack; install it before the traffic");
+            }
+            ends = CreateObject<TrafficEnds>();
+            node->AggregateObject(ends);
+        }
+        return ends;
+    }
+
+    std::map<bool, Ptr<Socket>> sockets;                        //!< by whether it is IPv6
+    std::map<std::pair<uint16_t, bool>, Ptr<PacketSink>> sinks; //!< by port, and the same
+
+  protected:
+    void DoDispose() override
+    {
+        sockets.clear();
+        sinks.clear();
+        Object::DoDispose();
+    }
+};
+
+std::optional<Address>
+FindIpv4(Ptr<Node> node, uint32_t interface, uint16_t port)
+{
+    for (auto ip = node->GetObject<Ipv4>(); ip && interface < ip->GetNInterfaces(); ++interface)
+    {
+        if (ip->GetNAddresses(interface) > 0)
+        {
+            return InetSocketAddress(ip->GetAddress(interface, 0).GetLocal(), port);
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Address>
+FindIpv6(Ptr<Node> node, uint32_t interface, uint16_t port)
+{
+    for (auto ip = node->GetObject<Ipv6>(); ip && interface < ip->GetNInterfaces(); ++interface)
+    {
+        for (uint32_t i = 0; i < ip->GetNAddresses(interface); ++i)
+        {
+            if (auto address = ip->GetAddress(interface, i);
+                address.GetScope() == Ipv6InterfaceAddress::GLOBAL)
+            {
+                return Inet6SocketAddress(address.GetAddress(), port);
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+TrafficHelper::TrafficHelper(Service service)
+{
+    m_factory.SetTypeId(service == EMBB    ? EmbbSource::GetTypeId()
+                        : service == URLLC ? UrllcSource::GetTypeId()
+                                           : MmtcSource::GetTypeId());
+}
+
+TrafficHelper::TrafficHelper(const std::string& sourceType)
+{
+    TypeId tid;
+    if (!TypeId::LookupByNameFailSafe(sourceType, &tid) || !tid.IsChildOf(Source::GetTypeId()) ||
+        !tid.HasConstructor())
+    {
+        Fail("'",
+             sourceType,
+             "' is not the name of a traffic source, such as ns3::slicing::CaptureSource");
+    }
+    m_factory.SetTypeId(tid);
+}
+
+TrafficHelper&
+TrafficHelper::SetAttribute(const std::string& name, const AttributeValue& value)
+{
+    const TypeId tid = m_factory.GetTypeId();
+    TypeId::AttributeInformation info;
+    if (!tid.LookupAttributeByName(name, &info))
+    {
+        std::vector<std::string> known;
+        for (std::size_t i = 0; i < tid.GetAttributeN(); ++i)
+        {
+            known.push_back(tid.GetAttribute(i).name);
+        }
+        Fail(tid.GetName(), " has no attribute '", name, "'", Suggest(name, known));
+    }
+    if (!info.checker->CreateValidValue(value))
+    {
+        Fail(tid.GetName(),
+             ": the value of ",
+             name,
+             " is out of range, or is not a ",
+             info.checker->GetValueTypeName());
+    }
+    m_factory.Set(name, value);
+    return *this;
+}
+
+TrafficHelper&
+TrafficHelper::SetPort(uint16_t port)
+{
+    m_port = port;
+    return *this;
+}
+
+TrafficHelper&
+TrafficHelper::SetTos(uint8_t tos)
+{
+    m_tos = tos;
+    return *this;
+}
+
+TrafficHelper&
+TrafficHelper::PreferIpv6()
+{
+    m_preferIpv6 = true;
+    return *this;
+}
+
+TrafficHelper&
+TrafficHelper::SetServerInterface(uint32_t interface)
+{
+    m_serverInterface = interface;
+    return *this;
+}
+
+Address
+TrafficHelper::FindRemote(Ptr<Node> node, uint32_t firstInterface) const
+{
+    const auto v4 = FindIpv4(node, firstInterface, m_port);
+    const auto v6 = FindIpv6(node, firstInterface, m_port);
+    if (!v4 && !v6)
+    {
+        Fail("node ", node->GetId(), " has no IP address; assign addresses before the traffic");
+    }
+    return v6 && (m_preferIpv6 || !v4) ? *v6 : *v4;
+}
+
+Ptr<TrafficApplication>
+TrafficHelper::Install(Ptr<Node> server, Ptr<Node> ue, Ptr<Source> source) const
+{
+    source->Validate();
+    const bool uplink = source->GetDirection() == UPLINK;
+    const Ptr<Node> sender = uplink ? ue : server;
+    const Ptr<Node> receiver = uplink ? server : ue;
+    // Interface 0 is the loopback.
+    const Address remote = FindRemote(receiver, uplink ? m_serverInterface : 1);
+    const bool ipv6 = Inet6SocketAddress::IsMatchingType(remote);
+
+    auto& socket = TrafficEnds::Of(sender)->sockets[ipv6];
+    if (!socket)
+    {
+        socket = Socket::CreateSocket(sender, UdpSocketFactory::GetTypeId());
+    }
+    auto& sink = TrafficEnds::Of(receiver)->sinks[{m_port, ipv6}];
+    if (!sink)
+    {
+        Address local = ipv6 ? Address(Inet6SocketAddress(Ipv6Address::GetAny(), m_port))
+                             : Address(InetSocketAddress(Ipv4Address::GetAny(), m_port));
+        sink = CreateObjectWithAttributes<PacketSink>("Local",
+                                                      AddressValue(local),
+                                                      "Protocol",
+                                                      TypeIdValue(UdpSocketFactory::GetTypeId()));
+        receiver->AddApplication(sink);
+    }
+
+    auto application = CreateObject<TrafficApplication>();
+    application->SetAttribute("Source", PointerValue(source));
+    application->SetAttribute("Remote", AddressValue(remote));
+    application->SetAttribute("Tos", UintegerValue(m_tos));
+    application->SetSocket(socket);
+    sender->AddApplication(application);
+    return application;
+}
+
+ApplicationContainer
+TrafficHelper::Install(Ptr<Node> server, const NodeContainer& ues) const
+{
+    ApplicationContainer applications;
+    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    {
+        applications.Add(Install(server, *ue, m_factory.Create<Source>()));
+    }
+    return applications;
+}
+
+ApplicationContainer
+TrafficHelper::InstallBothWays(Ptr<Node> server, const NodeContainer& ues) const
+{
+    const auto down = TrafficHelper(*this).SetAttribute("Direction", StringValue("Downlink"));
+    const auto up = TrafficHelper(*this).SetAttribute("Direction", StringValue("Uplink"));
+    ApplicationContainer applications;
+    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    {
+        const auto downlink = down.m_factory.Create<Source>();
+        const auto uplink = up.m_factory.Create<Source>();
+        if (auto capture = DynamicCast<CaptureSource>(uplink))
+        {
+            capture->ShareShift(DynamicCast<CaptureSource>(downlink));
+        }
+        applications.Add(Install(server, *ue, downlink));
+        applications.Add(Install(server, *ue, uplink));
+    }
+    return applications;
+}
+
+Ptr<PacketSink>
+TrafficHelper::GetSink(Ptr<Node> node) const
+{
+    const auto& sinks = TrafficEnds::Of(node)->sinks;
+    auto found = sinks.find({m_port, m_preferIpv6});
+    if (found == sinks.end())
+    {
+        found = sinks.find({m_port, !m_preferIpv6});
+    }
+    return found == sinks.end() ? nullptr : found->second;
+}
+
+int64_t
+TrafficHelper::AssignStreams(const ApplicationContainer& applications, int64_t stream)
+{
+    int64_t used = 0;
+    for (auto i = applications.Begin(); i != applications.End(); ++i)
+    {
+        if (auto application = DynamicCast<TrafficApplication>(*i))
+        {
+            used += application->AssignStreams(stream + used);
+        }
+    }
+    return used;
+}
+
+} // namespace ns3::slicing
