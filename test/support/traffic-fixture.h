@@ -38,17 +38,25 @@ struct Setting
     Ptr<AttributeValue> value;
 };
 
-/// Makes an object by the name of its type, on streams that do not depend on the other tests.
+/// Makes an object by the name of its type.
 template <typename T>
 Ptr<T>
-Make(const std::string& type, const std::vector<Setting>& settings, int64_t stream)
+Make(const std::string& type, const std::vector<Setting>& settings = {})
 {
     ObjectFactory factory("ns3::slicing::" + type);
     for (const auto& setting : settings)
     {
         factory.Set(setting.name, *setting.value);
     }
-    auto object = factory.Create<T>();
+    return factory.Create<T>();
+}
+
+/// Makes a law or a source, on streams that do not depend on the other tests.
+template <typename T>
+Ptr<T>
+Make(const std::string& type, const std::vector<Setting>& settings, int64_t stream)
+{
+    auto object = Make<T>(type, settings);
     object->Validate();
     object->AssignStreams(stream);
     return object;
