@@ -131,6 +131,8 @@ Controller::DoDispose()
         m_cell->Dispose();
     }
     m_agent = nullptr;
+    m_agentDecided = false;
+    ++m_run;
     Object::DoDispose();
 }
 
@@ -296,16 +298,19 @@ void
 Controller::Start()
 {
     Validate();
-    m_tick.Cancel();
-    m_tick = Simulator::ScheduleNow(&Controller::Tick, Ptr<Controller>(this));
+    Simulator::ScheduleNow(&Controller::Tick, Ptr<Controller>(this), ++m_run);
 }
 
 void
-Controller::Tick()
+Controller::Tick(uint64_t run)
 {
+    if (run != m_run)
+    {
+        return;
+    }
     Flush();
     BeginFrame();
-    m_tick = Simulator::Schedule(m_state.frameDuration, &Controller::Tick, Ptr<Controller>(this));
+    Simulator::Schedule(m_state.frameDuration, &Controller::Tick, Ptr<Controller>(this), run);
 }
 
 void
@@ -384,13 +389,23 @@ Controller::Admit(SliceId id)
 }
 
 void
+Controller::PrepareToBegin()
+{
+    if (m_phase == RUNNING)
+    {
+        Fail("frame ", m_state.frame, " of cell ", m_cellId, " has begun already");
+    }
+    Prepare();
+}
+
+void
 Controller::BeginFrame()
 {
     if (!m_agent)
     {
         Fail("cell ", m_cellId, " has no agent");
     }
-    Prepare();
+    PrepareToBegin();
     // An agent is spared the frames in which the cell is empty.
     bool ask = !m_state.slices.empty();
     Apply(ask ? m_agent->Decide(m_state) : Allocation(), ask);
@@ -399,17 +414,13 @@ Controller::BeginFrame()
 void
 Controller::BeginFrame(const Allocation& allocation)
 {
-    Prepare();
+    PrepareToBegin();
     Apply(allocation, false);
 }
 
 void
 Controller::Apply(const Allocation& allocation, bool fromAgent)
 {
-    if (m_phase == RUNNING)
-    {
-        Fail("frame ", m_state.frame, " of cell ", m_cellId, " has begun already");
-    }
     auto refuse = [&](const auto&... cause) {
         Fail(fromAgent ? "agent " + m_agent->GetName() : "the caller",
              ", in frame ",

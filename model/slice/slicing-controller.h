@@ -8,7 +8,6 @@
 #include "slicing-cell.h"
 #include "slicing-estimator.h"
 
-#include "ns3/event-id.h"
 #include "ns3/traced-callback.h"
 
 namespace ns3::slicing
@@ -94,8 +93,9 @@ class Controller : public Object
     void CheckId(SliceId id) const;
     void DescribeCell();
     void Admit(SliceId id);
+    void PrepareToBegin();
     void Apply(const Allocation& allocation, bool fromAgent);
-    void Tick();
+    void Tick(uint64_t run);
 
     Ptr<Cell> m_cell;
     Ptr<Agent> m_agent;
@@ -110,7 +110,8 @@ class Controller : public Object
     uint64_t m_frames{0};
     Phase m_phase{ENDED};
     bool m_agentDecided{false};
-    EventId m_tick;
+    /// Ticks of another run are ignored. An EventId kept here would keep the controller alive.
+    uint64_t m_run{0};
 
     TracedCallback<const CellState&> m_frameTrace;
     TracedCallback<const CellState&, const SliceState&> m_allocationTrace;

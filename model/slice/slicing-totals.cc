@@ -43,7 +43,8 @@ double
 DelayHistogram::GetPercentile(double percent, uint64_t lost, double lostDelay) const
 {
     uint64_t total = std::accumulate(m_counts.begin(), m_counts.end(), lost);
-    double rank = std::ceil(percent * static_cast<double>(total) / 100);
+    // As a double, 99.9 is slightly too large, which would move a whole rank up by one.
+    double rank = std::ceil(percent * static_cast<double>(total) / 100 * (1 - 1e-15));
     double longest = 0;
     for (const auto& [delay, count] : GetBins())
     {
