@@ -34,9 +34,17 @@ struct Candidate
 };
 
 auto
-IsNamed(std::string_view name)
+IsNamed(const std::string& name)
 {
-    return [name](const std::string& field) { return boost::iequals(field, Trim(name)); };
+    return
+        [folded = FoldName(name)](const std::string& field) { return FoldName(field) == folded; };
+}
+
+bool
+IsTotal(std::string_view label)
+{
+    return (label.size() == 3 || label.size() == 5) &&
+           (boost::iequals(label, "sum") || boost::iequals(label, "total"));
 }
 
 bool
@@ -201,6 +209,13 @@ CsvReader::NextRow()
                  "; a value that holds the delimiter needs quotes");
         }
     }
+    // Where the first row has that label too, it is what the rows measure.
+    const bool total = IsTotal((*m_rows)[0]);
+    m_measuresTotals = m_hasData ? m_measuresTotals : total;
+    if (total && !m_measuresTotals)
+    {
+        Fail(m_file, ":", m_rows->GetLine(), ": the row is a total, not data; delete it");
+    }
     m_hasData = true;
     return true;
 }
@@ -244,6 +259,10 @@ double
 CsvReader::GetNumber(std::size_t column)
 {
     auto text = GetText(column);
+    if (text.empty())
+    {
+        Fail(Describe(column), " is an empty cell; fill it in, or delete the row");
+    }
     if (text.size() > 1 && text[0] == '+' && IsDigit(text[1]))
     {
         text.remove_prefix(1);

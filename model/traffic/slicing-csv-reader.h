@@ -69,6 +69,7 @@ class CsvReader
     std::size_t m_width{1};
     std::optional<CsvRows> m_rows;
     bool m_hasData{false};
+    bool m_measuresTotals{false};
 };
 
 } // namespace ns3::slicing

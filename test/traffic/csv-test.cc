@@ -46,11 +46,13 @@ TEST(CsvReader, ReadsAFileAsPeopleSaveIt)
              "Load\nThe 5\" phone, in May; by day\n\nt,load\n0,1.5\n1,2000\n",
              "\nt,load,\n\n0,1.5,\n,,\n  \n1,2000,,\n\n",
              " T , LOAD \n 0 , 1.5 \n1, 2000\n",
+             "link,load\ntotal,1.5\ntotal,2000\n",
              "load\n1,5\n2000\n",
          })
     {
         EXPECT_THAT(Read(text), ElementsAre(1.5, 2000)) << text;
     }
+    EXPECT_THAT(Read("Dl Rate\n1\n", "DL_rate"), ElementsAre(1));
     EXPECT_THAT(Read("1.5\n-2\n", ""), ElementsAre(1.5, -2));
     EXPECT_THAT(Read("t;load\n0;1,234\n"), ElementsAre(1.234));
     EXPECT_THAT(Read("t\tload\n0\t1,234\n1\t0,500\n"), ElementsAre(1.234, 0.5));
@@ -71,6 +73,7 @@ TEST(CsvReader, NamesThePlaceAndTheCause)
         {"t;load\n0;12\n0;1.234\n", "load.csv:3: '1.234' in column 'load' is ambiguous"},
         {"t;load\n0;1,5\n0;1.234\n", "one decimal mark"},
         {"Title\nt;laod\n0;1\n", "load.csv:2: there is no column 'load'; did you mean 'laod'?"},
+        {"t,load\n0,1\nTotal,1\n", "load.csv:3: the row is a total"},
         {"load,Load\n0,1\n", "two columns"},
         {"t,load\n", "no rows of data"},
         {"", "no header"},
