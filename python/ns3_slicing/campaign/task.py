@@ -1,0 +1,139 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""One run, as a worker carries it out."""
+
+import ctypes
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from ..errors import SlicingError
+from ..results import CURVES, FRAMES, LABELS, read_summary, write_curves
+from .plan import Job
+
+AGENT = "agent.bin"
+SCRATCH = ".running"
+# ns-3 reads attribute values from these, so they are settings like any other.
+NS3_VARIABLES = ("NS_ATTRIBUTE_DEFAULT", "NS_GLOBAL_VALUE")
+
+_PR_SET_PDEATHSIG = 1
+
+
+def _end_with_parent() -> Callable[[], object] | None:
+    """Return what a child calls so that it does not outlive a killed worker."""
+    if sys.platform != "linux":
+        return None
+    return partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+
+@dataclass(frozen=True)
+class Task:
+    job: Job
+    fingerprint: str
+    simulator: Path
+    home: Path  # the campaign file's folder, where the run starts
+    out: Path
+    environment: Mapping[str, str]
+    keep_frames: bool
+
+    @property
+    def folder(self) -> Path:
+        return self.out / self.job.folder
+
+    def is_finished(self) -> bool:
+        try:
+            record = json.loads((self.folder / LABELS).read_bytes())
+            if (record["fingerprint"], record["summary"]) != (
+                self.fingerprint,
+                read_summary(self.folder),
+            ):
+                return False
+        except (OSError, ValueError, KeyError, SlicingError):
+            return False
+        needed = [CURVES] + [AGENT] * self.job.saves + [FRAMES] * self.keep_frames
+        return all((self.folder / name).exists() for name in needed)
+
+    def _command(self, folder: Path) -> list[str]:
+        job = self.job
+        flags = {
+            "scenario": job.scenario,
+            "agent": job.agent,
+            "RngRun": str(job.seed),
+            "model": job.model,
+            "frames": job.frames,
+            "data": job.data,
+            "out": folder,
+            "save": job.saves and folder / AGENT,
+            "load": job.trained_by and self.out / job.trained_by.folder / AGENT,
+            "learn": job.trained_by and "false",
+        }
+        return [
+            str(self.simulator),
+            *(f"--{flag}={value}" for flag, value in flags.items() if value),
+            *(f"--set={path}={value}" for path, value in job.settings.items()),
+        ]
+
+    def _simulate(self, folder: Path) -> None:
+        # Dask's malloc threshold suits its workers, and would slow the simulator down.
+        dropped = (*NS3_VARIABLES, "MALLOC_TRIM_THRESHOLD_")
+        environment = {key: value for key, value in os.environ.items() if key not in dropped}
+        environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **self.environment}
+        process = subprocess.run(
+            self._command(folder),
+            cwd=self.home,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            preexec_fn=_end_with_parent(),
+            check=False,
+        )
+        if code := process.returncode:
+            ending = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+            message = (process.stderr or process.stdout).strip()[-1500:]
+            raise SlicingError(f"{message} ({ending})".strip())
+
+    def run(self) -> None:
+        """Work in a folder of its own, which takes the run's name only once it is complete."""
+        if not (self.out / SCRATCH).is_dir():
+            raise SlicingError(f"the worker cannot see {self.out}: it must be on a shared disk")
+        if self.is_finished():  # by a worker that died before it could say so
+            return
+        scratch = self.out / SCRATCH / uuid.uuid4().hex
+        scratch.mkdir()
+        try:
+            self._simulate(scratch)
+            summary = read_summary(scratch)
+            if summary.get("interrupted"):
+                raise SlicingError("the run was interrupted")
+            write_curves(scratch)
+            if not self.keep_frames:
+                (scratch / FRAMES).unlink()
+            record = {
+                "labels": asdict(self.job.labels),
+                "fingerprint": self.fingerprint,
+                "summary": summary,
+            }
+            (scratch / LABELS).write_text(json.dumps(record))
+            self.folder.parent.mkdir(parents=True, exist_ok=True)
+            shutil.rmtree(self.folder, ignore_errors=True)
+            scratch.rename(self.folder)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def attempt(task: Task) -> str:
+    """Run the task, and return why it failed or nothing. Dask would log an exception at length."""
+    try:
+        task.run()
+    except (SlicingError, OSError) as error:
+        return str(error)
+    return ""

@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Which runs may be compared with each other, and which averaged."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from ..errors import SlicingError
+from ..results import Run
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The runs of one setting, model and length."""
+
+    title: str
+    agents: dict[str, dict[int, Run]]  # by label, then by seed
+
+    def runs(self) -> Iterator[tuple[str, Run]]:
+        for agent, by_seed in self.agents.items():
+            for run in by_seed.values():
+                yield agent, run
+
+    @property
+    def first(self) -> Run:
+        return next(self.runs())[1]
+
+    def label_of(self, agent_type: str) -> str | None:
+        """Return the label of the first agent of a built-in type, such as `optimal`."""
+        return next((a for a, run in self.runs() if run.summary["agent"] == agent_type), None)
+
+
+def _by_agent(runs: list[Run]) -> dict[str, dict[int, Run]]:
+    repeated = Counter((run.labels.agent, run.seed) for run in runs)
+    ambiguous = {agent for (agent, _), count in repeated.items() if count > 1}
+    agents: dict[str, dict[int, Run]] = defaultdict(dict)
+    for run in runs:
+        # One seed twice is no second sample, so such runs are shown apart.
+        agent = run.labels.agent
+        agents[f"{agent} [{run.folder}]" if agent in ambiguous else agent][run.seed] = run
+    return {agent: dict(sorted(by_seed.items())) for agent, by_seed in agents.items()}
+
+
+def group_runs(runs: Iterable[Run]) -> list[Comparison]:
+    groups: dict[tuple[str, str, int], list[Run]] = defaultdict(list)
+    for run in runs:
+        groups[run.labels.setting, run.summary["model"], run.frames].append(run)
+    if not groups:
+        raise SlicingError("there are no runs to report on")
+    settings = Counter(setting for setting, _, _ in groups)
+    return [
+        Comparison(
+            setting if settings[setting] == 1 else f"{setting}, {model} model, {frames:,} frames",
+            _by_agent(members),
+        )
+        for (setting, model, frames), members in groups.items()
+    ]

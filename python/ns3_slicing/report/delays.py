@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Delay distributions in which a lost packet is later than any that arrived."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..results import Floats, Run
+
+TAIL_PACKETS = 10  # how many must rank beyond a percentile for it to be more than chance
+
+
+@dataclass(frozen=True, eq=False)
+class Delays:
+    """The packets of one slice, in all cells and both directions."""
+
+    name: str
+    bound_ms: float
+    sla_percentile: float
+    delay_ms: Floats  # rising
+    packets: Floats
+    lost: int
+    queued: int
+
+    @property
+    def total(self) -> int:
+        return int(self.packets.sum()) + self.lost
+
+    def later_than(self) -> Floats:
+        """Return the share of packets that took longer than each of `delay_ms`, or were lost."""
+        return (self.total - np.cumsum(self.packets)) / self.total
+
+    def percentile(self, percent: float) -> float:
+        """Return the nearest-rank percentile: inf if it falls on a lost packet."""
+        if not self.total:
+            return math.nan
+        rank = math.ceil(round(percent * self.total / 100, 6))
+        index = int(np.searchsorted(np.cumsum(self.packets), rank))
+        return float(self.delay_ms[index]) if index < len(self.delay_ms) else math.inf
+
+    def doubt(self, percent: float) -> str:
+        """Return why the packets do not support a percentile; nothing if they do."""
+        tail = 1 - percent / 100
+        needed = math.ceil(round(TAIL_PACKETS / tail, 3)) if tail > 0 else 1
+        if self.total < needed:
+            return f"too few packets for p{percent:g}: {self.total:,} of the {needed:,} needed"
+        if self.queued > tail * (self.total + self.queued):
+            return f"{self.queued:,} packets still queued could change p{percent:g}"
+        return ""
+
+
+def slice_delays(run: Run) -> list[Delays]:
+    """Return the delays of each slice that was offered packets."""
+    by_name = defaultdict(list)
+    for entry in run.summary["slices"]:
+        if entry.get("offered_packets"):
+            by_name[entry["name"]].append(entry)
+    result = []
+    for name, entries in by_name.items():
+        counts = run.delays[run.delays["slice"] == name].groupby("delay_ms")["packets"].sum()
+        result.append(
+            Delays(
+                name,
+                bound_ms=entries[0]["delay_bound_ms"],
+                sla_percentile=entries[0]["delay_percentile"],
+                delay_ms=counts.index.to_numpy(dtype=float),
+                packets=counts.to_numpy(dtype=float),
+                lost=sum(entry["dropped_packets"] for entry in entries),
+                queued=sum(entry["queued_packets"] for entry in entries),
+            )
+        )
+    return result

@@ -1,0 +1,168 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The figures of merit of each run, and their statistics over seeds."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pandas as pd
+from scipy.special import stdtrit
+
+from ..results import Floats, Run
+from .comparison import Comparison
+
+LEARNED_SHARE = 0.9
+LEARNING_WINDOWS = 20
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    group: str
+    heading: str
+    decimals: int
+    scale: float = 1.0  # for display alone
+    paired: bool = True
+
+
+METRICS = (
+    Metric("mean_reward", "Reward", "all frames", 4),
+    Metric("reward_first_fifth", "Reward", "first fifth", 4),
+    Metric("reward_last_fifth", "Reward", "last fifth", 4),
+    # A difference of regrets is the difference of rewards again.
+    Metric("regret", "Regret", "all frames", 4, paired=False),
+    Metric("regret_last_fifth", "Regret", "last fifth", 4, paired=False),
+    Metric("frames_to_learn", "Frames", "to learn", 0),
+    Metric("sla_violation_rate", "SLA", "missed (%)", 1, scale=100),
+    Metric("reserved_rb", "RBs", "reserved", 1),
+)
+
+
+def half_width(samples: npt.ArrayLike) -> Floats:
+    """Return half of the mean's 95% interval along the first axis; NaN for a single sample."""
+    values = np.asarray(samples, dtype=float)
+    count = len(values)
+    if count < 2:
+        return np.full(values.shape[1:], np.nan)
+    return np.asarray(stdtrit(count - 1, 0.975) * values.std(axis=0, ddof=1) / math.sqrt(count))
+
+
+def frames_to_learn(run: Run, floor: Run, ceiling: Run) -> float:
+    """Return where the first window starts that gets 90% of the way from floor to ceiling.
+
+    All three runs face the same demand, so a change in load moves the target with the reward.
+    """
+    window = math.ceil((len(run.edges) - 1) / LEARNING_WINDOWS)
+
+    def lead(other: Run) -> Floats:
+        total = other.cumulative_reward - floor.cumulative_reward
+        return total[window:] - total[:-window]
+
+    target = lead(ceiling)
+    reached = np.flatnonzero((target > 0) & (lead(run) >= LEARNED_SHARE * target))
+    return float(run.edges[reached[0]]) if len(reached) else math.inf
+
+
+def ceiling_of(comparison: Comparison) -> str:
+    """Return `optimal`'s label or, without one, that of the agent that ends best."""
+
+    def final(agent: str) -> float:
+        runs = comparison.agents[agent].values()
+        return float(np.mean([run.summary["mean_reward_last_fifth"] for run in runs]))
+
+    return comparison.label_of("optimal") or max(comparison.agents, key=final)
+
+
+def _violation_rate(run: Run) -> float:
+    """Return the share of all slices' frames, so that a short-lived slice counts for little."""
+    slices = run.summary["slices"]
+    frames = sum(entry["frames"] for entry in slices)
+    missed = sum(entry["frames"] * entry["sla_violation_rate"] for entry in slices)
+    return missed / frames if frames else math.nan
+
+
+def _measure(
+    run: Run, optimal: Run | None, floor: Run | None, ceiling: Run | None
+) -> dict[str, Any]:
+    summary = run.summary
+    fifth = math.ceil((len(run.edges) - 1) / 5)
+
+    def regret(key: str) -> float:
+        return float(optimal.summary[key] - summary[key]) if optimal else math.nan
+
+    cell_frames = run.frames * max(run.curves["cell"].nunique(), 1)
+    return {
+        "mean_reward": summary["mean_reward"],
+        "reward_first_fifth": run.cumulative_reward[fifth] / run.edges[fifth],
+        "reward_last_fifth": summary["mean_reward_last_fifth"],
+        "regret": regret("mean_reward"),
+        "regret_last_fifth": regret("mean_reward_last_fifth"),
+        "frames_to_learn": frames_to_learn(run, floor, ceiling) if floor and ceiling else math.nan,
+        "sla_violation_rate": _violation_rate(run),
+        "reserved_rb": run.curves["allocated_rb"].sum() / cell_frames,
+        "used_rb": run.curves["used_rb"].sum() / cell_frames,
+    }
+
+
+def identify(comparison: Comparison, agent: str, run: Run) -> dict[str, Any]:
+    """Return the columns that name a run in the tidy tables."""
+    return {
+        "setting": comparison.title,
+        "scenario": run.labels.scenario,
+        "stage": run.labels.stage,
+        "model": run.summary["model"],
+        "agent": agent,
+        "seed": run.seed,
+    }
+
+
+def run_table(comparison: Comparison) -> pd.DataFrame:
+    """Return a row for each run. NaN means that a metric does not apply, and inf "never"."""
+    labels = comparison.label_of("optimal"), comparison.label_of("random"), ceiling_of(comparison)
+    references = [comparison.agents[label] if label else {} for label in labels]
+    return pd.DataFrame(
+        identify(comparison, agent, run)
+        | {"frames": run.frames}
+        | _measure(run, *(by_seed.get(run.seed) for by_seed in references))
+        | {"wall_s": run.summary["wall_s"], "folder": str(run.folder)}
+        | dict(run.labels.parameters)
+        for agent, run in comparison.runs()
+    )
+
+
+def _estimate(samples: Floats) -> dict[str, float]:
+    # A mean over only the seeds that did learn would flatter the agent.
+    finite = int(np.isfinite(samples).sum())
+    known = 0 < finite == len(samples)
+    return {
+        "seeds": len(samples),
+        "finite_seeds": finite,
+        "mean": float(samples.mean()) if known else math.nan,
+        "ci95": float(half_width(samples)) if known else math.nan,
+    }
+
+
+def statistics(runs: pd.DataFrame, baselines: Sequence[str]) -> pd.DataFrame:
+    """Return, for one comparison, a row for each agent, metric and baseline.
+
+    Rows without a baseline hold means; the others, means of differences seed by seed.
+    """
+    agents = list(runs["agent"].unique())
+    rows = []
+    for metric in METRICS:
+        values = runs.pivot(index="seed", columns="agent", values=metric.key)
+        compared = [name for name in baselines if name in agents and metric.paired]
+        for baseline in ["", *compared]:
+            for agent in (name for name in agents if name != baseline):
+                own = values[agent].to_numpy(dtype=float)
+                base = values[baseline].to_numpy(dtype=float) if baseline else np.zeros(len(own))
+                both = ~np.isnan(own) & ~np.isnan(base)
+                with np.errstate(invalid="ignore"):
+                    estimate = _estimate(own[both] - base[both])
+                rows.append({"agent": agent, "baseline": baseline, "metric": metric.key} | estimate)
+    table = pd.DataFrame(rows)
+    table.insert(0, "setting", runs["setting"].iloc[0])
+    return table
