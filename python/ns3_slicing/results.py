@@ -28,19 +28,7 @@ QUANTITIES = ["demand_rb", "allocated_rb", "used_rb", "reward"]
 
 _SLICE = {"cell": "category", "slice": "category"}
 _SUMS = dict.fromkeys(QUANTITIES, "float64")
-_SUMMARY_KEYS = (
-    "scenario",
-    "model",
-    "agent",
-    "rng_run",
-    "frames",
-    "frame_s",
-    "mean_reward",
-    "mean_reward_last_fifth",
-    "simulated_s",
-    "wall_s",
-    "slices",
-)
+FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -52,6 +40,7 @@ class Labels:
     agent: str
     stage: str = ""
     parameters: Mapping[str, str] = field(default_factory=dict)
+    fixed: str = ""  # what a campaign sets for every agent without naming it in `setting`
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +58,13 @@ class Run:
     @property
     def frames(self) -> int:
         return int(self.summary["frames"])
+
+    @property
+    def inputs(self) -> str:
+        """What runs must share to be compared, though their labels do not show it."""
+        summary = self.summary
+        data = [file["crc32"] for file in summary["data_files"]]
+        return repr([summary["scenario_text"], data, summary["rng_seed"], self.labels.fixed])
 
     @property
     def edges(self) -> Floats:
@@ -94,28 +90,29 @@ def read_summary(folder: Path) -> dict[str, Any]:
         summary = dict(json.loads(path.read_bytes()))
     except (ValueError, TypeError) as error:
         raise SlicingError(f"{path}: damaged, or not written by slicing-sim: {error}") from error
-    if missing := [key for key in _SUMMARY_KEYS if key not in summary]:
-        raise SlicingError(f"{path}: not written by slicing-sim: it has no '{missing[0]}'")
+    if summary.get("format_version") != FORMAT_VERSION or "slices" not in summary:
+        raise SlicingError(f"{path}: not a summary of slicing-sim in format {FORMAT_VERSION}")
     if summary["frames"] < 1:
         raise SlicingError(f"{path}: the run has no frames")
     return summary
 
 
-def _slice_names(summary: Mapping[str, Any]) -> list[str]:
-    return [entry["name"] for entry in summary["slices"]]
+def _expect(found: int, expected: int, path: Path) -> None:
+    if found != expected:
+        raise SlicingError(f"{path}: cut short or edited: it disagrees with {SUMMARY}")
+
+
+def _rows(summary: Mapping[str, Any]) -> int:
+    return sum(entry["active_frames"] for entry in summary["slices"])
 
 
 def _reduce_frames(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
     path, frames = folder / FRAMES, summary["frames"]
-    rows = read_csv(path, {"frame": "int64", **_SLICE, **_SUMS}, _slice_names(summary))
-    rows = rows[rows["frame"] < frames]
-    # The tolerance allows for the few digits that the file holds.
-    error = abs(rows["reward"].sum() - summary["mean_reward"] * frames)
-    if error > 1e-4 * rows["reward"].abs().sum() + 1e-6 * len(rows):
-        raise SlicingError(f"{path}: cut short or edited: its rewards disagree with {SUMMARY}")
+    rows = read_csv(path, {"frame": "int64", **_SLICE, **_SUMS})
+    _expect(len(rows), _rows(summary), path)
     rows = rows.assign(bin=rows["frame"] * min(BINS, frames) // frames, frames=1)
     groups = rows.groupby(["cell", "slice", "bin"], observed=True)
-    return groups[["frames", *QUANTITIES]].sum().reset_index()
+    return pd.DataFrame(groups[["frames", *QUANTITIES]].sum()).reset_index()
 
 
 def write_curves(folder: Path) -> None:
@@ -125,14 +122,26 @@ def write_curves(folder: Path) -> None:
 
 def _own_labels(summary: Mapping[str, Any]) -> Labels:
     """Name a run that belongs to no campaign, so that unlike runs are never averaged."""
-    parameters = dict(change.split("=", 1) for change in summary.get("set", []))
-    name = Path(summary["scenario"]).name.removesuffix(".toml")
+    flags = {k.lstrip("-"): v for k, _, v in (flag.partition("=") for flag in summary["flags"])}
+    parameters = dict(change.split("=", 1) for change in summary["overrides"])
+    for flag, value in flags.items():
+        if "::" in flag:  # an attribute's default, such as ns3::slicing::Dqn::Gamma
+            attribute = flag.rpartition("::")[2]
+            is_agents = attribute in summary["agent_attributes"]
+            parameters[f"Agent.{attribute}" if is_agents else flag] = value
+    # The summary has the model, the length and the agent, however they were chosen.
+    parameters = {
+        key: value
+        for key, value in sorted(parameters.items())
+        if key not in ("Run.Model", "Run.Frames", "Agent.Type")
+    }
+    name = scenario_name(summary["scenario"])
     agent, world = split_parameters(parameters)
-    if summary.get("learn") is False:
+    if flags.get("learn") in ("false", "0", "f"):
         agent.append("frozen")
-    if summary.get("load"):
-        agent.append(f"from {Path(summary['load']).name}")
-    if summary.get("interrupted"):
+    if flags.get("load"):
+        agent.append(f"from {Path(flags['load']).name}")
+    if summary["interrupted"]:
         world.append("interrupted")
     return Labels(
         scenario=name,
@@ -140,6 +149,10 @@ def _own_labels(summary: Mapping[str, Any]) -> Labels:
         agent=qualified(summary["agent"], agent),
         parameters=parameters,
     )
+
+
+def scenario_name(scenario: str) -> str:
+    return Path(scenario).name.removesuffix(".toml")
 
 
 def split_parameters(parameters: Mapping[str, str]) -> tuple[list[str], list[str]]:
@@ -157,21 +170,22 @@ def qualified(name: str, qualifiers: list[str]) -> str:
 
 def load_run(folder: Path) -> Run:
     summary = read_summary(folder)
-    names = _slice_names(summary)
     # slicing-sim --overwrite leaves a campaign's files behind, and they describe another run.
     record = folder / LABELS
     stored = json.loads(record.read_bytes()) if record.exists() else {}
     if stored.get("summary") == summary:
         labels = Labels(**stored["labels"])
         columns = {**_SLICE, "bin": "int64", "frames": "int64", **_SUMS}
-        curves = read_csv(folder / CURVES, columns, names)
+        curves = read_csv(folder / CURVES, columns)
+        _expect(curves["frames"].sum(), _rows(summary), folder / CURVES)
     else:
         labels = _own_labels(summary)
         curves = _reduce_frames(folder, summary)
     delays = pd.DataFrame({"slice": [], "delay_ms": [], "packets": []})
-    if any(entry.get("delivered_packets") for entry in summary["slices"]):
+    if delivered := sum(entry.get("delivered_packets", 0) for entry in summary["slices"]):
         columns = {"slice": "category", "delay_ms": "float64", "packets": "int64"}
-        delays = read_csv(folder / DELAYS, columns, names)
+        delays = read_csv(folder / DELAYS, columns)
+        _expect(delays["packets"].sum(), delivered, folder / DELAYS)
     return Run(folder, labels, summary, curves.astype({"cell": str, "slice": str}), delays)
 
 

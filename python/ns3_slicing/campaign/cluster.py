@@ -35,7 +35,6 @@ def local_cluster(workers: int) -> Iterator[Client]:
             dashboard_address=f"{_LOOPBACK}:0",
             worker_dashboard_address=f"{_LOOPBACK}:0",
             scheduler_kwargs={"dashboard": False},
-            dashboard=False,
             memory_limit=0,
             silence_logs=logging.ERROR,
         ) as cluster,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..errors import suggest
 from ..names import slug
-from ..results import Labels, qualified, split_parameters
+from ..results import Labels, qualified, scenario_name, split_parameters
 from .schema import Entry
 
 SEED_OFFSET = 1000
@@ -93,6 +93,8 @@ class _Planner:
             settings |= layer.settings()
         settings |= dict(labels.parameters) | (last.settings() if last else {})
         layers = [*layers, last] if last else layers
+        fixed = [change for layer in layers for change in split_parameters(layer.settings())[1]]
+        labels = replace(labels, fixed=", ".join(fixed))
         for layer in layers:
             model, frames = layer.get("Model", model), layer.get("Frames", frames)
             if "Frames" in layer and not frames:
@@ -107,13 +109,13 @@ class _Planner:
         layers, name = [self.top, scenario], training.scenario
         if other := entry.get("Scenario", ""):
             layers, name = [self.top], self._scenario(entry, other)
-            labels = replace(labels, scenario=Path(other).name.removesuffix(".toml"))
+            labels = replace(labels, scenario=scenario_name(other))
         return replace(
             self._job(labels, name, agent, layers, entry), seed=seed, trained_by=training
         )
 
     def _variants(self, scenario: Entry, agent: Entry) -> Iterator[Labels]:
-        name = scenario.get("Label", Path(scenario.name).name.removesuffix(".toml"))
+        name = scenario.get("Label", scenario_name(scenario.name))
         for shared, local, own in product(self.top.grid(), scenario.grid(), agent.grid()):
             of_agent, of_world = split_parameters(shared | local)
             # An agent's own grid may vary anything, and still competes in the same setting.

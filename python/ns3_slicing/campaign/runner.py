@@ -52,9 +52,10 @@ def _claim(out: Path) -> Iterator[None]:
 
 def _execute(client: Client, tasks: list[Task], skipped: int) -> dict[str, str]:
     """Run the tasks, each evaluation once its training has ended; return the failures."""
-    running: dict[Future, Task] = {}
+    running: dict[Future[str], Task] = {}
     completed = as_completed(loop=client.loop)
     failed: dict[str, str] = {}
+    ended = skipped
     progress = tqdm(total=len(tasks) + skipped, initial=skipped, unit="run", disable=None)
 
     def submit(ready: list[Task]) -> None:
@@ -73,7 +74,6 @@ def _execute(client: Client, tasks: list[Task], skipped: int) -> dict[str, str]:
         elif progress.disable:  # no terminal, as in a batch job's log
             print(f"[{ended}/{len(tasks) + skipped}] {job.name}", file=sys.stderr)
 
-    ended = skipped
     jobs = {task.job for task in tasks}
     waiting: dict[Job | None, list[Task]] = defaultdict(list)
     for task in tasks:

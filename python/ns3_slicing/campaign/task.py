@@ -112,7 +112,7 @@ class Task:
         try:
             self._simulate(scratch)
             summary = read_summary(scratch)
-            if summary.get("interrupted"):
+            if summary["interrupted"]:
                 raise SlicingError("the run was interrupted")
             write_curves(scratch)
             if not self.keep_frames:

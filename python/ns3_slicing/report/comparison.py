@@ -42,16 +42,17 @@ def _by_agent(runs: list[Run]) -> dict[str, dict[int, Run]]:
 
 
 def group_runs(runs: Iterable[Run]) -> list[Comparison]:
-    groups: dict[tuple[str, str, int], list[Run]] = defaultdict(list)
+    groups: dict[tuple[str, str, int, str], list[Run]] = defaultdict(list)
     for run in runs:
-        groups[run.labels.setting, run.summary["model"], run.frames].append(run)
+        groups[run.labels.setting, run.summary["model"], run.frames, run.inputs].append(run)
     if not groups:
         raise SlicingError("there are no runs to report on")
-    settings = Counter(setting for setting, _, _ in groups)
-    return [
-        Comparison(
-            setting if settings[setting] == 1 else f"{setting}, {model} model, {frames:,} frames",
-            _by_agent(members),
-        )
-        for (setting, model, frames), members in groups.items()
-    ]
+
+    def title(key: tuple[str, str, int, str]) -> str:
+        alike = [other for other in groups if other[:3] == key[:3]]
+        setting, model, frames, _ = key
+        if sum(other[0] == setting for other in groups) > len(alike):
+            setting += f", {model} model, {frames:,} frames"
+        return f"{setting}, variant {alike.index(key) + 1}" if len(alike) > 1 else setting
+
+    return [Comparison(title(key), _by_agent(members)) for key, members in groups.items()]

@@ -2,7 +2,6 @@
 """Delay distributions in which a lost packet is later than any that arrived."""
 
 import math
-from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,22 +52,20 @@ class Delays:
 
 def slice_delays(run: Run) -> list[Delays]:
     """Return the delays of each slice that was offered packets."""
-    by_name = defaultdict(list)
+    result = []
     for entry in run.summary["slices"]:
         if entry.get("offered_packets"):
-            by_name[entry["name"]].append(entry)
-    result = []
-    for name, entries in by_name.items():
-        counts = run.delays[run.delays["slice"] == name].groupby("delay_ms")["packets"].sum()
-        result.append(
-            Delays(
-                name,
-                bound_ms=entries[0]["delay_bound_ms"],
-                sla_percentile=entries[0]["delay_percentile"],
-                delay_ms=counts.index.to_numpy(dtype=float),
-                packets=counts.to_numpy(dtype=float),
-                lost=sum(entry["dropped_packets"] for entry in entries),
-                queued=sum(entry["queued_packets"] for entry in entries),
+            rows = run.delays[run.delays["slice"] == entry["name"]]
+            counts = rows.groupby("delay_ms")["packets"].sum()
+            result.append(
+                Delays(
+                    entry["name"],
+                    bound_ms=entry["delay_bound_ms"],
+                    sla_percentile=entry["delay_percentile"],
+                    delay_ms=counts.index.to_numpy(dtype=float),
+                    packets=counts.to_numpy(dtype=float),
+                    lost=entry["dropped_packets"],
+                    queued=entry["queued_packets"],
+                )
             )
-        )
     return result

@@ -108,7 +108,7 @@ def _frame_axis(panel: Axes, frames: int) -> None:
 
 def _slice_pens(run: Run, names: Sequence[str]) -> dict[str, Pen]:
     """Give a slice one colour in all of a run's figures, where there are enough colours."""
-    every = list(dict.fromkeys(entry["name"] for entry in run.summary["slices"]))
+    every = [entry["name"] for entry in run.summary["slices"]]
     order = every if len(every) <= len(_COLOURS) else names
     return {name: {"color": _COLOURS[i]} for i, name in enumerate(order) if name in names}
 

@@ -78,9 +78,9 @@ def ceiling_of(comparison: Comparison) -> str:
 
 def _violation_rate(run: Run) -> float:
     """Return the share of all slices' frames, so that a short-lived slice counts for little."""
-    slices = run.summary["slices"]
-    frames = sum(entry["frames"] for entry in slices)
-    missed = sum(entry["frames"] * entry["sla_violation_rate"] for entry in slices)
+    slices = [entry for entry in run.summary["slices"] if entry["active_frames"]]
+    frames = sum(entry["active_frames"] for entry in slices)
+    missed = sum(entry["active_frames"] * entry["sla_violation_rate"] for entry in slices)
     return missed / frames if frames else math.nan
 
 
@@ -93,7 +93,7 @@ def _measure(
     def regret(key: str) -> float:
         return float(optimal.summary[key] - summary[key]) if optimal else math.nan
 
-    cell_frames = run.frames * max(run.curves["cell"].nunique(), 1)
+    cell_frames = run.frames * summary["cells"]
     return {
         "mean_reward": summary["mean_reward"],
         "reward_first_fifth": run.cumulative_reward[fifth] / run.edges[fifth],

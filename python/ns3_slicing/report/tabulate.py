@@ -2,8 +2,10 @@
 """Tables as text, the same for the page and for LaTeX."""
 
 import math
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
 import pandas as pd
 
@@ -41,7 +43,7 @@ def number(value: float, decimals: int, sign: str = "") -> str:
     return f"{value:{sign}z,.{decimals}f}".replace("-", MINUS)
 
 
-def _estimate_cell(metric: Metric, row: dict[str, float], paired: bool, seeds: int) -> Cell:
+def _estimate_cell(metric: Metric, row: Mapping[Hashable, Any], paired: bool, seeds: int) -> Cell:
     if row["finite_seeds"] < row["seeds"] and not paired:
         reached = row["finite_seeds"]
         return Cell(f"in {reached} of {row['seeds']}" if reached else "never")
@@ -70,7 +72,9 @@ def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
             rows.append([Cell(str(agent)), Cell(str(seeds)), *cells])
         caption = "Means over seeds, with 95% confidence intervals"
         if baseline:
-            caption = f"Differences from {baseline}, seed by seed; bold if the interval excludes 0"
+            caption = (
+                f"Differences from {baseline!s}, seed by seed; bold if the interval excludes 0"
+            )
         elif part["seeds"].max() == 1:
             caption = "One seed each, so there are no confidence intervals"
         columns = [("", "Agent"), ("", "Seeds"), *((m.group, m.heading) for m in metrics)]
@@ -80,28 +84,26 @@ def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
 
 def slice_table(run: Run, most: int) -> Table:
     slices = run.summary["slices"]
-    sums = run.curves.groupby(["cell", "slice"]).sum()
-    several_cells = run.curves["cell"].nunique() > 1
-    rows = []
-    for entry in [entry for entry in slices if entry["frames"]][:most]:
-        total = sums.loc[str(entry["cell"]), entry["name"]]
-        means = total / total["frames"]
-        rows.append(
-            [
-                Cell(entry["name"], note=f"cell {entry['cell']}" if several_cells else ""),
-                Cell(number(entry["frames"], 0)),
-                *(Cell(number(means[key], 2)) for key in ("demand_rb", "allocated_rb", "used_rb")),
-                Cell(number(means["reward"], 4)),
-                Cell(number(100 * entry["sla_violation_rate"], 1)),
-            ]
-        )
+    decimals = {"mean_demand_rb": 2, "mean_allocated_rb": 2, "mean_used_rb": 2, "mean_reward": 4}
+    rows = [
+        [
+            Cell(entry["name"]),
+            Cell(number(entry["active_frames"], 0)),
+            *(Cell(number(entry[key], places)) for key, places in decimals.items()),
+            Cell(number(100 * entry["sla_violation_rate"], 1)),
+        ]
+        if entry["active_frames"]
+        else [Cell(entry["name"], note="never active"), Cell("0"), *[Cell(NOT_APPLICABLE)] * 5]
+        for entry in slices[:most]
+    ]
     columns = [("", "Slice"), ("", "Frames")]
     columns += [("RBs per slot", heading) for heading in ("demand", "allocated", "used")]
     columns += [("Reward", "per frame"), ("SLA", "missed (%)")]
+    cells = f" in all {run.summary['cells']} cells" if run.summary["cells"] > 1 else ""
     shown = (
         f" ({len(rows)} of {len(slices)}; slices.csv has all)" if len(rows) < len(slices) else ""
     )
-    return Table(f"Means over each slice's own frames{shown}", columns, rows)
+    return Table(f"Means over each slice's own frames{cells}{shown}", columns, rows)
 
 
 def _percentile_cell(delays: Delays, percent: float) -> Cell:

@@ -141,7 +141,7 @@ def write_report(
     (files / "tables.tex").write_text(latex_tables(titled), encoding="utf-8")
 
     detailed = _detailed(comparisons, DETAILS if details is None else details)
-    sections = []
+    sections: list[Section] = []
     with figures.paper_style():
         for comparison, run_table, own in zip(comparisons, run_tables, tables, strict=True):
             section = Section(comparison.title, comparison.first)

@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0-only
+import sys
+from pathlib import Path
+
+import pytest
+
+from ns3_slicing import SlicingError
+from ns3_slicing.campaign.fingerprint import Fingerprinter
+from ns3_slicing.campaign.plan import Job, read_campaign
+
+BASE = 'Scenarios = ["s"]\nAgents = ["dqn"]\n'
+
+
+def plan(folder: Path, text: str, data: Path | None = None) -> list[Job]:
+    (folder / "c.toml").write_text(text, encoding="utf-8")
+    return read_campaign(folder / "c.toml", data).jobs
+
+
+def test_the_examples(tmp_path: Path) -> None:
+    examples = Path(__file__).parents[2] / "examples/campaigns"
+    assert len(read_campaign(examples / "thesis.toml").jobs) == 9 * 3 * 5
+    folders = {tmp_path / "tractor-kpi", tmp_path / "korea-5g"}
+    for folder in folders:
+        folder.mkdir()
+    assert {j.data for j in read_campaign(examples / "real-demand.toml", tmp_path).jobs} == folders
+
+
+def test_grids_multiply_and_name_the_setting_or_the_agent(tmp_path: Path) -> None:
+    jobs = plan(
+        tmp_path,
+        """\ufeff
+        Scenarios = ["s", { Name = "t", Agents = ["random"], Frames = 7 }]
+        Agents = ["static", { Name = "dqn", Grid = { Agent.Gamma = [0.5, 0.9] } }]
+        Seeds = [3, 4]
+        Set = { Cell.Lend = true }
+        [Grid]
+        "Cell.ResourceBlocks" = [40, 50]
+        """,
+    )
+    assert len({job.folder for job in jobs}) == len(jobs) == (3 + 1) * 2 * 2
+    job = {j.name: j for j in jobs}["s (Cell.ResourceBlocks=50), dqn (Gamma=0.9), seed 4"]
+    assert job.settings == {"Cell.Lend": "true", "Cell.ResourceBlocks": "50", "Agent.Gamma": "0.9"}
+    assert {(j.agent, j.frames) for j in jobs if j.scenario == "t"} == {("random", 7)}
+
+
+def test_an_evaluation_follows_its_training_on_another_seed(tmp_path: Path) -> None:
+    static, training, evaluation = plan(
+        tmp_path,
+        """
+        Scenarios = [{ Name = "s", Set = { Cell.X = 1 } }]
+        Agents = ["static", "dqn"]
+        Seeds = 1
+        Evaluation = [{ Name = "big", Scenario = "t", Model = "ip", Agents = ["dqn"] }]
+        """,
+    )
+    assert (static.saves, training.saves, evaluation.trained_by) == (False, True, training)
+    assert (evaluation.scenario, evaluation.model, evaluation.seed) == ("t", "ip", 1001)
+    assert evaluation.settings == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (BASE + "Sedes = 3", "unknown key 'Sedes'. Did you mean 'Seeds'"),
+        (BASE + "[[Evaluation]]\nName = 'e'\nmodle = 'ip'", "Evaluation, item 1.*mean 'Model'"),
+        (BASE + "Seeds = 0", "at least 1"),
+        (BASE + "Seeds = [1, 1]", "twice"),
+        (BASE + "Seeds = true", "whole number"),
+        (BASE + "Frames = 0", "at least 1"),
+        (BASE + "Frames = 1e3", "whole number"),
+        (BASE + "Baselines = ['dqm']", "Did you mean 'dqn'"),
+        (BASE + "[Grid]\nCell.X = 3", "needs a list"),
+        (BASE + "[Set]\nSeeds = 3", r"go above \[Set\]"),
+        (BASE + "Data = 'x'", "--data, which was not given"),
+        (BASE + "Seeds =", "line 3|end of document"),
+        ("Agents = ['dqn']", "Scenarios is missing"),
+        ("Scenarios = ['no.toml']\nAgents = ['dqn']", "no scenario file"),
+        ("Scenarios = ['s']\nAgents = ['dqn', { Name = 'dqn', Set = { Agent.X = 1 } }]", "a Label"),
+    ],
+)
+def test_mistakes_are_named(tmp_path: Path, text: str, words: str) -> None:
+    with pytest.raises(SlicingError, match=words):
+        plan(tmp_path, text)
+
+
+def test_labels_cannot_leave_the_output_folder(tmp_path: Path) -> None:
+    agents = ", ".join(f"{{ Name = 'dqn', Label = '{x}' }}" for x in ("..", "/x", "x", "X"))
+    jobs = plan(tmp_path, f"Scenarios = ['s']\nSeeds = 1\nAgents = [{agents}]")
+    assert len({str(job.folder).lower() for job in jobs}) == 4
+    assert all(len(job.folder.parts) == 4 and ".." not in job.folder.parts for job in jobs)
+
+
+@pytest.mark.parametrize("changed", ["s.toml", "load.csv", "data/deep/x.csv", "policy.pt", "sim"])
+def test_every_input_changes_the_fingerprint(tmp_path: Path, changed: str) -> None:
+    (tmp_path / "data/deep").mkdir(parents=True)
+    for name in ("load.csv", "data/deep/x.csv", "policy.pt", "sim"):
+        (tmp_path / name).write_text(sys.version)
+    (tmp_path / "s.toml").write_text("[[Slice]]\nDemand = { File = 'load.csv' }\n")
+    text = "Scenarios = ['s.toml']\nAgents = ['x']\nSet = { Agent.File = 'policy.pt' }"
+    job = plan(tmp_path, text, tmp_path / "data")[0]
+
+    def fingerprint() -> str:
+        return Fingerprinter(tmp_path / "sim", {}, tmp_path, tmp_path / "out")(job)
+
+    before = fingerprint()
+    assert fingerprint() == before
+    with (tmp_path / changed).open("a") as file:
+        file.write("# edited")
+    assert fingerprint() != before
