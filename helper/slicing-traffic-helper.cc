@@ -98,9 +98,7 @@ FindIpv6(Ptr<Node> node, uint32_t interface, uint16_t port)
 
 TrafficHelper::TrafficHelper(Service service)
 {
-    m_factory.SetTypeId(service == EMBB    ? EmbbSource::GetTypeId()
-                        : service == URLLC ? UrllcSource::GetTypeId()
-                                           : MmtcSource::GetTypeId());
+    m_factory.SetTypeId(GetSourceType(service));
 }
 
 TrafficHelper::TrafficHelper(const std::string& sourceType)

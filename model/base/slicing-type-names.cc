@@ -45,7 +45,7 @@ std::string
 ShortName(TypeId type)
 {
     static const std::regex suffix(
-        "(.)(Agent|Law|Source|Reward|Sharing|RandomVariable|PropagationLossModel)$");
+        "(.)(Agent|Law|Source|Reward|Sharing|RandomVariable|PropagationLossModel|Model)$");
     return std::regex_replace(ClassName(type), suffix, "$1");
 }
 

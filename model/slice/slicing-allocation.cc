@@ -2,6 +2,8 @@
 
 #include "slicing-allocation.h"
 
+#include <algorithm>
+
 namespace ns3::slicing
 {
 
@@ -13,6 +15,12 @@ Capacity::Limits(Resource resource) const
                              processing > 0,
                              bufferBytes > 0,
                              backhaulBps > 0}[resource];
+}
+
+uint32_t
+Capacity::NarrowestBand() const
+{
+    return rb[UPLINK] > 0 ? std::min(rb[DOWNLINK], rb[UPLINK]) : rb[DOWNLINK];
 }
 
 } // namespace ns3::slicing

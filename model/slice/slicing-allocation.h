@@ -75,6 +75,9 @@ struct Capacity
 
     /// \return whether the resource exists in a limited amount, so that allocating it has an effect
     bool Limits(Resource resource) const;
+
+    /// \return the RBs of the narrower direction, which the minimums must fit in
+    uint32_t NarrowestBand() const;
 };
 
 } // namespace ns3::slicing

@@ -32,14 +32,6 @@ PlaceOf(std::vector<SliceState>& slices, SliceId id)
                             [](const SliceState& s, SliceId wanted) { return s.id < wanted; });
 }
 
-/// \return the RBs of the narrower direction, which the minimums must fit in
-uint32_t
-NarrowestBand(const Capacity& capacity)
-{
-    return capacity.rb[UPLINK] > 0 ? std::min(capacity.rb[DOWNLINK], capacity.rb[UPLINK])
-                                   : capacity.rb[DOWNLINK];
-}
-
 } // namespace
 
 TypeId
@@ -152,6 +144,12 @@ Ptr<Cell>
 Controller::GetCell() const
 {
     return m_cell;
+}
+
+const Capacity&
+Controller::GetCapacity() const
+{
+    return m_state.capacity;
 }
 
 void
@@ -364,7 +362,7 @@ Controller::Admit(SliceId id)
     {
         minimums += s.slice->minRb;
     }
-    if (minimums > NarrowestBand(m_state.capacity) ||
+    if (minimums > m_state.capacity.NarrowestBand() ||
         (m_admission && !m_admission->Admit(*slice, m_state)))
     {
         m_members[id].wanted = false;

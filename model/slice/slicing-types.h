@@ -27,6 +27,8 @@ constexpr std::array<Direction, 2> DIRECTIONS{DOWNLINK, UPLINK};
 template <typename T>
 using PerDirection = std::array<T, DIRECTIONS.size()>;
 
+constexpr PerDirection<const char*> DIRECTION_NAMES{"downlink", "uplink"};
+
 /// What an agent allocates. The first two have the values of their Direction.
 enum Resource : uint8_t
 {

@@ -290,4 +290,12 @@ UrllcSource::UrllcSource()
 {
 }
 
+TypeId
+GetSourceType(Service service)
+{
+    return service == EMBB    ? EmbbSource::GetTypeId()
+           : service == URLLC ? UrllcSource::GetTypeId()
+                              : MmtcSource::GetTypeId();
+}
+
 } // namespace ns3::slicing

@@ -6,7 +6,7 @@
 #include "slicing-message-source.h"
 
 #include "ns3/data-rate.h"
-#include "ns3/slicing-law.h"
+#include "ns3/slicing-slice.h"
 
 namespace ns3::slicing
 {
@@ -99,6 +99,9 @@ class UrllcSource : public ServiceSource
     static TypeId GetTypeId();
     UrllcSource();
 };
+
+/// \return the type of a service's own source
+TypeId GetSourceType(Service service);
 
 } // namespace ns3::slicing
 

@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-recorder.h"
+
+#include "slicing-csv-output.h"
+
+#include "ns3/slicing-error.h"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <cstring>
+
+namespace ns3::slicing
+{
+
+namespace fs = std::filesystem;
+
+namespace
+{
+
+constexpr std::size_t ROW_BYTES_PER_WRITE = 1 << 16;
+constexpr std::size_t MAX_MARKS = 2048;
+
+uint64_t
+StartOfLastFifth(uint64_t frames)
+{
+    return frames * 4 / 5;
+}
+
+void
+WriteWhole(AtomicFile&& file, const std::string& content)
+{
+    file.Write(content);
+    file.Commit();
+}
+
+} // namespace
+
+void
+CheckWritable(const fs::path& file, bool overwrite)
+{
+    std::error_code absent;
+    if (fs::exists(file, absent) && !fs::is_regular_file(file))
+    {
+        Fail("cannot write ", file.string(), ": it is not a regular file");
+    }
+    if (fs::exists(file, absent) && !overwrite)
+    {
+        Fail(file.string(), " exists; choose another place, or give --overwrite");
+    }
+    fs::path folder = fs::absolute(file).parent_path();
+    while (!fs::exists(fs::symlink_status(folder, absent)))
+    {
+        folder = folder.parent_path();
+    }
+    if (!fs::is_directory(folder, absent))
+    {
+        Fail("cannot write ", file.string(), ": ", folder.string(), " is not a folder");
+    }
+    if (access(folder.c_str(), W_OK | X_OK) != 0)
+    {
+        Fail("cannot write in ", folder.string(), ": ", std::strerror(errno));
+    }
+}
+
+const std::vector<std::string> Recorder::FILES{"summary.json",
+                                               "frames.csv",
+                                               "delays.csv",
+                                               "flowmon.xml"};
+
+Recorder::Recorder(fs::path folder, bool overwrite)
+    : m_folder(std::move(folder)),
+      m_rows(FRAMES_HEADER)
+{
+    if (!m_folder.empty())
+    {
+        for (const auto& file : FILES)
+        {
+            CheckWritable(m_folder / file, overwrite);
+        }
+    }
+}
+
+Recorder::~Recorder()
+{
+    for (const auto& cell : m_cells)
+    {
+        cell.controller->TraceDisconnectWithoutContext("Frame", cell.sink);
+    }
+}
+
+void
+Recorder::Attach(Ptr<Controller> controller)
+{
+    auto sink = MakeBoundCallback(&Recorder::Record, this, m_cells.size());
+    controller->TraceConnectWithoutContext("Frame", sink);
+    m_cells.push_back({controller, sink, {}});
+}
+
+void
+Recorder::ExpectFrames(uint64_t frames)
+{
+    m_markOrigin = StartOfLastFifth(frames);
+}
+
+void
+Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
+{
+    if (recorder->m_frames == 0 || state.frame > recorder->m_lastFrame)
+    {
+        recorder->Mark();
+        recorder->m_lastFrame = state.frame;
+        ++recorder->m_frames;
+    }
+    recorder->m_reward += state.TotalReward();
+
+    auto& cell = recorder->m_cells[index];
+
+    for (const auto& s : state.slices)
+    {
+        while (cell.slices.size() <= s.id)
+        {
+            cell.slices.push_back(
+                {CsvText(cell.controller->GetSlice(cell.slices.size())->name), {}});
+        }
+        auto& [name, sums] = cell.slices[s.id];
+        const auto& [downlink, uplink] = s.report.link;
+        sums += {1,
+                 s.report.SlaViolated(),
+                 s.reward.Total(),
+                 {downlink.demandRb, uplink.demandRb},
+                 {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
+                 {downlink.usedRb, uplink.usedRb}};
+        if (!recorder->m_folder.empty())
+        {
+            AppendFrameRow(recorder->m_rows, state, s, name);
+        }
+    }
+    if (recorder->m_rows.size() >= ROW_BYTES_PER_WRITE)
+    {
+        recorder->WriteRows();
+    }
+}
+
+void
+Recorder::Mark()
+{
+    // The stride is a power of two, so the difference may wrap.
+    auto isDue = [this](uint64_t frame) {
+        return ((frame - m_markOrigin) & (m_markStride - 1)) == 0;
+    };
+    if (!isDue(m_frames))
+    {
+        return;
+    }
+    m_marks[m_frames] = m_reward;
+    if (m_marks.size() > MAX_MARKS)
+    {
+        m_markStride *= 2;
+        for (auto mark = std::next(m_marks.begin()); mark != m_marks.end();)
+        {
+            mark = isDue(mark->first) ? std::next(mark) : m_marks.erase(mark);
+        }
+    }
+}
+
+void
+Recorder::WriteRows()
+{
+    if (!m_framesFile)
+    {
+        fs::create_directories(m_folder);
+        m_framesFile.emplace(m_folder / "frames.csv");
+    }
+    m_framesFile->Write(m_rows);
+    m_rows.clear();
+}
+
+Summary
+Recorder::Summarize()
+{
+    if (m_cells.empty())
+    {
+        Fail("the recorder is attached to no controller");
+    }
+    Summary summary;
+    std::map<std::string, std::size_t> places;
+    for (auto& cell : m_cells)
+    {
+        cell.controller->Flush();
+        cell.slices.resize(cell.controller->GetNSlices());
+        for (SliceId id = 0; id < cell.controller->GetNSlices(); ++id)
+        {
+            const auto slice = cell.controller->GetSlice(id);
+            const auto [place, isNew] = places.emplace(slice->name, places.size());
+            auto& merged = isNew ? summary.slices.emplace_back() : summary.slices[place->second];
+            merged.slice = slice;
+            merged.refusals += cell.controller->GetRefusals(id);
+            cell.slices[id].csvName = CsvText(slice->name);
+            merged.sums += cell.slices[id].sums;
+            for (auto direction : DIRECTIONS)
+            {
+                if (const auto* totals = cell.controller->GetCell()->GetTotals(id, direction))
+                {
+                    merged.packets[direction] += *totals;
+                    summary.hasPackets = true;
+                }
+            }
+        }
+    }
+    summary.frames = m_frames;
+    summary.cells = m_cells.size();
+    summary.resourceBlocks = m_cells.front().controller->GetCapacity().rb[DOWNLINK];
+    summary.frameDuration = m_cells.front().controller->GetCell()->GetFrameDuration();
+    const auto [start, before] = *std::prev(m_marks.upper_bound(StartOfLastFifth(m_frames)));
+    summary.meanReward = m_reward / static_cast<double>(m_frames);
+    summary.meanRewardLastFifth = (m_reward - before) / static_cast<double>(m_frames - start);
+    return summary;
+}
+
+Summary
+Recorder::Finish(const RunDescription& run, const std::string& flowMonitorXml)
+{
+    Summary summary = Summarize();
+    if (m_folder.empty())
+    {
+        return summary;
+    }
+    WriteRows();
+    // A folder that has a summary.json holds the files of that run alone.
+    for (const auto& file : FILES)
+    {
+        fs::remove(m_folder / file);
+    }
+    m_framesFile->Commit();
+    if (summary.hasPackets)
+    {
+        WriteWhole(AtomicFile(m_folder / "delays.csv"), FormatDelays(summary));
+    }
+    if (!flowMonitorXml.empty())
+    {
+        WriteWhole(AtomicFile(m_folder / "flowmon.xml"), flowMonitorXml);
+    }
+    WriteWhole(AtomicFile(m_folder / "summary.json"), FormatJson(summary, run));
+    m_folder.clear();
+    return summary;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_RECORDER_H
+#define SLICING_RECORDER_H
+
+#include "slicing-summary.h"
+
+#include "ns3/slicing-atomic-file.h"
+#include "ns3/slicing-controller.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+
+namespace ns3::slicing
+{
+
+/**
+ * Throws an Error if a file could not be written, its missing folders included, or if it exists
+ * and is not to be overwritten. It changes nothing on the disk.
+ */
+void CheckWritable(const std::filesystem::path& file, bool overwrite);
+
+/**
+ * Follows controllers, sums up their frames, and writes the result files. Until Finish, earlier
+ * results stay as they are. Use it before Simulator::Destroy.
+ */
+class Recorder
+{
+  public:
+    /// The names of all files that a run may leave.
+    static const std::vector<std::string> FILES;
+
+    /**
+     * \param folder where the files go; if empty, nothing is written
+     * \param overwrite if false, results in the folder are an Error
+     */
+    explicit Recorder(std::filesystem::path folder = {}, bool overwrite = false);
+    ~Recorder();
+    Recorder(const Recorder&) = delete;
+    Recorder& operator=(const Recorder&) = delete;
+
+    /// Records a cell's frames from now on.
+    void Attach(Ptr<Controller> controller);
+
+    /**
+     * Makes the last fifth exact for a run of this length. In any other run it begins up to 0.1%
+     * of the run early, because the rewards of single frames are not kept. Call it before the run.
+     */
+    void ExpectFrames(uint64_t frames);
+
+    /// \return the results of the frames that have ended
+    Summary Summarize();
+
+    /**
+     * Writes the files, summary.json last. Call it once.
+     * \param flowMonitorXml the content of flowmon.xml, if there is any
+     */
+    Summary Finish(const RunDescription& run = {}, const std::string& flowMonitorXml = "");
+
+  private:
+    struct SliceRecord
+    {
+        std::string csvName;
+        FrameSums sums;
+    };
+
+    struct CellRecord
+    {
+        Ptr<Controller> controller;
+        Callback<void, const CellState&> sink;
+
+        std::vector<SliceRecord> slices;
+    };
+
+    static void Record(Recorder* recorder, std::size_t index, const CellState& state);
+    void Mark();
+    void WriteRows();
+
+    std::filesystem::path m_folder;
+    std::optional<AtomicFile> m_framesFile;
+    std::string m_rows;
+    std::vector<CellRecord> m_cells;
+
+    uint64_t m_frames{0};
+    uint64_t m_lastFrame{0};
+    double m_reward{0};
+    std::map<uint64_t, double> m_marks{{0, 0}}; //!< the reward before some of the frames
+    uint64_t m_markStride{1};
+    uint64_t m_markOrigin{0}; //!< the frame that is marked whatever the stride
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_RECORDER_H

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-summary.h"
+
+#include "ns3/rng-seed-manager.h"
+#include "ns3/slicing-built-in.h"
+#include "ns3/string.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+using Json = nlohmann::ordered_json;
+
+constexpr int FORMAT_VERSION = 1;
+
+Json
+PacketsJson(const Summary& summary, const SliceSummary& slice, const PacketTotals& totals)
+{
+    Json drops = Json::object();
+    for (std::size_t reason = 0; reason < DROP_REASON_NAMES.size(); ++reason)
+    {
+        drops[DROP_REASON_NAMES[reason]] = totals.droppedBy[reason];
+    }
+    auto deliveredMs = [&totals](double percent) {
+        return totals.delivered > 0 ? 1e3 * totals.delays.GetPercentile(percent) : NAN;
+    };
+    return {{"offered_packets", totals.offered},
+            {"delivered_packets", totals.delivered},
+            {"dropped_packets", totals.Dropped()},
+            {"queued_packets", totals.underWay},
+            {"drops", drops},
+            {"offered_mbps", summary.Mbps(totals.offeredBytes)},
+            {"throughput_mbps", summary.Mbps(totals.deliveredBytes)},
+            {"delay_p50_ms", slice.DelayMs(totals, 50)},
+            {"delay_p99_ms", slice.DelayMs(totals, 99)},
+            {"delivered_delay_p50_ms", deliveredMs(50)},
+            {"delivered_delay_p99_ms", deliveredMs(99)}};
+}
+
+Json
+RbsJson(const FrameSums& sums, Direction direction)
+{
+    return {{"mean_demand_rb", sums.Mean(sums.demandRb[direction])},
+            {"mean_allocated_rb", sums.Mean(sums.allocatedRb[direction])},
+            {"mean_used_rb", sums.Mean(sums.usedRb[direction])}};
+}
+
+Json
+SliceJson(const Summary& summary, const SliceSummary& s)
+{
+    const Sla sla = s.slice->GetSla();
+    StringValue service;
+    s.slice->GetAttribute("Service", service);
+    Json json{{"name", s.slice->name},
+              {"service", service.Get()},
+              {"sst", s.slice->GetSst()},
+              {"sd", s.slice->sd},
+              {"min_rb", s.slice->minRb},
+              {"delay_bound_ms", static_cast<double>(sla.delayBound.GetNanoSeconds()) / 1e6},
+              {"delay_percentile", sla.delayPercentile},
+              {"min_rate_mbps", static_cast<double>(sla.minRate.GetBitRate()) / 1e6},
+              {"max_loss", sla.maxLoss},
+              {"active_frames", s.sums.frames},
+              {"refusals", s.refusals},
+              {"mean_reward", s.sums.Mean(s.sums.reward)},
+              {"sla_violation_rate", s.sums.Mean(static_cast<double>(s.sums.violations))}};
+    json.update(RbsJson(s.sums, DOWNLINK));
+    if (summary.hasPackets)
+    {
+        json.update(PacketsJson(summary, s, s.BothDirections()));
+        for (auto direction : DIRECTIONS)
+        {
+            Json& link = json[DIRECTION_NAMES[direction]] = RbsJson(s.sums, direction);
+            link.update(PacketsJson(summary, s, s.packets[direction]));
+        }
+    }
+    return json;
+}
+
+} // namespace
+
+std::string
+FormatJson(const Summary& summary, const RunDescription& run)
+{
+    Json slices = Json::array();
+    for (const auto& slice : summary.slices)
+    {
+        slices.push_back(SliceJson(summary, slice));
+    }
+    Json files = Json::array();
+    for (const auto& file : run.dataFiles)
+    {
+        files.push_back({{"path", file.path},
+                         {"bytes", file.bytes},
+                         {"crc32", fmt::format("{:08x}", file.crc32)}});
+    }
+    const Json json{{"format_version", FORMAT_VERSION},
+                    {"scenario", run.scenario},
+                    {"model", run.model},
+                    {"agent", run.agent},
+                    {"rng_seed", RngSeedManager::GetSeed()},
+                    {"rng_run", RngSeedManager::GetRun()},
+                    {"frames", summary.frames},
+                    {"frame_s", static_cast<double>(summary.frameDuration.GetNanoSeconds()) / 1e9},
+                    {"cells", summary.cells},
+                    {"resource_blocks", summary.resourceBlocks},
+                    {"simulated_s", summary.SimulatedSeconds()},
+                    {"wall_s", run.wallSeconds},
+                    {"interrupted", run.interrupted},
+                    {"mean_reward", summary.meanReward},
+                    {"mean_reward_last_fifth", summary.meanRewardLastFifth},
+                    {"slices", slices},
+                    {"notes", run.notes},
+                    {"flags", run.flags},
+                    {"overrides", run.overrides},
+                    {"agent_attributes", run.agentAttributes},
+                    {"data_files", files},
+                    {"versions", GetVersions()},
+                    {"scenario_text", run.scenarioText}};
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,41 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_BEST_STATIC_AGENT_H
+#define SLICING_BEST_STATIC_AGENT_H
+
+#include "slicing-scenario.h"
+
+#include "ns3/slicing-agent.h"
+
+#include <functional>
+
+namespace ns3::slicing
+{
+
+/// Is told of each frame of each replay, both from 0. It may throw to end the search.
+using SearchProgress = std::function<void(uint64_t replay, uint64_t frame, uint64_t frames)>;
+
+/// The fixed split of RBs that earns most on one scenario and seed, found in hindsight.
+class BestStaticAgent : public Agent
+{
+  public:
+    static TypeId GetTypeId();
+
+    /// Replays the scenario with the present RngRun, many times. No Simulation may be alive.
+    void Search(const Scenario& scenario, const SearchProgress& progress = {});
+
+    Allocation Decide(const CellState& state) override;
+    void Validate(const CellState& state) override;
+
+  protected:
+    void Serialize(Archive& archive) override;
+
+  private:
+    uint64_t m_searchFrames{};
+    std::vector<int> m_downlink; //!< RBs by slice id
+    std::vector<int> m_uplink;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_BEST_STATIC_AGENT_H

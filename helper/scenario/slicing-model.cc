@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-model.h"
+
+#include "ns3/slicing-frame-cell.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Model);
+NS_OBJECT_ENSURE_REGISTERED(FrameModel);
+
+TypeId
+Model::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::Model").SetParent<Object>().SetGroupName("Slicing");
+    return tid;
+}
+
+std::string
+Model::GetFlowMonitorXml()
+{
+    return "";
+}
+
+TypeId
+FrameModel::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::FrameModel")
+                            .SetParent<Model>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<FrameModel>();
+    return tid;
+}
+
+TypeId
+FrameModel::GetCellType() const
+{
+    return FrameCell::GetTypeId();
+}
+
+Ptr<Cell>
+FrameModel::AddCell(const Scenario& scenario, const Vector& /* position */)
+{
+    return scenario.cell.Create<Cell>();
+}
+
+} // namespace ns3::slicing

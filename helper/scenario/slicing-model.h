@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_MODEL_H
+#define SLICING_MODEL_H
+
+#include "slicing-scenario.h"
+
+#include "ns3/mobility-model.h"
+#include "ns3/slicing-controller.h"
+#include "ns3/slicing-source.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Builds the cells and UEs of a Simulation. A registered subclass such as SlotModel is what
+ * `--model=slot` selects. Cells and UEs are numbered from 0, in the order in which they are added.
+ */
+class Model : public Object
+{
+  public:
+    static TypeId GetTypeId();
+
+    /// \return the type whose attributes the [Cell] table sets
+    virtual TypeId GetCellType() const = 0;
+
+    /// \return the cell, which the caller gives to its controller
+    virtual Ptr<Cell> AddCell(const Scenario& scenario, const Vector& position) = 0;
+
+    /// \return the content of flowmon.xml, or nothing if the model has no FlowMonitor
+    virtual std::string GetFlowMonitorXml();
+};
+
+/// The `frame` model.
+class FrameModel : public Model
+{
+  public:
+    static TypeId GetTypeId();
+
+    TypeId GetCellType() const override;
+    Ptr<Cell> AddCell(const Scenario& scenario, const Vector& position) override;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_MODEL_H

@@ -1,0 +1,179 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-recipe.h"
+
+#include "ns3/object-factory.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-attributes.h"
+#include "ns3/slicing-laws.h"
+#include "ns3/slicing-suggest.h"
+#include "ns3/slicing-type-names.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+namespace ns3::slicing
+{
+
+namespace fs = std::filesystem;
+
+namespace
+{
+
+/// \return the table that a law's short form stands for: a number, or an ns-3 random variable
+std::optional<Setting>
+ExpandLaw(const Setting& value)
+{
+    const bool isNumber = value.text.find_first_of("+-.0123456789") == 0;
+    if (!isNumber && value.text.find("RandomVariable") == std::string::npos)
+    {
+        return std::nullopt;
+    }
+    Setting table{Setting::TABLE, value.key, value.place, "", value.overridden, {value, value}};
+    table.children[0].key = "Type";
+    table.children[0].text =
+        (isNumber ? ConstantLaw::GetTypeId() : VariableLaw::GetTypeId()).GetName();
+    table.children[1].key = isNumber ? "Value" : "Variable";
+    return table;
+}
+
+} // namespace
+
+Ptr<Object>
+Recipe::CreateObject() const
+{
+    ObjectFactory factory;
+    factory.SetTypeId(type);
+    for (const auto& [name, value, object] : attributes)
+    {
+        factory.Set(name, object ? *ns3::Create<PointerValue>(object->CreateObject()) : *value);
+    }
+    return factory.Create();
+}
+
+TypeId
+ReadType(TypeId base, const Setting& name)
+{
+    return At(name.place, [&] {
+        name.Expect(Setting::VALUE);
+        return FindType(base, name.text);
+    });
+}
+
+void
+RefuseKey(const Setting& setting, const std::string& owner, const std::vector<std::string>& known)
+{
+    Fail(setting.place,
+         ": ",
+         owner,
+         " has no key '",
+         setting.key,
+         "'",
+         Suggest(setting.key, known));
+}
+
+RecipeReader::RecipeReader(std::vector<fs::path> folders)
+    : m_folders(std::move(folders))
+{
+}
+
+Recipe
+RecipeReader::ReadAs(TypeId type, const Setting& table, const std::vector<std::string>& otherKeys)
+{
+    At(table.place, [&table] { table.Expect(Setting::TABLE); });
+    Recipe recipe{type, table.place, {}};
+    for (const auto& setting : table.children)
+    {
+        const auto attribute = LookUpAttribute(type, setting.key);
+        if (!attribute)
+        {
+            auto known = ListAttributes(type);
+            known.insert(known.end(), otherKeys.begin(), otherKeys.end());
+            RefuseKey(setting, table.key + " (" + type.GetName() + ")", known);
+        }
+        recipe.attributes.push_back(ReadAttribute(setting, attribute->checker));
+    }
+    return recipe;
+}
+
+Recipe
+RecipeReader::ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback)
+{
+    At(table.place, [&table] { table.Expect(Setting::TABLE); });
+    if (table.Find("Type"))
+    {
+        fallback = ReadType(base, table.Take("Type"));
+    }
+    else if (!fallback && base.HasConstructor())
+    {
+        fallback = base;
+    }
+    if (!fallback)
+    {
+        std::vector<std::string> known;
+        for (TypeId type : ListTypes(base))
+        {
+            known.push_back(ShortName(type));
+        }
+        Fail(table.place, ": ", table.key, " needs the key 'Type'", Suggest("", known));
+    }
+    return ReadAs(*fallback, table, {"Type"});
+}
+
+Recipe::Attribute
+RecipeReader::ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> checker)
+{
+    if (const auto base = GetPointee(*checker))
+    {
+        std::optional<Setting> table = setting;
+        if (setting.kind == Setting::VALUE)
+        {
+            table = *base == Law::GetTypeId() ? ExpandLaw(setting) : std::nullopt;
+        }
+        if (table)
+        {
+            return {setting.key, nullptr, std::make_shared<Recipe>(ReadTyped(*base, *table))};
+        }
+    }
+    return At(setting.place, [&] {
+        setting.Expect(Setting::VALUE);
+        const bool isFile = boost::ends_with(setting.key, "File") && !setting.text.empty();
+        return Recipe::Attribute{
+            setting.key,
+            ParseValue(setting.key, checker, isFile ? FindFile(setting) : setting.text),
+            nullptr};
+    });
+}
+
+std::string
+RecipeReader::FindFile(const Setting& setting)
+{
+    auto folders = m_folders;
+    if (setting.overridden || fs::path(setting.text).is_absolute())
+    {
+        folders.insert(folders.begin(), fs::path());
+    }
+    std::string tried;
+    for (const auto& folder : folders)
+    {
+        const fs::path file = folder / setting.text;
+        if (std::error_code absent; fs::is_regular_file(file, absent))
+        {
+            return *m_files.insert(file.string()).first;
+        }
+        tried += (tried.empty() ? " (tried " : ", ") + file.string();
+    }
+    Fail("cannot find the file '",
+         setting.text,
+         "'",
+         tried,
+         tried.empty() ? "" : ")",
+         "; name the folder that holds it with --data");
+}
+
+const std::set<std::string>&
+RecipeReader::GetFiles() const
+{
+    return m_files;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,83 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_RECIPE_H
+#define SLICING_RECIPE_H
+
+#include "slicing-setting.h"
+
+#include "ns3/object.h"
+
+#include <filesystem>
+#include <optional>
+#include <set>
+
+namespace ns3::slicing
+{
+
+/// An object of a scenario, with its attributes checked, from which any number can be made.
+struct Recipe
+{
+    struct Attribute
+    {
+        std::string name;
+        Ptr<const AttributeValue> value; //!< null for an object
+        std::shared_ptr<const Recipe> object;
+    };
+
+    TypeId type;
+    std::string place;
+    std::vector<Attribute> attributes;
+
+    /// \return a new object, which shares none of its parts with another
+    Ptr<Object> CreateObject() const;
+
+    template <typename T>
+    Ptr<T> Create() const
+    {
+        return DynamicCast<T>(CreateObject());
+    }
+};
+
+/// Turns the tables of a scenario into recipes, and finds the files that they name.
+class RecipeReader
+{
+  public:
+    /// \param folders where files are looked for, in this order
+    explicit RecipeReader(std::vector<std::filesystem::path> folders);
+
+    /**
+     * Reads a table whose keys are attributes of a given type.
+     * \param otherKeys keys that the caller has taken, to suggest in place of a misspelt one
+     */
+    Recipe ReadAs(TypeId type,
+                  const Setting& table,
+                  const std::vector<std::string>& otherKeys = {});
+
+    /**
+     * Reads a table whose Type names a descendant of the base.
+     * \param fallback the type of a table without Type
+     */
+    Recipe ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback = {});
+
+    /// \return the files that the recipes name
+    const std::set<std::string>& GetFiles() const;
+
+  private:
+    Recipe::Attribute ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> checker);
+    std::string FindFile(const Setting& setting);
+
+    std::vector<std::filesystem::path> m_folders;
+    std::set<std::string> m_files;
+};
+
+/// \return the descendant of the base that a setting names
+TypeId ReadType(TypeId base, const Setting& name);
+
+/// Throws the Error for a key that is not among the known ones.
+[[noreturn]] void RefuseKey(const Setting& setting,
+                            const std::string& owner,
+                            const std::vector<std::string>& known);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_RECIPE_H

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SCENARIO_AGENTS_H
+#define SLICING_SCENARIO_AGENTS_H
+
+#include "slicing-best-static-agent.h"
+
+#include <filesystem>
+
+namespace ns3::slicing
+{
+
+/// \return 1 if the cells share an agent, and else the number of cells
+std::size_t CountAgents(const Scenario& scenario);
+
+/// \return the checkpoint of each agent: the file itself for one, and NAME-cellK.EXT for several
+std::vector<std::string> ListCheckpoints(const Scenario& scenario, const std::string& file);
+
+/// \return the checkpoints that CreateAgents reads: the file itself, if it exists, serves all
+/// agents
+std::vector<std::string> FindCheckpoints(const Scenario& scenario, const std::string& file);
+
+/**
+ * Makes a scenario's agents, seeded from RngRun. The best static split is searched for here, so no
+ * Simulation may be alive.
+ * \param load the checkpoint to start from, if any
+ */
+std::vector<Ptr<Agent>> CreateAgents(const Scenario& scenario,
+                                     const std::string& load = "",
+                                     const SearchProgress& progress = {});
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SCENARIO_AGENTS_H

@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-scenario.h"
+
+#include "slicing-agent-choice.h"
+#include "slicing-built-in.h"
+#include "slicing-model.h"
+
+#include "ns3/slicing-attributes.h"
+#include "ns3/slicing-service-source.h"
+#include "ns3/slicing-suggest.h"
+#include "ns3/slicing-type-names.h"
+
+#include <algorithm>
+#include <fstream>
+
+namespace ns3::slicing
+{
+
+namespace fs = std::filesystem;
+
+namespace
+{
+
+constexpr std::uintmax_t MAX_SCENARIO_BYTES = 1 << 20;
+
+const std::vector<std::string>
+    SECTIONS{"Run", "Cell", "Layout", "Core", "Controller", "Agent", "Slice"};
+
+std::string
+ReadText(const std::string& file)
+{
+    if (std::error_code absent; !fs::is_regular_file(file, absent))
+    {
+        std::vector<std::string> names;
+        for (const auto& [name, text] : GetBuiltInScenarios())
+        {
+            names.push_back(name);
+        }
+        Fail("'", file, "' is neither a file nor a built-in scenario", Suggest(file, names));
+    }
+    if (fs::file_size(file) > MAX_SCENARIO_BYTES)
+    {
+        Fail(file, ": a scenario has at most ", MAX_SCENARIO_BYTES, " bytes");
+    }
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream)
+    {
+        Fail("cannot read ", file);
+    }
+    return {std::istreambuf_iterator<char>(stream), {}};
+}
+
+template <typename T>
+Ptr<T>
+ReadObject(RecipeReader& reader, const Setting& table)
+{
+    return reader.ReadAs(T::GetTypeId(), table).template Create<T>();
+}
+
+TypeId
+ReadModel(const Setting& table, const RunOptions& run)
+{
+    const Setting* setting = table.Find("Model");
+    return At(setting ? setting->place : table.place, [&run] {
+        if (TypeId nr; FoldName(run.model) == "nr" &&
+                       !TypeId::LookupByNameFailSafe("ns3::slicing::NrModel", &nr))
+        {
+            Fail("the nr model needs 5G-LENA, which is missing from this build; build the module "
+                 "in an ns-3 tree that has contrib/nr");
+        }
+        return FindType(Model::GetTypeId(), run.model);
+    });
+}
+
+/// Checks the keys that are for the cells of other models, and leaves them out.
+Recipe
+ReadCell(RecipeReader& reader, TypeId type, Setting table)
+{
+    std::vector<std::string> known;
+    for (TypeId other : ListTypes(Cell::GetTypeId()))
+    {
+        Setting foreign{Setting::TABLE, table.key, table.place, "", false, {}};
+        for (const auto& name : ListAttributes(other))
+        {
+            if (!LookUpAttribute(type, name))
+            {
+                known.push_back(name);
+                if (table.Find(name))
+                {
+                    foreign.children.push_back(table.Take(name));
+                }
+            }
+        }
+        reader.ReadAs(other, foreign);
+    }
+    return reader.ReadAs(type, table, known);
+}
+
+Recipe
+ReadController(RecipeReader& reader, const Setting& table)
+{
+    for (const char* key : {"Agent", "CellId"})
+    {
+        if (const Setting* setting = table.Find(key))
+        {
+            Fail(setting->place, ": a controller's ", key, " follows from [Agent] and [Layout]");
+        }
+    }
+    return reader.ReadAs(Controller::GetTypeId(), table);
+}
+
+std::vector<SlicePlan::Traffic>
+ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service service)
+{
+    const TypeId byService = GetSourceType(service);
+    std::vector<SlicePlan::Traffic> traffic;
+    for (Setting table : tables)
+    {
+        const Setting* direction = table.Find("Direction");
+        if (direction && FoldName(direction->text) == "both")
+        {
+            table.children.push_back(table.Take("Direction"));
+            for (bool reverse : {false, true})
+            {
+                table.children.back().text = reverse ? "Uplink" : "Downlink";
+                traffic.push_back(
+                    {reader.ReadTyped(Source::GetTypeId(), table, byService), reverse});
+            }
+        }
+        else
+        {
+            traffic.push_back({reader.ReadTyped(Source::GetTypeId(), table, byService)});
+        }
+        if (traffic.size() > MAX_SOURCES_PER_UE)
+        {
+            Fail(table.place,
+                 ": a slice takes at most ",
+                 MAX_SOURCES_PER_UE,
+                 " sources of Traffic");
+        }
+    }
+    return traffic;
+}
+
+SlicePlan::Group
+ReadGroup(RecipeReader& reader,
+          Setting table,
+          Service service,
+          std::vector<SlicePlan::Traffic> traffic)
+{
+    if (table.Find("Distance") && table.Find("Radius"))
+    {
+        Fail(table.place, ": give the UEs a Distance or a Radius, not both");
+    }
+    if (table.Find("Traffic"))
+    {
+        traffic = ReadTraffic(reader, table.Take("Traffic").GetTables(), service);
+    }
+    const auto ues = reader.ReadAs(UeGroup::GetTypeId(), table, {"Traffic"}).Create<UeGroup>();
+    At(table.place, [&ues] { ues->Validate(); });
+    return {ues, traffic};
+}
+
+SlicePlan
+ReadSlice(RecipeReader& reader, const Setting& table)
+{
+    SlicePlan plan;
+    Setting own = table;
+    const Setting ues = own.Take("Ues");
+    const Setting traffic = own.Take("Traffic");
+    if (own.Find("Churn"))
+    {
+        plan.churn = ReadObject<Churn>(reader, own.Take("Churn"));
+    }
+    plan.slice = reader.ReadAs(Slice::GetTypeId(), own, {"Ues", "Traffic", "Churn"});
+
+    // A Traffic that is not there reads as an empty table, which is the service's default source.
+    const auto slice = plan.slice.Create<Slice>();
+    const bool hasTraffic = table.Find("Traffic") || !slice->demand;
+    const auto sources = ReadTraffic(reader,
+                                     hasTraffic ? traffic.GetTables() : std::vector<Setting>(),
+                                     slice->service);
+    for (const auto& group : ues.GetTables())
+    {
+        plan.groups.push_back(ReadGroup(reader, group, slice->service, sources));
+    }
+    if (plan.groups.empty())
+    {
+        Fail(ues.place, ": a slice needs at least one group of Ues");
+    }
+    return plan;
+}
+
+void
+ReadSlices(RecipeReader& reader, Setting& root, Scenario& scenario)
+{
+    if (!root.Find("Slice") || root.Find("Slice")->children.empty())
+    {
+        Fail(scenario.name, ": there is no [[Slice]]");
+    }
+    uint64_t ues = 0;
+    for (const auto& table : root.Take("Slice").GetTables())
+    {
+        if (scenario.slices.size() == MAX_SLICES)
+        {
+            Fail(table.place, ": a cell takes at most ", MAX_SLICES, " slices");
+        }
+        for (const auto& group : scenario.slices.emplace_back(ReadSlice(reader, table)).groups)
+        {
+            ues += group.ues->count;
+        }
+        if (ues > MAX_UES_PER_CELL || ues * scenario.layout->cells > MAX_UES)
+        {
+            Fail(table.place,
+                 ": a scenario takes at most ",
+                 MAX_UES_PER_CELL,
+                 " UEs in a cell, and ",
+                 MAX_UES,
+                 " in all");
+        }
+    }
+}
+
+} // namespace
+
+Scenario
+LoadScenario(const std::string& nameOrFile,
+             const std::vector<std::string>& overrides,
+             const std::string& data)
+{
+    Scenario scenario;
+    scenario.overrides = overrides;
+    std::vector<fs::path> folders;
+    if (auto builtIn = GetBuiltInScenarios().find(nameOrFile);
+        builtIn != GetBuiltInScenarios().end())
+    {
+        scenario.text = builtIn->second;
+    }
+    else
+    {
+        scenario.text = ReadText(nameOrFile);
+        folders.push_back(fs::path(nameOrFile).parent_path());
+    }
+    scenario.name = fs::path(nameOrFile).stem();
+    if (!data.empty())
+    {
+        if (std::error_code absent; !fs::is_directory(data, absent))
+        {
+            Fail("--data: '", data, "' is not a folder");
+        }
+        folders.emplace_back(data);
+    }
+
+    Setting root = ParseToml(scenario.text, nameOrFile);
+    const Setting writtenAgent = Setting(root).Take("Agent");
+    for (const auto& assignment : overrides)
+    {
+        Override(root, assignment);
+    }
+    for (const auto& section : root.children)
+    {
+        if (std::find(SECTIONS.begin(), SECTIONS.end(), section.key) == SECTIONS.end())
+        {
+            RefuseKey(section, "the top of a scenario", SECTIONS);
+        }
+    }
+
+    RecipeReader reader(folders);
+    const Setting run = root.Take("Run");
+    scenario.run = ReadObject<RunOptions>(reader, run);
+    scenario.model = ReadModel(run, *scenario.run);
+    scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
+    scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));
+    const TypeId cellType = Recipe{scenario.model, "", {}}.Create<Model>()->GetCellType();
+    Setting cell = root.Take("Cell");
+    ChooseAgent(reader, root.Take("Agent"), writtenAgent, cellType, cell, scenario);
+    scenario.cell = ReadCell(reader, cellType, cell);
+
+    scenario.controller = ReadController(reader, root.Take("Controller"));
+    ReadSlices(reader, root, scenario);
+    scenario.files = reader.GetFiles();
+    return scenario;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SCENARIO_H
+#define SLICING_SCENARIO_H
+
+#include "slicing-recipe.h"
+#include "slicing-sections.h"
+
+namespace ns3::slicing
+{
+
+/// A [[Slice]] table.
+struct SlicePlan
+{
+    /// What each UE of a group sends or receives.
+    struct Traffic
+    {
+        Recipe source;
+        bool isReverse{false}; //!< the uplink half of Direction = "Both", after its downlink half
+    };
+
+    struct Group
+    {
+        Ptr<const UeGroup> ues;
+        std::vector<Traffic> traffic; //!< its own, or else that of the slice
+    };
+
+    Recipe slice;
+    Ptr<const Churn> churn;
+    std::vector<Group> groups;
+};
+
+/// A scenario that has been read and checked. It holds no state of a run.
+struct Scenario
+{
+    std::string name;
+    std::string text;
+    std::vector<std::string> overrides;
+    std::set<std::string> files;    //!< the data files that it names
+    std::vector<std::string> notes; //!< what it says but the run will not use
+
+    Ptr<const RunOptions> run;
+    Ptr<const Layout> layout;
+    Ptr<const CoreLink> core;
+    TypeId model;
+    Recipe cell;
+    Recipe radio;
+    Recipe controller;
+    Recipe agent;
+    std::string agentName; //!< as in "double-dqn" or "no-slicing"
+    std::vector<SlicePlan> slices;
+};
+
+/**
+ * Reads a scenario, or throws an Error with the file, the line and the cause.
+ * \param nameOrFile a built-in scenario or a TOML file
+ * \param overrides each as in "Cell.ResourceBlocks=100"; a later one wins
+ * \param data the folder of the files that are not beside the scenario
+ */
+Scenario LoadScenario(const std::string& nameOrFile,
+                      const std::vector<std::string>& overrides = {},
+                      const std::string& data = "");
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SCENARIO_H

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-sections.h"
+
+#include "ns3/boolean.h"
+#include "ns3/double.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-error.h"
+#include "ns3/string.h"
+#include "ns3/uinteger.h"
+
+#include <cmath>
+#include <complex>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(RunOptions);
+NS_OBJECT_ENSURE_REGISTERED(Layout);
+NS_OBJECT_ENSURE_REGISTERED(CoreLink);
+NS_OBJECT_ENSURE_REGISTERED(Churn);
+NS_OBJECT_ENSURE_REGISTERED(UeGroup);
+
+namespace
+{
+
+constexpr double FARTHEST = 1e6;
+
+template <typename T>
+TypeId
+Register(const char* name)
+{
+    return TypeId(name).SetParent<Object>().SetGroupName("Slicing").AddConstructor<T>();
+}
+
+} // namespace
+
+TypeId
+RunOptions::GetTypeId()
+{
+    static TypeId tid =
+        Register<RunOptions>("ns3::slicing::RunOptions")
+            .AddAttribute("Description",
+                          "One line about the scenario.",
+                          StringValue(""),
+                          MakeStringAccessor(&RunOptions::description),
+                          MakeStringChecker())
+            .AddAttribute("Model",
+                          "frame, slot, ip or nr.",
+                          StringValue("slot"),
+                          MakeStringAccessor(&RunOptions::model),
+                          MakeStringChecker())
+            .AddAttribute("Frames",
+                          "The length of the run.",
+                          UintegerValue(10000),
+                          MakeUintegerAccessor(&RunOptions::frames),
+                          MakeUintegerChecker<uint64_t>(1, 1000000000000))
+            .AddAttribute("SharedAgent",
+                          "If true, one agent serves all cells; if false, each has its own.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&RunOptions::sharedAgent),
+                          MakeBooleanChecker());
+    return tid;
+}
+
+TypeId
+Layout::GetTypeId()
+{
+    static TypeId tid = Register<Layout>("ns3::slicing::Layout")
+                            .AddAttribute("Cells",
+                                          "The number of gNBs; 7, 19 and 37 fill the rings.",
+                                          UintegerValue(1),
+                                          MakeUintegerAccessor(&Layout::cells),
+                                          MakeUintegerChecker<uint32_t>(1, MAX_CELLS))
+                            .AddAttribute("InterSiteDistance",
+                                          "The metres between neighbouring gNBs.",
+                                          DoubleValue(500),
+                                          MakeDoubleAccessor(&Layout::interSiteDistance),
+                                          MakeDoubleChecker<double>(1, FARTHEST))
+                            .AddAttribute("Height",
+                                          "The height of a gNB's antenna, in metres.",
+                                          DoubleValue(25),
+                                          MakeDoubleAccessor(&Layout::height),
+                                          MakeDoubleChecker<double>(1, FARTHEST));
+    return tid;
+}
+
+Vector
+Layout::GetPosition(uint32_t cell) const
+{
+    if (cell == 0)
+    {
+        return {0, 0, height};
+    }
+    uint32_t ring = 1;
+    for (--cell; cell >= 6 * ring; ++ring)
+    {
+        cell -= 6 * ring;
+    }
+    // From a corner of the ring, along the side that leads to the next corner.
+    const uint32_t corner = cell / ring;
+    const auto place = std::polar(interSiteDistance * ring, corner * M_PI / 3) +
+                       std::polar(interSiteDistance * (cell % ring), (corner + 2) * M_PI / 3);
+    return {place.real(), place.imag(), height};
+}
+
+TypeId
+CoreLink::GetTypeId()
+{
+    static TypeId tid =
+        Register<CoreLink>("ns3::slicing::CoreLink")
+            .AddAttribute("Delay",
+                          "The one-way delay between the remote host and a gNB.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&CoreLink::delay),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddAttribute("Rate",
+                          "The link's rate; 0 means so high that a transmission takes no time.",
+                          DataRateValue(DataRate(0)),
+                          MakeDataRateAccessor(&CoreLink::rate),
+                          MakeDataRateChecker());
+    return tid;
+}
+
+TypeId
+Churn::GetTypeId()
+{
+    static TypeId tid = Register<Churn>("ns3::slicing::Churn")
+                            .AddAttribute("MeanOn",
+                                          "The mean span of presence.",
+                                          TimeValue(Seconds(30)),
+                                          MakeTimeAccessor(&Churn::meanOn),
+                                          MakeTimeChecker(MilliSeconds(1), Days(365)))
+                            .AddAttribute("MeanOff",
+                                          "The mean span of absence.",
+                                          TimeValue(Seconds(30)),
+                                          MakeTimeAccessor(&Churn::meanOff),
+                                          MakeTimeChecker(MilliSeconds(1), Days(365)));
+    return tid;
+}
+
+TypeId
+UeGroup::GetTypeId()
+{
+    static TypeId tid =
+        Register<UeGroup>("ns3::slicing::UeGroup")
+            .AddAttribute("Count",
+                          "The number of UEs in each cell.",
+                          UintegerValue(1),
+                          MakeUintegerAccessor(&UeGroup::count),
+                          MakeUintegerChecker<uint32_t>(1, MAX_UES_PER_CELL))
+            .AddAttribute(
+                "Distance",
+                "The UEs stand at random angles, this many metres along the ground from their gNB.",
+                DoubleValue(100),
+                MakeDoubleAccessor(&UeGroup::distance),
+                MakeDoubleChecker<double>(1, FARTHEST))
+            .AddAttribute("Radius",
+                          "If above 0, the UEs are spread evenly over a disc of this radius, in "
+                          "place of Distance.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&UeGroup::radius),
+                          MakeDoubleChecker<double>(0, FARTHEST))
+            .AddAttribute("MinDistance",
+                          "No UE starts nearer than this to the middle of the disc.",
+                          DoubleValue(10),
+                          MakeDoubleAccessor(&UeGroup::minDistance),
+                          MakeDoubleChecker<double>(0, FARTHEST))
+            .AddAttribute("Height",
+                          "The height of a UE, in metres.",
+                          DoubleValue(1.5),
+                          MakeDoubleAccessor(&UeGroup::height),
+                          MakeDoubleChecker<double>(0, FARTHEST))
+            .AddAttribute(
+                "Speed",
+                "In m/s, from one random point to the next within Radius, or else within Distance.",
+                DoubleValue(0),
+                MakeDoubleAccessor(&UeGroup::speed),
+                MakeDoubleChecker<double>(0, 1000))
+            .AddAttribute("Start",
+                          "When the UEs come.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&UeGroup::start),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("Stop",
+                          "When the UEs leave; 0 means never.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&UeGroup::stop),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("Churn",
+                          "If set, each UE comes and goes at random between Start and Stop.",
+                          PointerValue(),
+                          MakePointerAccessor(&UeGroup::churn),
+                          MakePointerChecker<Churn>());
+    return tid;
+}
+
+void
+UeGroup::Validate() const
+{
+    if (!stop.IsZero() && stop <= start)
+    {
+        Fail("the UEs' Stop (",
+             stop.GetSeconds(),
+             " s) is not after their Start (",
+             start.GetSeconds(),
+             " s)");
+    }
+    if (radius > 0 && radius < minDistance)
+    {
+        Fail("the UEs' Radius (", radius, " m) is below their MinDistance (", minDistance, " m)");
+    }
+}
+
+} // namespace ns3::slicing
