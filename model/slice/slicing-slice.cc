@@ -149,12 +149,12 @@ Slice::GetTypeId()
                           DoubleValue(0),
                           MakeDoubleAccessor(&Slice::dedicatedRatio),
                           MakeDoubleChecker<double>(0, 100))
-            .AddAttribute(
-                "MinRatio",
-                "The percentage of RBs guaranteed under RatioSharing, the dedicated part included.",
-                DoubleValue(0),
-                MakeDoubleAccessor(&Slice::minRatio),
-                MakeDoubleChecker<double>(0, 100))
+            .AddAttribute("MinRatio",
+                          "The percentage of RBs guaranteed under RatiosSharing, the dedicated "
+                          "part included.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&Slice::minRatio),
+                          MakeDoubleChecker<double>(0, 100))
             .AddAttribute("MaxRatio",
                           "The percentage of RBs beyond which the slice cannot borrow.",
                           DoubleValue(100),
@@ -243,6 +243,12 @@ Slice::GetSla() const
             m_delayPercentile > 0 ? m_delayPercentile : defaults.delayPercentile,
             m_minRate,
             m_maxLoss >= 0 ? m_maxLoss : defaults.maxLoss};
+}
+
+DataRate
+Slice::GetMinRate() const
+{
+    return m_minRate;
 }
 
 uint8_t

@@ -81,6 +81,7 @@ class Slice : public Object, public SliceParameters
     void Validate() const;
 
     Sla GetSla() const;
+    DataRate GetMinRate() const;
     uint8_t GetSst() const;
     /// \return the 5QI priority level: the lower number wins
     uint32_t GetPriority() const;

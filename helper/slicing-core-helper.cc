@@ -1,0 +1,198 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-core-helper.h"
+
+#include "ns3/boolean.h"
+#include "ns3/ipv4-static-routing-helper.h"
+#include "ns3/ipv6-static-routing-helper.h"
+#include "ns3/slicing-error.h"
+#include "ns3/string.h"
+#include "ns3/traffic-control-layer.h"
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// Calls assign(ip, interface, index) for each device of the cell that has no interface yet.
+template <typename Ip, typename Assign>
+void
+ForEachNewInterface(Ptr<NetDevice> gnb, Assign assign)
+{
+    if (!DynamicCast<GnbNetDevice>(gnb))
+    {
+        Fail("addresses are assigned to a cell through its GnbNetDevice");
+    }
+    auto channel = gnb->GetChannel();
+    for (uint32_t index = 0; index < channel->GetNDevices(); ++index)
+    {
+        auto device = channel->GetDevice(index);
+        auto ip = device->GetNode()->GetObject<Ip>();
+        if (!ip)
+        {
+            Fail("node ",
+                 device->GetNode()->GetId(),
+                 " has no ",
+                 Ip::GetTypeId().GetName(),
+                 "; install an Internet stack first");
+        }
+        if (ip->GetInterfaceForDevice(device) < 0)
+        {
+            assign(ip, ip->AddInterface(device), index);
+        }
+    }
+}
+
+/// \return the static routing of a node, where the routes of this helper go
+template <typename Helper, typename Ip>
+auto
+RoutingOf(Ptr<Ip> ip)
+{
+    auto routing = Helper().GetStaticRouting(ip);
+    if (!routing)
+    {
+        Fail("node ",
+             ip->template GetObject<Node>()->GetId(),
+             " needs static routing among its routing protocols");
+    }
+    return routing;
+}
+
+void
+RemoveQueueDisc(Ptr<NetDevice> device)
+{
+    auto layer = device->GetNode()->GetObject<TrafficControlLayer>();
+    if (layer->GetRootQueueDiscOnDevice(device))
+    {
+        layer->DeleteRootQueueDiscOnDevice(device);
+    }
+}
+
+} // namespace
+
+CoreHelper::CoreHelper()
+    : m_linkAddresses("172.16.0.0", "255.255.255.252")
+{
+    m_stack.SetIpv6StackInstall(false);
+    m_stack.SetRoutingHelper(Ipv4StaticRoutingHelper());
+    m_link.SetQueue("ns3::DropTailQueue", "MaxSize", StringValue("1000000p"));
+    SetDataRate(DataRate(1000000000000000));
+    SetDelay(Seconds(0));
+}
+
+void
+CoreHelper::SetDelay(Time delay)
+{
+    m_link.SetChannelAttribute("Delay", TimeValue(delay));
+}
+
+void
+CoreHelper::SetDataRate(DataRate rate)
+{
+    m_link.SetDeviceAttribute("DataRate", DataRateValue(rate));
+}
+
+void
+CoreHelper::InstallStack(Ptr<Node> node) const
+{
+    if (!node->GetObject<Ipv4>())
+    {
+        m_stack.Install(node);
+    }
+}
+
+void
+CoreHelper::Install(Ptr<Node> server, const NetDeviceContainer& gnbs)
+{
+    InstallStack(server);
+    for (auto gnb = gnbs.Begin(); gnb != gnbs.End(); ++gnb)
+    {
+        auto channel = (*gnb)->GetChannel();
+        for (std::size_t i = 0; i < channel->GetNDevices(); ++i)
+        {
+            InstallStack(channel->GetDevice(i)->GetNode());
+        }
+        const Ipv4Address network(Ipv4Address("10.0.0.0").Get() + (++m_cells << 16));
+        const Ipv4Mask mask("255.255.0.0");
+        AssignAddresses(*gnb, network, mask);
+
+        auto link = m_link.Install(server, (*gnb)->GetNode());
+        auto ends = m_linkAddresses.Assign(link);
+        m_linkAddresses.NewNetwork();
+        // ns-3's default queue disc would drop the packets of one slice for the sake of another.
+        RemoveQueueDisc(link.Get(0));
+        RemoveQueueDisc(link.Get(1));
+        RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(0).first)
+            ->AddNetworkRouteTo(network, mask, ends.GetAddress(1), ends.Get(0).second);
+        RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(1).first)
+            ->SetDefaultRoute(ends.GetAddress(0), ends.Get(1).second);
+        if (DynamicCast<GnbNetDevice>(*gnb)->GetGnb()->HasBackhaulLimit())
+        {
+            InstallBackhaul(link.Get(0), *gnb);
+        }
+    }
+}
+
+void
+CoreHelper::AssignAddresses(Ptr<NetDevice> gnb, Ipv4Address network, Ipv4Mask mask)
+{
+    auto addressOf = [&](uint32_t index) {
+        return Ipv4Address(network.CombineMask(mask).Get() + index + 1);
+    };
+    ForEachNewInterface<Ipv4>(gnb, [&](Ptr<Ipv4> ip, uint32_t interface, uint32_t index) {
+        if (index + 1 >= mask.GetInverse())
+        {
+            Fail("subnet ",
+                 network,
+                 "/",
+                 mask.GetPrefixLength(),
+                 " is too small for its cell's UEs");
+        }
+        ip->AddAddress(interface, Ipv4InterfaceAddress(addressOf(index), mask));
+        ip->SetUp(interface);
+        if (index > 0)
+        {
+            RoutingOf<Ipv4StaticRoutingHelper>(ip)->SetDefaultRoute(addressOf(0), interface);
+        }
+    });
+}
+
+void
+CoreHelper::AssignAddresses(Ptr<NetDevice> gnb, Ipv6Address network)
+{
+    auto addressOf = [&network](Ptr<NetDevice> device) {
+        return Ipv6Address::MakeAutoconfiguredAddress(device->GetAddress(), network);
+    };
+    ForEachNewInterface<Ipv6>(gnb, [&](Ptr<Ipv6> ip, uint32_t interface, uint32_t index) {
+        ip->AddAddress(
+            interface,
+            Ipv6InterfaceAddress(addressOf(ip->GetNetDevice(interface)), Ipv6Prefix(64)));
+        ip->SetUp(interface);
+        if (index > 0)
+        {
+            RoutingOf<Ipv6StaticRoutingHelper>(ip)->SetDefaultRoute(addressOf(gnb), interface);
+        }
+        else
+        {
+            ip->SetAttribute("IpForward", BooleanValue(true));
+        }
+    });
+}
+
+Ptr<BackhaulQueueDisc>
+CoreHelper::InstallBackhaul(Ptr<NetDevice> sender, Ptr<NetDevice> gnb)
+{
+    auto layer = sender->GetNode()->GetObject<TrafficControlLayer>();
+    if (!layer || !DynamicCast<GnbNetDevice>(gnb))
+    {
+        Fail("a backhaul needs a sender with an Internet stack, and a GnbNetDevice");
+    }
+    auto disc = CreateObject<BackhaulQueueDisc>();
+    disc->SetGnb(DynamicCast<GnbNetDevice>(gnb));
+    RemoveQueueDisc(sender);
+    layer->SetRootQueueDiscOnDevice(sender, disc);
+    return disc;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,215 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-flow-monitor-helper.h"
+
+#include "ns3/double.h"
+#include "ns3/ipv4-flow-classifier.h"
+#include "ns3/ipv6-flow-classifier.h"
+#include "ns3/node-list.h"
+#include "ns3/slicing-error.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// ns-3 numbers IPv4 and IPv6 flows alike from 1, and would merge their statistics.
+constexpr FlowId LAST_IPV4_FLOW = 1000000;
+
+struct FlowNumbering : FlowClassifier
+{
+    using FlowClassifier::GetNewFlowId;
+};
+
+template <typename Device>
+std::vector<Ptr<Device>>
+AllDevices()
+{
+    std::vector<Ptr<Device>> devices;
+    for (auto node = NodeList::Begin(); node != NodeList::End(); ++node)
+    {
+        for (uint32_t i = 0; i < (*node)->GetNDevices(); ++i)
+        {
+            if (auto device = DynamicCast<Device>((*node)->GetDevice(i)))
+            {
+                devices.push_back(device);
+            }
+        }
+    }
+    return devices;
+}
+
+/// \return the receiver's and the sender's address, and the key of most of the flow's packets
+template <typename Classifier>
+std::pair<PerDirection<IpBytes>, FlowKey>
+Describe(Ptr<FlowClassifier> any, FlowId id)
+{
+    auto classifier = DynamicCast<Classifier>(any);
+    auto tuple = classifier->FindFlow(id);
+    FlowKey key;
+    key.sourcePort = tuple.sourcePort;
+    key.destinationPort = tuple.destinationPort;
+    key.dscp = classifier->GetDscpCounts(id).front().first;
+    return {{ToIpBytes(tuple.destinationAddress), ToIpBytes(tuple.sourceAddress)}, key};
+}
+
+void
+Add(SliceFlows& group, FlowId id, FlowMonitor::FlowStats stats)
+{
+    group.flows.push_back(id);
+    group.txPackets += stats.txPackets;
+    group.rxPackets += stats.rxPackets;
+    group.lostPackets += stats.lostPackets;
+    group.rxBytes += stats.rxBytes;
+    group.delaySum += stats.delaySum;
+    for (uint32_t bin = 0; bin < stats.delayHistogram.GetNBins(); ++bin)
+    {
+        if (uint32_t count = stats.delayHistogram.GetBinCount(bin); count > 0)
+        {
+            group.delays[stats.delayHistogram.GetBinEnd(bin)] += count;
+        }
+    }
+}
+
+} // namespace
+
+std::optional<double>
+SliceFlows::GetDelayPercentile(double percent) const
+{
+    auto total = static_cast<double>(rxPackets + lostPackets);
+    double rank = std::ceil(total * percent / 100);
+    if (total - rank < 10)
+    {
+        return std::nullopt;
+    }
+    for (const auto& [delay, count] : delays)
+    {
+        if (rank -= static_cast<double>(count); rank <= 0)
+        {
+            return delay;
+        }
+    }
+    return INFINITY;
+}
+
+void
+SliceFlowMonitorHelper::SetLossTimer(Time timer)
+{
+    m_lossTimer = timer;
+}
+
+Ptr<FlowMonitor>
+SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
+{
+    Time bound = MilliSeconds(100);
+    for (const auto& gnb : AllDevices<GnbNetDevice>())
+    {
+        for (SliceId id = 0; id < gnb->GetController()->GetNSlices(); ++id)
+        {
+            bound = Min(bound, gnb->GetController()->GetSlice(id)->GetSla().delayBound);
+        }
+    }
+    m_helper.SetMonitorAttribute("DelayBinWidth", DoubleValue(bound.GetSeconds() / 100));
+    m_helper.SetMonitorAttribute("JitterBinWidth", DoubleValue(bound.GetSeconds() / 100));
+    m_helper.SetMonitorAttribute("MaxPerHopDelay", TimeValue(m_lossTimer));
+    m_monitor = m_helper.Install(nodes);
+    for (auto* ipv6 = PeekPointer(m_helper.GetClassifier6());
+         (ipv6->*&FlowNumbering::GetNewFlowId)() < LAST_IPV4_FLOW;)
+    {
+    }
+    // Its own start is an event, which may come after the first packets.
+    m_monitor->StartRightNow();
+    return m_monitor;
+}
+
+std::vector<SliceFlows>
+SliceFlowMonitorHelper::GetSlices()
+{
+    if (!m_monitor)
+    {
+        Fail("FlowMonitor has not been installed");
+    }
+    std::map<IpBytes, Ptr<UeNetDevice>> ues;
+    for (const auto& device : AllDevices<UeNetDevice>())
+    {
+        for (const auto& address : device->GetIpAddresses())
+        {
+            ues[address] = device;
+        }
+    }
+
+    m_monitor->CheckForLostPackets();
+    std::map<std::pair<std::string, Direction>, SliceFlows> groups;
+    for (const auto& [id, stats] : m_monitor->GetFlowStats())
+    {
+        auto [ends, key] = id <= LAST_IPV4_FLOW
+                               ? Describe<Ipv4FlowClassifier>(m_helper.GetClassifier(), id)
+                               : Describe<Ipv6FlowClassifier>(m_helper.GetClassifier6(), id);
+        for (auto direction : DIRECTIONS)
+        {
+            if (auto ue = ues.find(ends[direction]); ue != ues.end())
+            {
+                const auto& name = ue->second->GetUe()->GetSession(ue->second->Classify(key)).slice;
+                auto& group = groups[{name, direction}];
+                group.slice = name;
+                group.direction = direction;
+                Add(group, id, stats);
+            }
+        }
+    }
+
+    std::vector<SliceFlows> slices;
+    slices.reserve(groups.size());
+    for (auto& [key, group] : groups)
+    {
+        slices.push_back(std::move(group));
+    }
+    return slices;
+}
+
+void
+SliceFlowMonitorHelper::WriteXml(std::ostream& out) const
+{
+    out << "<?xml version=\"1.0\" ?>\n";
+    m_monitor->SerializeToXmlStream(out, 0, true, true);
+}
+
+void
+SliceFlowMonitorHelper::Print(std::ostream& out)
+{
+    constexpr auto row = "{:<14} {:<9} {:>6} {:>10} {:>10} {:>8} {:>9} {:>9}\n";
+    out << fmt::format(row,
+                       "slice",
+                       "direction",
+                       "flows",
+                       "sent",
+                       "received",
+                       "lost",
+                       "p50 ms",
+                       "p99 ms");
+    for (const auto& group : GetSlices())
+    {
+        auto percentile = [&group](double percent) -> std::string {
+            auto delay = group.GetDelayPercentile(percent);
+            return !delay               ? "too few"
+                   : std::isinf(*delay) ? "lost"
+                                        : fmt::format("{:.2f}", *delay * 1e3);
+        };
+        out << fmt::format(row,
+                           group.slice,
+                           group.direction == DOWNLINK ? "downlink" : "uplink",
+                           group.flows.size(),
+                           group.txPackets,
+                           group.rxPackets,
+                           group.lostPackets,
+                           percentile(50),
+                           percentile(99));
+    }
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_FLOW_MONITOR_HELPER_H
+#define SLICING_FLOW_MONITOR_HELPER_H
+
+#include "slicing-helper.h"
+
+#include "ns3/flow-monitor-helper.h"
+#include "ns3/slicing-totals.h"
+
+namespace ns3::slicing
+{
+
+/// What FlowMonitor saw of one slice in one direction, from end to end.
+struct SliceFlows
+{
+    std::string slice;
+    Direction direction{DOWNLINK};
+    std::vector<FlowId> flows;
+    uint64_t txPackets{0};
+    uint64_t rxPackets{0};
+    uint64_t lostPackets{0}; //!< dropped, or missing for longer than the loss timer
+    uint64_t rxBytes{0};
+    Time delaySum;
+    std::map<double, uint64_t> delays; //!< packets by the end of their bin, in seconds
+
+    /**
+     * \return the end of the percentile's bin in seconds, lost packets ranking last and counting as
+     *         infinite; nothing if fewer than 10 packets lie beyond the percentile
+     */
+    std::optional<double> GetDelayPercentile(double percent) const;
+};
+
+/// Installs ns-3's FlowMonitor to suit sliced cells, and groups its flows by slice.
+class SliceFlowMonitorHelper
+{
+  public:
+    /**
+     * Installs the monitor on the nodes, or on all. Delay and jitter bins are a hundredth of the
+     * shortest delay bound of any slice in the simulation.
+     *
+     * A sliced cell reports each drop when it happens, so the loss timer is off: it would count a
+     * packet that is only queued as lost, and ignore its delivery.
+     */
+    Ptr<FlowMonitor> Install(const NodeContainer& nodes = NodeContainer::GetGlobal());
+
+    /// Sets the loss timer before Install, for a network in which other links lose packets
+    /// silently.
+    void SetLossTimer(Time timer);
+
+    /// \return the flows from or to UEs, by slice name and direction. One between two UEs is in
+    /// both.
+    std::vector<SliceFlows> GetSlices();
+
+    /// Writes FlowMonitor's standard XML, with histograms.
+    void WriteXml(std::ostream& out) const;
+
+    /// Prints GetSlices as a table.
+    void Print(std::ostream& out);
+
+  private:
+    FlowMonitorHelper m_helper;
+    Ptr<FlowMonitor> m_monitor;
+    Time m_lossTimer{Years(1)};
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_FLOW_MONITOR_HELPER_H

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-flow-key.h"
+
+#include <boost/endian/conversion.hpp>
+
+#include <algorithm>
+
+namespace ns3::slicing
+{
+
+IpBytes
+ToIpBytes(const Address& address)
+{
+    IpBytes bytes{};
+    std::array<uint8_t, Address::MAX_SIZE> buffer{};
+    uint32_t length = std::min<uint32_t>(address.CopyTo(buffer.data()), bytes.size());
+    std::copy_n(buffer.begin(), length, bytes.end() - length);
+    return bytes;
+}
+
+std::optional<FlowKey>
+FlowKey::Read(const Packet& packet)
+{
+    // The bytes are read directly: ns-3's header classes cost several times as much.
+    using boost::endian::load_big_u16;
+    std::array<uint8_t, 64> bytes{};
+    const uint32_t size = packet.CopyData(bytes.data(), bytes.size());
+    FlowKey key;
+    uint8_t protocol = 0;
+    std::size_t ports = 0;
+    if (size >= 20 && bytes[0] >> 4 == 4)
+    {
+        std::copy_n(&bytes[16], 4, key.destination.end() - 4);
+        key.dscp = bytes[1] >> 2;
+        key.isLaterFragment = (load_big_u16(&bytes[6]) & 0x1fff) != 0;
+        protocol = bytes[9];
+        ports = std::size_t{4} * (bytes[0] & 0x0f);
+    }
+    else if (size >= 40 && bytes[0] >> 4 == 6)
+    {
+        constexpr uint8_t fragmentHeader = 44;
+        const bool isFragment = bytes[6] == fragmentHeader;
+        std::copy_n(&bytes[24], 16, key.destination.begin());
+        key.isIpv6 = true;
+        key.dscp = load_big_u16(bytes.data()) >> 6 & 0x3f;
+        key.isLaterFragment = isFragment && load_big_u16(&bytes[42]) >> 3 != 0;
+        protocol = bytes[isFragment ? 40 : 6];
+        ports = isFragment ? 48 : 40;
+    }
+    else
+    {
+        return std::nullopt;
+    }
+
+    constexpr uint8_t tcp = 6;
+    constexpr uint8_t udp = 17;
+    if ((protocol == tcp || protocol == udp) && !key.isLaterFragment)
+    {
+        key.sourcePort = load_big_u16(&bytes[ports]);
+        key.destinationPort = load_big_u16(&bytes[ports + 2]);
+    }
+    return key;
+}
+
+bool
+FlowKey::IsUnicast() const
+{
+    return isIpv6 ? destination[0] != 0xff : destination[12] < 224;
+}
+
+} // namespace ns3::slicing

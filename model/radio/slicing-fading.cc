@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-fading.h"
+
+#include <Eigen/Core>
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+Fading::Fading(Random random, double doppler, double k)
+    : m_direct(std::sqrt(k / (k + 1))),
+      m_amplitude(std::sqrt(2 / (WAVES * (k + 1))))
+{
+    // One angle of arrival from each equal part of a quadrant, so that no two waves are locked.
+    constexpr int half = WAVES / 2;
+    for (int wave = 0; wave < WAVES; ++wave)
+    {
+        double angle = (wave % half + random.Uniform()) / half * M_PI_2;
+        m_turnsPerNano[wave] = doppler * 1e-9 * std::cos(angle);
+        m_turnsAtZero[wave] = random.Uniform();
+    }
+}
+
+double
+Fading::GetGain(Nanos time) const
+{
+    using Waves = Eigen::Array<double, WAVES, 1>;
+    Waves turns = Eigen::Map<const Waves>(m_turnsPerNano.data()) * static_cast<double>(time) +
+                  Eigen::Map<const Waves>(m_turnsAtZero.data());
+    // Whole turns go before the step down to floats, which could not hold them in a long run.
+    Eigen::Array<float, WAVES, 1> waves =
+        ((turns - turns.rint()).cast<float>() * static_cast<float>(2 * M_PI)).cos();
+    double inPhase = m_direct + m_amplitude * waves.head<WAVES / 2>().sum();
+    double quadrature = m_amplitude * waves.tail<WAVES / 2>().sum();
+    return inPhase * inPhase + quadrature * quadrature;
+}
+
+} // namespace ns3::slicing

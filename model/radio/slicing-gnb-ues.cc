@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+// How UEs come to a Gnb, move between cells and leave.
+
+#include "slicing-gnb.h"
+
+#include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+template <typename Visit>
+void
+ForEachBearer(Ue& ue, Visit visit)
+{
+    for (uint32_t session = 0; session < ue.GetNSessions(); ++session)
+    {
+        for (auto& bearer : ue.GetSession(session).bearers)
+        {
+            visit(bearer);
+        }
+    }
+}
+
+} // namespace
+
+void
+Gnb::CheckServes(const Ue& ue) const
+{
+    if (ue.GetGnb() != this)
+    {
+        Fail("the UE is not attached to this gNB");
+    }
+}
+
+const std::string*
+Gnb::FindMissingSlice(Ue& ue) const
+{
+    for (uint32_t session = 0; session < ue.GetNSessions(); ++session)
+    {
+        if (!FindSlice(ue.GetSession(session).slice))
+        {
+            return &ue.GetSession(session).slice;
+        }
+    }
+    return nullptr;
+}
+
+void
+Gnb::Attach(Ptr<Ue> ue)
+{
+    Gnb* from = ue->GetGnb();
+    if (from == this)
+    {
+        return;
+    }
+    if (!m_scheduler)
+    {
+        Fail("give the gNB to a controller before attaching UEs");
+    }
+    if (const auto* missing = FindMissingSlice(*ue))
+    {
+        Fail("a UE has joined slice '", *missing, "', which its cell does not have");
+    }
+    if (from && from->m_environment != m_environment)
+    {
+        Fail("a handover needs two gNBs in one RadioEnvironment");
+    }
+    for (const auto& law : {ue->sinrTrace, ue->cqiTrace})
+    {
+        if (law)
+        {
+            law->Validate();
+        }
+    }
+
+    CatchUp();
+    auto packets = from ? from->Release(*ue, &m_feed) : Packets();
+    ue->site = this;
+    m_live |= ue->port != nullptr;
+    m_environment->Attach(PeekPointer(ue));
+    m_ues[ue->id] = ue;
+    for (uint32_t session = 0; session < ue->GetNSessions(); ++session)
+    {
+        Bind(*ue, ue->GetSession(session));
+    }
+    for (const auto& [bearer, entry] : packets)
+    {
+        Queue(*bearer, entry, Simulator::Now().GetNanoSeconds());
+    }
+    Arm();
+}
+
+void
+Gnb::Bind(Ue& ue, Ue::Session& session)
+{
+    for (auto direction : DIRECTIONS)
+    {
+        auto& bearer = session.bearers[direction];
+        bearer.lane = &m_scheduler->GetLane(*FindSlice(session.slice), direction);
+        bearer.lane->ues += ue.present;
+        bearer.link = {};
+        bearer.turn = bearer.lane->turns;
+        bearer.meanBytes = 0;
+        bearer.lastServed = 0;
+    }
+}
+
+void
+Gnb::TakeOver(UeChannel& ue)
+{
+    if (auto& own = static_cast<Ue&>(ue); !FindMissingSlice(own))
+    {
+        Attach(&own);
+    }
+}
+
+void
+Gnb::Detach(Ptr<Ue> ue)
+{
+    CheckServes(*ue);
+    CatchUp();
+    ForEachBearer(*ue, [this](Bearer& bearer) { Empty(bearer); });
+    Release(*ue, nullptr);
+}
+
+Gnb::Packets
+Gnb::Release(Ue& ue, Feed* to)
+{
+    CatchUp();
+    Packets packets;
+    ForEachBearer(ue, [&](Bearer& bearer) {
+        for (const auto& [entry, unsent] : m_scheduler->Recall(bearer))
+        {
+            bearer.lane->books->meters[bearer.lane->direction].Withdraw(entry.arrival,
+                                                                        entry.bytes,
+                                                                        unsent);
+            packets.emplace_back(&bearer, entry);
+        }
+        bearer.lane->ues -= ue.present;
+        bearer.lane = nullptr;
+    });
+    m_feed.Move(ue, to);
+    m_environment->Detach(&ue);
+    ue.site = nullptr;
+    m_ues.erase(ue.id);
+    return packets;
+}
+
+void
+Gnb::ChangePresence(Ue& ue)
+{
+    CatchUp();
+    ForEachBearer(ue, [&](Bearer& bearer) {
+        Empty(bearer);
+        bearer.lane->ues += ue.present ? -1 : 1;
+    });
+}
+
+void
+Gnb::EmptySlice(SliceId id)
+{
+    for (auto& [key, ue] : m_ues)
+    {
+        ForEachBearer(*ue, [&](Bearer& bearer) {
+            if (bearer.lane->slice == id)
+            {
+                Empty(bearer);
+            }
+        });
+    }
+}
+
+void
+Gnb::Empty(Bearer& bearer)
+{
+    for (const auto& [entry, unsent] : m_scheduler->Recall(bearer))
+    {
+        m_scheduler->GetTransmitter().Drop(bearer,
+                                           entry,
+                                           unsent,
+                                           Simulator::Now().GetNanoSeconds(),
+                                           DEPARTED);
+    }
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-gnb.h"
+
+#include "ns3/pointer.h"
+#include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+#include "ns3/uinteger.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(Gnb);
+
+TypeId
+Gnb::GetTypeId()
+{
+    static TypeId tid = AddAttributes(
+        TypeId("ns3::slicing::Gnb")
+            .SetParent<PacketCell>()
+            .SetGroupName("Slicing")
+            .AddConstructor<Gnb>()
+            .AddAttribute("Mobility",
+                          "Where the gNB is.",
+                          PointerValue(),
+                          MakePointerAccessor(&Gnb::mobility),
+                          MakePointerChecker<MobilityModel>())
+            .AddAttribute("Environment",
+                          "The air that it shares with other gNBs; if unset, one of its own.",
+                          PointerValue(),
+                          MakePointerAccessor(&Gnb::m_environment),
+                          MakePointerChecker<RadioEnvironment>())
+            .AddAttribute("BufferSize",
+                          "The bytes of memory for all downlink queues, which the agent divides; 0 "
+                          "means no limit.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Gnb::m_bufferSize),
+                          MakeUintegerChecker<uint64_t>(0, 1ULL << 50))
+            .AddAttribute(
+                "BackhaulRate",
+                "The downlink rate from the core, which the agent divides; 0 means no limit.",
+                DataRateValue(DataRate(0)),
+                MakeDataRateAccessor(&Gnb::m_backhaulRate),
+                MakeDataRateChecker())
+            .AddAttribute("BackhaulQueue",
+                          "The bytes that each slice may have waiting for the backhaul.",
+                          UintegerValue(1000000),
+                          MakeUintegerAccessor(&Gnb::m_backhaulQueue),
+                          MakeUintegerChecker<uint64_t>(1, 1ULL << 50)));
+    return tid;
+}
+
+Capacity
+Gnb::Configure()
+{
+    if (Time::GetResolution() != Time::NS)
+    {
+        Fail("a sliced cell needs ns-3's default time resolution of 1 ns");
+    }
+    const auto top = static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
+    if (std::max(mcs, referenceMcs) > top)
+    {
+        Fail("McsTable ", mcsTable, " ends at MCS ", top);
+    }
+    if (bler < 0 && bler != -1)
+    {
+        Fail("Bler is a chance from 0 to 1, or -1 to take it from the SINR");
+    }
+    m_carrier = std::make_unique<Carrier>(*this, m_resourceBlocks);
+    Capacity capacity = ConfigureGrid({{m_carrier->Rbs(DOWNLINK), m_carrier->Rbs(UPLINK)},
+                                       m_carrier->SlotLength(),
+                                       mcsTable,
+                                       layers});
+    capacity.bufferBytes = m_bufferSize;
+    capacity.backhaulBps = m_backhaulRate.GetBitRate();
+
+    if (!m_environment)
+    {
+        m_environment = CreateObject<RadioEnvironment>();
+    }
+    m_scheduler =
+        std::make_unique<Scheduler>(*this, *this, *m_carrier, *m_environment, m_bufferSize);
+    if (HasBackhaulLimit())
+    {
+        m_backhaul = std::make_unique<Backhaul>(capacity.backhaulBps,
+                                                m_backhaulQueue,
+                                                m_carrier->SlotLength());
+        m_pass = [this](const Backhaul::Waiting& waiting) {
+            waiting.exit ? (*waiting.exit)(waiting)
+                         : Cross(waiting, (m_slot - 1) * m_carrier->SlotLength());
+        };
+    }
+    ConfigureSite();
+    return capacity;
+}
+
+void
+Gnb::ConfigureSite()
+{
+    auto linear = [](double decibels) { return std::pow(10, decibels / 10); };
+    constexpr double thermalNoise = -174; // dBm/Hz
+    const double rbWidth = 180e3 * (1 << numerology);
+    for (auto direction : DIRECTIONS)
+    {
+        const double rbs = m_carrier->Rbs(direction);
+        power[direction] = linear(direction == DOWNLINK ? txPower : ueTxPower) / rbs;
+        noise[direction] =
+            linear(thermalNoise + (direction == DOWNLINK ? ueNoiseFigure : noiseFigure)) * rbWidth;
+        rbsPerNano[direction] =
+            rbs * m_carrier->SlotShare(direction) / static_cast<double>(m_carrier->SlotLength());
+    }
+
+    // A CQI stands for the SINR at which its MCS just meets the table's target (TS 38.214 clause
+    // 5.2.2.1). CQIs 0 and 1 are below MCS 0, and go on at the usual 2 dB a step.
+    const auto& model = m_scheduler->GetLinkModel(DOWNLINK, mcsTable == 3 ? 1e-5 : 0.1);
+    for (uint32_t cqi = 0; cqi < sinrOfCqi.size(); ++cqi)
+    {
+        sinrOfCqi[cqi] = model.Threshold(McsOfCqi(mcsTable, cqi)) * linear(cqi < 2 && mcsTable != 3
+                                                                               ? 2.0 * cqi - 4
+                                                                           : cqi == 0 ? -2
+                                                                                      : 0);
+    }
+    m_environment->AddSite(this);
+}
+
+void
+Gnb::DoDispose()
+{
+    for (auto& [id, ue] : m_ues)
+    {
+        ue->site = nullptr;
+    }
+    if (m_environment)
+    {
+        m_environment->Close();
+    }
+    m_scheduler.reset();
+    m_backhaul.reset();
+    m_feed = {};
+    m_ues.clear();
+    m_environment = nullptr;
+    mobility = nullptr;
+    PacketCell::DoDispose();
+}
+
+int64_t
+Gnb::AssignStreams(int64_t stream)
+{
+    if (!m_environment)
+    {
+        m_environment = CreateObject<RadioEnvironment>();
+    }
+    return m_environment->AssignStreams(stream);
+}
+
+double
+Gnb::GetBytesPerDemandRb() const
+{
+    const auto top = static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
+    const int32_t index = referenceMcs >= 0 ? referenceMcs : mcs >= 0 ? mcs : top;
+    return m_carrier->BytesPerRb(DOWNLINK, static_cast<uint32_t>(index)) *
+           m_carrier->SlotShare(DOWNLINK) * GetSlotsPerFrame();
+}
+
+void
+Gnb::AddSlice(SliceId id, Ptr<const Slice> slice)
+{
+    PacketCell::AddSlice(id, slice);
+    m_scheduler->AddSlice(id);
+}
+
+void
+Gnb::BeginFrame(const CellState& state)
+{
+    m_environment->Start();
+    CatchUp();
+    PacketCell::BeginFrame(state);
+    for (SliceId id : m_activeSlices)
+    {
+        if (!GetBooks(id).active)
+        {
+            EmptySlice(id);
+        }
+    }
+    m_activeSlices.clear();
+    for (const auto& s : state.slices)
+    {
+        m_activeSlices.push_back(s.id);
+    }
+    m_scheduler->BeginFrame(state);
+    if (m_backhaul)
+    {
+        m_backhaul->BeginFrame(state, m_pass);
+    }
+    m_feed.Start();
+    Arm();
+}
+
+void
+Gnb::EndFrame(CellState& state)
+{
+    const Time now = Simulator::Now();
+    if (now != state.frameStart + state.frameDuration)
+    {
+        Fail("frame ", state.frame, " must end one FrameDuration after it began");
+    }
+    CatchUp();
+    m_scheduler->Expire(now.GetNanoSeconds());
+    m_environment->Update();
+
+    PerDirection<Meter::Slots> slots{};
+    for (auto direction : DIRECTIONS)
+    {
+        int64_t first = m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) +
+                        (direction == DOWNLINK ? schedulingDelay : 0);
+        auto count =
+            m_carrier->CountSlots(direction, first, first + std::llround(GetSlotsPerFrame()));
+        slots[direction] = {GetSlotsPerFrame() * m_carrier->SlotShare(direction),
+                            static_cast<double>(count)};
+    }
+    Report(state, slots);
+
+    for (auto& s : state.slices)
+    {
+        const Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
+        uint64_t reported = 0;
+        for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
+        {
+            reported += bearer->KnownBytes();
+        }
+        SetBacklog(s.report.link[DOWNLINK],
+                   downlink.books->meters[DOWNLINK].GetUnsentBytes(),
+                   slots[DOWNLINK].mean);
+        SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
+        s.report.ues = downlink.ues;
+        s.report.usedBuffer = m_bufferSize > 0 ? static_cast<double>(downlink.peakBytes) /
+                                                     static_cast<double>(m_bufferSize)
+                                               : 0;
+        s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
+    }
+}
+
+} // namespace ns3::slicing

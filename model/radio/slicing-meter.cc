@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-meter.h"
+
+#include <algorithm>
+
+namespace ns3::slicing
+{
+
+Meter::Meter(const Sla& sla, Nanos frameLength, Nanos window)
+    : m_bound(sla.delayBound.GetNanoSeconds()),
+      m_frameLength(frameLength),
+      m_window(sla, static_cast<std::size_t>(std::max<Nanos>(1, window / frameLength)), frameLength)
+{
+    std::size_t size = 4;
+    while (size < static_cast<std::size_t>(m_bound / frameLength) + 3)
+    {
+        size *= 2;
+    }
+    m_cohorts.resize(size);
+}
+
+void
+Meter::BeginFrame(Nanos start)
+{
+    m_start = start;
+    // Deliver appends those that are still to come.
+    const auto count = static_cast<std::ptrdiff_t>(m_coming.size());
+    for (std::ptrdiff_t i = 0; i < count; ++i)
+    {
+        Coming packet = m_coming[i];
+        Deliver(packet.arrival, packet.bytes, packet.time);
+    }
+    m_coming.erase(m_coming.begin(), m_coming.begin() + count);
+}
+
+void
+Meter::Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes)
+{
+    m_unsentBytes -= unsentBytes;
+    m_frame.counts.excusedBytes += bytes;
+    if (auto* cohort = Settle(arrival, bytes))
+    {
+        --cohort->due;
+    }
+}
+
+void
+Meter::Drop(Nanos arrival, uint32_t bytes, uint32_t unsentBytes, Nanos time, DropReason reason)
+{
+    ++m_totals.droppedBy[reason];
+    if (reason == DEPARTED)
+    {
+        Excuse(arrival, bytes, unsentBytes);
+        return;
+    }
+    Settle(arrival, bytes);
+    m_unsentBytes -= unsentBytes;
+    m_frame.discardedBytes += unsentBytes;
+    ++m_frame.counts.dropped;
+    m_frame.delaySum += static_cast<double>(std::max(time - arrival, 2 * m_bound));
+}
+
+void
+Meter::Withdraw(Nanos arrival, uint32_t bytes, uint32_t unsentBytes)
+{
+    --m_totals.offered;
+    m_totals.offeredBytes -= bytes;
+    Excuse(arrival, bytes, unsentBytes);
+}
+
+LinkReport
+Meter::EndFrame(Slots slots)
+{
+    auto real = [](uint64_t count) { return static_cast<double>(count); };
+    auto& counts = m_frame.counts;
+    auto& cohort = m_cohorts[m_frames++ & (m_cohorts.size() - 1)];
+    m_start += m_frameLength;
+    counts.due = cohort.due;
+    counts.late = cohort.due - cohort.inTime;
+    m_freshBytes -= cohort.freshBytes;
+    cohort = {};
+    if (m_frame.demandRbs > 0)
+    {
+        m_bytesPerRb = real(counts.offeredBytes) / m_frame.demandRbs;
+    }
+
+    LinkReport report;
+    uint64_t packets = counts.delivered + counts.dropped + m_totals.underWay;
+    uint64_t waiting = m_frame.servedBytes + m_frame.discardedBytes + m_unsentBytes;
+    report.idle = packets == 0;
+    if (!report.idle)
+    {
+        uint64_t ages = m_totals.underWay * static_cast<uint64_t>(m_start) - m_arrivalSum;
+        report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
+    }
+    report.satisfaction = waiting > 0 ? real(m_frame.servedBytes) / real(waiting) : 1;
+    report.demandRb = m_frame.demandRbs / slots.mean;
+    report.usedRb = real(m_frame.usedRbs) / std::max(1.0, slots.actual);
+    report.bytesPerRb = m_bytesPerRb;
+    report.offeredBytes = counts.offeredBytes;
+    report.servedBytes = m_frame.servedBytes;
+    report.offeredPackets = m_frame.offered;
+    report.deliveredPackets = counts.delivered;
+    report.droppedPackets = counts.dropped;
+    report.duePackets = counts.due;
+    report.latePackets = counts.late;
+
+    report.sla = m_window.Add(counts, m_freshBytes);
+    m_frame = {};
+    return report;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_METER_H
+#define SLICING_METER_H
+
+#include "slicing-sla-window.h"
+
+#include "ns3/slicing-totals.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Follows the packets of one slice in one direction, for every model with packets, at a fixed cost
+ * for each. A packet is offered once, and then delivered, dropped or withdrawn once.
+ */
+class Meter
+{
+  public:
+    Meter(const Sla& sla, Nanos frameLength, Nanos window);
+
+    void BeginFrame(Nanos start);
+
+    /// Forgets the SLA's window, for a slice that is admitted anew.
+    void Restart()
+    {
+        m_window.Clear();
+    }
+
+    /**
+     * \param arrival when the packet came into being, which may be before this frame
+     * \param rbs the RBs that it needs, summed over slots
+     */
+    void Offer(Nanos arrival, uint32_t bytes, double rbs)
+    {
+        ++m_totals.offered;
+        m_totals.offeredBytes += bytes;
+        ++m_totals.underWay;
+        m_arrivalSum += static_cast<uint64_t>(arrival);
+        m_unsentBytes += bytes;
+        ++m_frame.offered;
+        m_frame.counts.offeredBytes += bytes;
+        m_frame.demandRbs += rbs;
+        if (auto* cohort = CohortOf(arrival))
+        {
+            ++cohort->due;
+            cohort->freshBytes += bytes;
+            m_freshBytes += bytes;
+        }
+    }
+
+    /// \param bytes those sent for the first time, so 0 for a retransmission
+    void Transmit(uint32_t rbs, uint32_t bytes)
+    {
+        m_frame.usedRbs += rbs;
+        m_frame.servedBytes += bytes;
+        m_unsentBytes -= bytes;
+    }
+
+    /// \param time of the delivery, which may be in a later frame
+    void Deliver(Nanos arrival, uint32_t bytes, Nanos time)
+    {
+        if (time >= m_start + m_frameLength)
+        {
+            m_coming.push_back({arrival, time, bytes});
+            return;
+        }
+        Nanos delay = time - arrival;
+        ++m_totals.delivered;
+        m_totals.deliveredBytes += bytes;
+        m_totals.delays.Add(delay);
+        ++m_frame.counts.delivered;
+        m_frame.counts.deliveredBytes += bytes;
+        m_frame.delaySum += static_cast<double>(delay);
+        if (auto* cohort = Settle(arrival, bytes))
+        {
+            cohort->inTime += delay <= m_bound;
+        }
+    }
+
+    /**
+     * A packet that is dropped because its UE or slice left counts in the totals only.
+     * \param unsentBytes the part of the packet that had not been transmitted
+     */
+    void Drop(Nanos arrival, uint32_t bytes, uint32_t unsentBytes, Nanos time, DropReason reason);
+
+    /// Takes back a packet that goes on in another cell, as if it had not been offered here.
+    void Withdraw(Nanos arrival, uint32_t bytes, uint32_t unsentBytes);
+
+    /// The slots over which a frame's RBs are averaged.
+    struct Slots
+    {
+        double mean;   //!< those that carry this direction in the mean frame
+        double actual; //!< those that did in this frame
+    };
+
+    /// \return the frame's report, but for the backlog and the estimate
+    LinkReport EndFrame(Slots slots);
+
+    /// \return the bytes that have been offered, and neither transmitted nor dropped
+    uint64_t GetUnsentBytes() const
+    {
+        return m_unsentBytes;
+    }
+
+    const PacketTotals& GetTotals() const
+    {
+        return m_totals;
+    }
+
+  private:
+    /// The packets whose delay bound runs out in one frame.
+    struct Cohort
+    {
+        uint64_t due{0};
+        uint64_t inTime{0};
+        uint64_t freshBytes{0};
+    };
+
+    struct Frame
+    {
+        SlaWindow::Counts counts;
+        uint64_t offered{0};
+        uint64_t usedRbs{0};
+        uint64_t servedBytes{0};
+        uint64_t discardedBytes{0};
+        double demandRbs{0};
+        double delaySum{0};
+    };
+
+    struct Coming
+    {
+        Nanos arrival;
+        Nanos time;
+        uint32_t bytes;
+    };
+
+    /// \return null if the packet fell due in an earlier frame
+    Cohort* CohortOf(Nanos arrival)
+    {
+        Nanos ahead = arrival + m_bound - m_start;
+        return ahead < 0 ? nullptr
+                         : &m_cohorts[(m_frames + static_cast<uint64_t>(ahead / m_frameLength)) &
+                                      (m_cohorts.size() - 1)];
+    }
+
+    /// Ends a packet's time under way. \return its cohort
+    Cohort* Settle(Nanos arrival, uint32_t bytes)
+    {
+        --m_totals.underWay;
+        m_arrivalSum -= static_cast<uint64_t>(arrival);
+        auto* cohort = CohortOf(arrival);
+        if (cohort)
+        {
+            cohort->freshBytes -= bytes;
+            m_freshBytes -= bytes;
+        }
+        return cohort;
+    }
+
+    void Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes);
+
+    Nanos m_bound;
+    Nanos m_frameLength;
+    Nanos m_start{0};
+    uint64_t m_frames{0};
+    uint64_t m_arrivalSum{
+        0}; //!< of the packets under way; it may wrap, since only differences are used
+    uint64_t m_unsentBytes{0};
+    uint64_t m_freshBytes{0};
+    double m_bytesPerRb{0};
+    Frame m_frame;
+    PacketTotals m_totals;
+    std::vector<Cohort> m_cohorts; //!< a ring whose size is a power of 2
+    std::vector<Coming> m_coming;
+    SlaWindow m_window;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_METER_H

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-packet-cell.h"
+
+#include "ns3/double.h"
+#include "ns3/pointer.h"
+#include "ns3/slicing-error.h"
+#include "ns3/string.h"
+
+#include <utility>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(PacketCell);
+
+TypeId
+PacketCell::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::PacketCell")
+            .SetParent<Cell>()
+            .SetGroupName("Slicing")
+            .AddAttribute("Sharing",
+                          "How each slot is divided between the slices.",
+                          StringValue(IsolationSharing::GetTypeId().GetName()),
+                          MakePointerAccessor(&PacketCell::m_sharing),
+                          MakePointerChecker<SharingPolicy>())
+            .AddAttribute("ProcessingCapacity",
+                          "Baseband processing, in multiples of what the full band needs at the "
+                          "top MCS in both directions; 0 turns the stage off.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&PacketCell::m_processingCapacity),
+                          MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("SlaWindow",
+                          "The sliding window over which an SLA is judged, in whole frames.",
+                          TimeValue(Seconds(1)),
+                          MakeTimeAccessor(&PacketCell::m_slaWindow),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddTraceSource("Grant",
+                            "A UE was given RBs.",
+                            MakeTraceSourceAccessor(&PacketCell::m_grantTrace),
+                            "ns3::slicing::PacketCell::GrantCallback")
+            .AddTraceSource("Delivery",
+                            "A packet has crossed the radio link.",
+                            MakeTraceSourceAccessor(&PacketCell::m_deliveryTrace),
+                            "ns3::slicing::PacketCell::DeliveryCallback")
+            .AddTraceSource("Drop",
+                            "A packet was dropped, and why.",
+                            MakeTraceSourceAccessor(&PacketCell::m_dropTrace),
+                            "ns3::slicing::PacketCell::DropCallback");
+    return tid;
+}
+
+Capacity
+PacketCell::ConfigureGrid(const Grid& grid)
+{
+    const Nanos frame = GetFrameDuration().GetNanoSeconds();
+    if (frame % grid.slotLength != 0)
+    {
+        Fail("FrameDuration (",
+             frame / 1000,
+             " us) is not a whole number of slots of ",
+             grid.slotLength / 1000,
+             " us");
+    }
+    if (!m_sharing)
+    {
+        Fail("the cell has no Sharing policy");
+    }
+    m_slotsPerFrame = static_cast<double>(frame) / static_cast<double>(grid.slotLength);
+
+    Capacity capacity;
+    capacity.rb = grid.rbs;
+    capacity.processing = m_processingCapacity;
+    capacity.hasPackets = true;
+    capacity.lends = m_sharing->Lends();
+    m_ledger.Configure(m_sharing, capacity, grid.slotLength);
+    m_processing.Configure(capacity, GetMcsTable(grid.mcsTable), grid.layers);
+    return capacity;
+}
+
+void
+PacketCell::AddSlice(SliceId /* id */, Ptr<const Slice> slice)
+{
+    Meter meter(slice->GetSla(), GetFrameDuration().GetNanoSeconds(), m_slaWindow.GetNanoSeconds());
+    meter.BeginFrame(m_frameStart);
+    m_books.push_back({slice, {meter, meter}});
+}
+
+std::optional<SliceId>
+PacketCell::FindSlice(const std::string& name) const
+{
+    for (SliceId id = 0; id < m_books.size(); ++id)
+    {
+        if (m_books[id].slice->name == name)
+        {
+            return id;
+        }
+    }
+    return std::nullopt;
+}
+
+void
+PacketCell::BeginFrame(const CellState& state)
+{
+    m_frameStart = state.frameStart.GetNanoSeconds();
+    m_ledger.BeginFrame(state);
+    m_processing.BeginFrame(state);
+    std::size_t claim = 0;
+    for (SliceId id = 0; id < m_books.size(); ++id)
+    {
+        auto& books = m_books[id];
+        bool active = claim < state.slices.size() && state.slices[claim].id == id;
+        for (auto& meter : books.meters)
+        {
+            meter.BeginFrame(m_frameStart);
+            if (active && !books.active)
+            {
+                meter.Restart();
+            }
+        }
+        books.active = active;
+        books.claim = claim;
+        claim += active;
+    }
+}
+
+void
+PacketCell::Drop(Books& books, const PacketFate& packet, uint32_t unsentBytes, DropReason reason)
+{
+    books.meters[packet.direction].Drop(packet.arrival,
+                                        packet.bytes,
+                                        unsentBytes,
+                                        packet.time,
+                                        reason);
+    m_dropTrace(packet, reason);
+}
+
+void
+PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
+{
+    // An absent slice's meters run on, since its last packets may still be in the air.
+    SliceReport unused;
+    for (auto& books : m_books)
+    {
+        auto& report = books.active ? state.slices[books.claim].report : unused;
+        for (auto direction : DIRECTIONS)
+        {
+            report.link[direction] = books.meters[direction].EndFrame(slots[direction]);
+        }
+        report.usedProcessing = std::exchange(books.work, 0) / m_slotsPerFrame;
+    }
+}
+
+void
+PacketCell::SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots)
+{
+    link.backlogBytes = static_cast<double>(bytes);
+    link.backlogRb = bytes > 0 ? link.backlogBytes / (link.bytesPerRb * meanSlots) : 0;
+}
+
+const PacketTotals*
+PacketCell::GetTotals(SliceId id, Direction direction) const
+{
+    return &m_books.at(id).meters[direction].GetTotals();
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-processing-pool.h"
+
+namespace ns3::slicing
+{
+
+void
+ProcessingPool::Configure(const Capacity& capacity, const std::vector<Mcs>& table, uint32_t layers)
+{
+    m_capacity = capacity;
+    auto work = [layers](Mcs mcs) {
+        return 3.0 * layers + layers * layers + mcs.Efficiency() * layers / 3;
+    };
+    double pool =
+        capacity.processing * work(table.back()) * (capacity.rb[DOWNLINK] + capacity.rb[UPLINK]);
+    for (auto mcs : table)
+    {
+        m_work.push_back(pool > 0 ? work(mcs) / pool : 0);
+    }
+    m_largestWork = m_work.back();
+}
+
+void
+ProcessingPool::BeginFrame(const CellState& state)
+{
+    m_accounts.resize(state.slices.size());
+    m_unclaimed = 1;
+    for (std::size_t i = 0; i < m_accounts.size(); ++i)
+    {
+        auto& account = m_accounts[i];
+        const auto& quota = state.slices[i].quota;
+        double share = m_capacity.Limits(PROCESSING) ? quota.amount[PROCESSING] : 1;
+        if (share < account.m_share)
+        {
+            // Credit saved at a high rate would take very long to spend at a low one.
+            account.m_credit = std::min(account.m_credit, m_largestWork) * share / account.m_share;
+        }
+        account.m_share = share;
+        account.m_rate = share;
+        account.m_follows = quota.derived[PROCESSING];
+        m_unclaimed -= account.m_follows ? 0 : share;
+    }
+}
+
+void
+ProcessingPool::FollowGrants(const Ledger& ledger, PerDirection<bool> divided)
+{
+    for (auto& account : m_accounts)
+    {
+        account.m_rate = account.m_follows ? 0 : account.m_share;
+    }
+    // A slice holds its grant, and as much of its unused quota as was not lent.
+    double held = 0;
+    for (auto direction : DIRECTIONS)
+    {
+        const auto& claims = ledger.Claims(direction);
+        auto grant = [on = divided[direction]](const Claim& claim) { return on ? claim.grant : 0; };
+        auto unused = [&](const Claim& claim) {
+            return claim.quota - std::min(claim.quota, grant(claim));
+        };
+        uint32_t idle = m_capacity.rb[direction];
+        uint32_t allUnused = 0;
+        for (const auto& claim : claims)
+        {
+            idle -= grant(claim);
+            allUnused += unused(claim);
+        }
+        double kept = allUnused > idle ? static_cast<double>(idle) / allUnused : 1;
+        for (std::size_t i = 0; i < claims.size(); ++i)
+        {
+            if (m_accounts[i].m_follows)
+            {
+                double rbs = grant(claims[i]) + kept * unused(claims[i]);
+                m_accounts[i].m_rate += rbs;
+                held += rbs;
+            }
+        }
+    }
+    double scale = std::min(1.0 / (m_capacity.rb[DOWNLINK] + m_capacity.rb[UPLINK]),
+                            std::max(0.0, m_unclaimed) / std::max(held, 1.0));
+    for (auto& account : m_accounts)
+    {
+        account.m_rate *= account.m_follows ? scale : 1;
+    }
+}
+
+void
+ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int64_t slot)
+{
+    if (!m_capacity.Limits(PROCESSING) || m_accounts.empty())
+    {
+        return;
+    }
+    m_pooled = ledger.IsPooled();
+    if (m_pooled)
+    {
+        m_accounts[0].m_rate = 1;
+    }
+    else if (m_capacity.lends)
+    {
+        FollowGrants(ledger, divided);
+    }
+    for (auto& account : m_accounts)
+    {
+        // Up to one RB of credit is saved, so that a share too small for an RB a slot still moves.
+        double saved = std::min(account.m_credit +
+                                    account.m_rate * static_cast<double>(slot - account.m_slot - 1),
+                                m_largestWork);
+        account.m_credit =
+            account.m_rate > 0 ? std::max(0.0, saved) + account.m_rate * (1 + 1e-9) : 0;
+        account.m_spent = 0;
+        account.m_slot = slot;
+    }
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_PROCESSING_POOL_H
+#define SLICING_PROCESSING_POOL_H
+
+#include "slicing-ledger.h"
+#include "slicing-nr-tables.h"
+
+#include <algorithm>
+
+namespace ns3::slicing
+{
+
+/**
+ * The baseband processing of a cell, shared by both directions. A slice's share limits the work
+ * done for it in a slot, and delays each block by the slice's work so far in that slot over its
+ * rate. The work of an RB is that of Xiao, Zhang and Ji (2020), with one antenna per layer.
+ */
+class ProcessingPool
+{
+  public:
+    /// One slice's part of the pool. Work is counted in units of the whole pool for one slot.
+    class Account
+    {
+      public:
+        /// \return how many of the RBs, each of this much work, can still be done in this slot
+        uint32_t Afford(uint32_t rbs, double work) const
+        {
+            return rbs * work <= m_credit ? rbs : static_cast<uint32_t>(m_credit / work);
+        }
+
+        /// \return when the work is done, in slots
+        double Spend(double work)
+        {
+            m_credit = std::max(0.0, m_credit - work);
+            m_spent += work;
+            return m_spent > 0 ? m_spent / m_rate : 0;
+        }
+
+      private:
+        friend ProcessingPool;
+
+        double m_share{0};
+        bool m_follows{true}; //!< its share follows its RBs
+        double m_rate{0};
+        double m_credit{0};
+        double m_spent{0};
+        int64_t m_slot{0};
+    };
+
+    void Configure(const Capacity& capacity, const std::vector<Mcs>& table, uint32_t layers);
+    void BeginFrame(const CellState& state);
+
+    /**
+     * Credits the accounts. Call it after the ledger has divided the slot.
+     * \param divided the directions that this slot carries
+     */
+    void BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int64_t slot);
+
+    /// \param claim the slice's place among the ledger's claims
+    Account& GetAccount(std::size_t claim)
+    {
+        return m_accounts[m_pooled ? 0 : claim];
+    }
+
+    /// \return the work of one RB; 0 if processing is not limited
+    double Work(uint32_t mcs) const
+    {
+        return m_work[mcs];
+    }
+
+  private:
+    void FollowGrants(const Ledger& ledger, PerDirection<bool> divided);
+
+    Capacity m_capacity;
+    bool m_pooled{false};
+    double m_unclaimed{1}; //!< what the shares that the agent set leave for the others
+    double m_largestWork{0};
+    std::vector<double> m_work;
+    std::vector<Account> m_accounts;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_PROCESSING_POOL_H

@@ -1,0 +1,480 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-radio-environment.h"
+
+#include "ns3/boolean.h"
+#include "ns3/constant-position-mobility-model.h"
+#include "ns3/double.h"
+#include "ns3/node.h"
+#include "ns3/pointer.h"
+#include "ns3/simulator.h"
+#include "ns3/slicing-compat.h"
+#include "ns3/slicing-error.h"
+#include "ns3/slicing-seed.h"
+#include "ns3/three-gpp-propagation-loss-model.h"
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(RadioEnvironment);
+
+namespace
+{
+
+/// Set aside for the loss and condition models, which are made only when the run starts.
+constexpr int64_t CONDITION_STREAMS = 8;
+constexpr int64_t LOSS_STREAMS = 23;
+
+bool
+IsStill(Ptr<MobilityModel> mobility)
+{
+    return !mobility || DynamicCast<ConstantPositionMobilityModel>(mobility);
+}
+
+} // namespace
+
+TypeId
+RadioEnvironment::GetTypeId()
+{
+    using E = RadioEnvironment;
+    static TypeId tid =
+        TypeId("ns3::slicing::RadioEnvironment")
+            .SetParent<Object>()
+            .SetGroupName("Slicing")
+            .AddConstructor<RadioEnvironment>()
+            .AddAttribute("Frequency",
+                          "The carrier frequency in Hz.",
+                          DoubleValue(3.5e9),
+                          MakeDoubleAccessor(&E::m_frequency),
+                          MakeDoubleChecker<double>(500e6, 100e9))
+            .AddAttribute("PathLoss",
+                          "Free space, or a scenario of TR 38.901.",
+                          ChoiceValue<PathLoss>(FREE_SPACE),
+                          MakeChoiceAccessor<PathLoss>(&E::m_pathLoss),
+                          MakeEnumChecker(FREE_SPACE,
+                                          "FreeSpace",
+                                          URBAN_MACRO,
+                                          "UMa",
+                                          URBAN_MICRO,
+                                          "UMi",
+                                          RURAL_MACRO,
+                                          "RMa"))
+            .AddAttribute("LineOfSight",
+                          "For TR 38.901: if true, every path is in line of sight; if false, that "
+                          "is drawn by the scenario's rule.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&E::m_lineOfSight),
+                          MakeBooleanChecker())
+            .AddAttribute(
+                "Shadowing",
+                "For TR 38.901: whether to add its shadowing, which is correlated over distance.",
+                BooleanValue(true),
+                MakeBooleanAccessor(&E::m_shadowing),
+                MakeBooleanChecker())
+            .AddAttribute("LossModel",
+                          "Any ns-3 propagation loss model, in place of PathLoss.",
+                          PointerValue(),
+                          MakePointerAccessor(&E::m_lossModel),
+                          MakePointerChecker<PropagationLossModel>())
+            .AddAttribute("Fading",
+                          "Whether the path to the serving gNB fades.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&E::m_fading),
+                          MakeBooleanChecker())
+            .AddAttribute("Doppler",
+                          "The largest Doppler shift in Hz; 0 takes it from a UE's speed when it "
+                          "is attached, and at least 3 km/h.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&E::m_doppler),
+                          MakeDoubleChecker<double>(0, 1e5))
+            .AddAttribute("RicianK",
+                          "The power of the direct path over that of the scattered ones; 0 for "
+                          "Rayleigh fading.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&E::m_ricianK),
+                          MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("Interferers",
+                          "How many of the other gNBs, nearest first, a UE hears and disturbs.",
+                          UintegerValue(18),
+                          MakeUintegerAccessor(&E::m_interferers),
+                          MakeUintegerChecker<uint32_t>())
+            .AddAttribute("InterferencePeriod",
+                          "The span over which a cell's load is averaged; it takes effect at the "
+                          "end of a frame.",
+                          TimeValue(MilliSeconds(10)),
+                          MakeTimeAccessor(&E::m_interferencePeriod),
+                          MakeTimeChecker(NanoSeconds(1)))
+            .AddAttribute("PathPeriod",
+                          "The time between samples of a moving UE's path loss; it takes effect at "
+                          "the end of a frame.",
+                          TimeValue(MilliSeconds(100)),
+                          MakeTimeAccessor(&E::m_pathPeriod),
+                          MakeTimeChecker(NanoSeconds(1)))
+            .AddAttribute("Handover",
+                          "Whether a moving UE changes to the gNB that it hears best.",
+                          BooleanValue(true),
+                          MakeBooleanAccessor(&E::m_handover),
+                          MakeBooleanChecker())
+            .AddAttribute("HandoverMargin",
+                          "By how many dB another gNB must be the better one.",
+                          DoubleValue(3),
+                          MakeDoubleAccessor(&E::m_handoverMargin),
+                          MakeDoubleChecker<double>(0, 100));
+    return tid;
+}
+
+RadioEnvironment::RadioEnvironment()
+    : m_seed(DrawSeed())
+{
+}
+
+int64_t
+RadioEnvironment::AssignStreams(int64_t stream)
+{
+    m_stream = stream;
+    m_seed = DrawSeed(stream);
+    return 1 + CONDITION_STREAMS + LOSS_STREAMS;
+}
+
+void
+RadioEnvironment::AddSite(Site* site)
+{
+    m_sites.push_back(site);
+    m_sites.front()->hasNeighbours = site->hasNeighbours = m_sites.size() > 1 && m_interferers > 0;
+    if (m_started)
+    {
+        m_allVary |= !IsStill(site->mobility);
+        for (auto& [id, ue] : m_ues)
+        {
+            Sample(*ue);
+        }
+    }
+}
+
+void
+RadioEnvironment::Close()
+{
+    m_sites.clear();
+    m_ues.clear();
+}
+
+void
+RadioEnvironment::Attach(UeChannel* ue)
+{
+    if (ue->id == 0)
+    {
+        ue->id = ++m_lastId;
+    }
+    m_ues[ue->id] = ue;
+    if (m_started)
+    {
+        Enter(ue);
+    }
+}
+
+void
+RadioEnvironment::Detach(UeChannel* ue)
+{
+    auto& transmitters = ue->site->transmitters;
+    if (std::exchange(ue->uplinkRbs, 0) > 0)
+    {
+        transmitters.erase(std::find(transmitters.begin(), transmitters.end(), ue));
+    }
+    m_ues.erase(ue->id);
+    m_moving.erase(ue->id);
+    m_moved.erase(ue->id);
+}
+
+void
+RadioEnvironment::Start()
+{
+    if (std::exchange(m_started, true))
+    {
+        return;
+    }
+    m_lastInterference = m_lastPaths = Simulator::Now().GetNanoSeconds();
+    m_allVary = !std::all_of(m_sites.begin(), m_sites.end(), [](Site* site) {
+        return IsStill(site->mobility);
+    });
+    for (auto& [id, ue] : m_ues)
+    {
+        Enter(ue);
+    }
+}
+
+template <typename Loss, typename Condition>
+void
+RadioEnvironment::MakeThreeGppModel()
+{
+    m_condition = CreateObject<Condition>();
+    if (m_lineOfSight)
+    {
+        m_condition = CreateObject<AlwaysLosChannelConditionModel>();
+    }
+    auto loss = CreateObjectWithAttributes<Loss>("Frequency",
+                                                 DoubleValue(m_frequency),
+                                                 "ShadowingEnabled",
+                                                 BooleanValue(m_shadowing));
+    loss->SetChannelConditionModel(m_condition);
+    m_lossModel = loss;
+}
+
+Ptr<PropagationLossModel>
+RadioEnvironment::GetLossModel()
+{
+    if (std::exchange(m_lossReady, true))
+    {
+        return m_lossModel;
+    }
+    if (!m_lossModel)
+    {
+        switch (m_pathLoss)
+        {
+        case FREE_SPACE:
+            m_lossModel =
+                CreateObjectWithAttributes<FriisPropagationLossModel>("Frequency",
+                                                                      DoubleValue(m_frequency));
+            break;
+        case URBAN_MACRO:
+            MakeThreeGppModel<ThreeGppUmaPropagationLossModel, ThreeGppUmaChannelConditionModel>();
+            break;
+        case URBAN_MICRO:
+            MakeThreeGppModel<ThreeGppUmiStreetCanyonPropagationLossModel,
+                              ThreeGppUmiStreetCanyonChannelConditionModel>();
+            break;
+        case RURAL_MACRO:
+            if (m_frequency > 30e9)
+            {
+                Fail("PathLoss RMa is defined up to a Frequency of 30 GHz");
+            }
+            MakeThreeGppModel<ThreeGppRmaPropagationLossModel, ThreeGppRmaChannelConditionModel>();
+            break;
+        }
+    }
+    if (m_stream >= 0 && m_condition)
+    {
+        m_condition->AssignStreams(m_stream + 1);
+    }
+    if (m_stream >= 0 &&
+        m_lossModel->AssignStreams(m_stream + 1 + CONDITION_STREAMS) > LOSS_STREAMS)
+    {
+        Fail("the LossModel takes more than ", LOSS_STREAMS, " random streams");
+    }
+    return m_lossModel;
+}
+
+double
+RadioEnvironment::GetGain(const Site& site, const UeChannel& ue)
+{
+    if (!site.mobility || !ue.mobility)
+    {
+        Fail("a ",
+             site.mobility ? "UE" : "gNB",
+             " has no mobility model; install one, or give the UE a Sinr or Cqi trace");
+    }
+    auto model = GetLossModel();
+    if (m_condition)
+    {
+        // ns-3's TR 38.901 models crash, or give no number, without these.
+        for (const auto& end : {site.mobility, ue.mobility})
+        {
+            if (!end->GetObject<Node>() || end->GetPosition().z <= 1)
+            {
+                Fail("TR 38.901 path loss needs each gNB and UE on a node, and more than 1 m above "
+                     "the ground");
+            }
+        }
+    }
+    // A path cannot amplify, as a formula may claim at no distance.
+    return std::pow(10, std::min(0.0, model->CalcRxPower(0, site.mobility, ue.mobility)) / 10);
+}
+
+void
+RadioEnvironment::NoteMove(Ptr<RadioEnvironment> environment,
+                           uint32_t id,
+                           Ptr<const MobilityModel> /* mobility */)
+{
+    if (environment->m_ues.count(id) > 0)
+    {
+        environment->m_moved.insert(id);
+    }
+}
+
+void
+RadioEnvironment::Enter(UeChannel* ue)
+{
+    if (ue->HasTrace() && !ue->mobility)
+    {
+        return;
+    }
+    Sample(*ue);
+    if (!IsStill(ue->mobility))
+    {
+        m_moving.insert(ue->id);
+    }
+    if (std::exchange(ue->entered, true))
+    {
+        return;
+    }
+    if (IsStill(ue->mobility))
+    {
+        ue->mobility->TraceConnectWithoutContext(
+            "CourseChange",
+            MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue->id));
+    }
+    if (!m_condition && !m_allVary)
+    {
+        double first = GetGain(*ue->site, *ue);
+        m_allVary = GetGain(*ue->site, *ue) != first;
+    }
+    if (m_fading)
+    {
+        constexpr double walking = 3 / 3.6;
+        constexpr double light = 299792458;
+        double speed = std::max(walking, ue->mobility->GetVelocity().GetLength());
+        auto make = [&](Direction direction) {
+            return Fading(Random(m_seed, FADING_DRAWS, ue->id, direction),
+                          m_doppler > 0 ? m_doppler : speed * m_frequency / light,
+                          m_ricianK);
+        };
+        ue->fading = std::make_unique<PerDirection<Fading>>(
+            PerDirection<Fading>{make(DOWNLINK), make(UPLINK)});
+    }
+}
+
+Site*
+RadioEnvironment::Sample(UeChannel& ue)
+{
+    if (ue.HasTrace() && !ue.mobility)
+    {
+        return ue.site;
+    }
+    const double own = GetGain(*ue.site, ue);
+    const Vector position = ue.mobility->GetPosition();
+    std::vector<std::pair<double, std::size_t>> others;
+    for (std::size_t i = 0; i < m_sites.size(); ++i)
+    {
+        if (m_sites[i] != ue.site && m_sites[i]->mobility)
+        {
+            others.emplace_back(CalculateDistance(position, m_sites[i]->mobility->GetPosition()),
+                                i);
+        }
+    }
+    // With interference off, the nearest is still a candidate for handover.
+    auto count = std::min<std::size_t>(others.size(), std::max(1U, m_interferers));
+    std::partial_sort(others.begin(),
+                      others.begin() + static_cast<std::ptrdiff_t>(count),
+                      others.end());
+
+    Site* best = ue.site;
+    double toBeat = ue.site->power[DOWNLINK] * own * std::pow(10, m_handoverMargin / 10);
+    std::vector<UeChannel::Path> paths;
+    for (std::size_t i = 0; i < count; ++i)
+    {
+        Site* site = m_sites[others[i].second];
+        paths.push_back({site, GetGain(*site, ue)});
+        if (double power = site->power[DOWNLINK] * paths.back().gain; power > toBeat)
+        {
+            toBeat = power;
+            best = site;
+        }
+    }
+    ue.SetPaths(own, std::move(paths));
+    return best;
+}
+
+void
+RadioEnvironment::Update()
+{
+    if (m_sites.empty())
+    {
+        Fail("a gNB was disposed of while others in its RadioEnvironment still run");
+    }
+    const Nanos now = Simulator::Now().GetNanoSeconds();
+    const bool interference = m_sites.front()->hasNeighbours &&
+                              now - m_lastInterference >= m_interferencePeriod.GetNanoSeconds();
+    const bool paths = now - m_lastPaths >= m_pathPeriod.GetNanoSeconds();
+    if (!interference && !paths)
+    {
+        return;
+    }
+    for (auto* site : m_sites)
+    {
+        site->CatchUp();
+    }
+    if (interference)
+    {
+        UpdateInterference(now - std::exchange(m_lastInterference, now));
+    }
+    if (paths)
+    {
+        m_lastPaths = now;
+        UpdatePaths();
+    }
+}
+
+void
+RadioEnvironment::UpdateInterference(Nanos span)
+{
+    auto load = [span](const Site* site, Direction direction, uint64_t rbs) {
+        return std::min(1.0,
+                        static_cast<double>(rbs) /
+                            (site->rbsPerNano[direction] * static_cast<double>(span)));
+    };
+    for (auto* site : m_sites)
+    {
+        site->downlinkLoad = load(site, DOWNLINK, std::exchange(site->downlinkRbs, 0));
+        site->uplinkInterference = 0;
+        ++site->version;
+    }
+    for (auto* site : m_sites)
+    {
+        for (auto* ue : site->transmitters)
+        {
+            double power =
+                site->power[UPLINK] * load(site, UPLINK, std::exchange(ue->uplinkRbs, 0));
+            for (const auto& [other, gain] : ue->GetInterferers())
+            {
+                other->uplinkInterference += power * gain;
+            }
+        }
+        site->transmitters.clear();
+    }
+}
+
+void
+RadioEnvironment::UpdatePaths()
+{
+    // A handover changes the sets, so they are copied.
+    std::vector<uint32_t> movers;
+    std::set_union(m_moving.begin(),
+                   m_moving.end(),
+                   m_moved.begin(),
+                   m_moved.end(),
+                   std::back_inserter(movers));
+    m_moved.clear();
+    if (m_allVary)
+    {
+        for (auto& [id, ue] : m_ues)
+        {
+            if (!std::binary_search(movers.begin(), movers.end(), id))
+            {
+                Sample(*ue);
+            }
+        }
+    }
+    for (uint32_t id : movers)
+    {
+        auto* ue = m_ues.at(id);
+        if (Site* best = Sample(*ue); m_handover && best != ue->site)
+        {
+            best->TakeOver(*ue);
+        }
+    }
+}
+
+} // namespace ns3::slicing

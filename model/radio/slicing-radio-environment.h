@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_RADIO_ENVIRONMENT_H
+#define SLICING_RADIO_ENVIRONMENT_H
+
+#include "slicing-ue-channel.h"
+
+#include "ns3/channel-condition-model.h"
+#include "ns3/propagation-loss-model.h"
+
+#include <map>
+#include <set>
+
+namespace ns3::slicing
+{
+
+/// The first key of a Random that is derived from the environment's seed.
+enum RadioDraws
+{
+    FADING_DRAWS,
+    BLOCK_DRAWS,
+    PREAMBLE_DRAWS,
+    BACKOFF_DRAWS
+};
+
+/**
+ * The air that one or more gNBs share: path loss, fading, interference and the choice of cell. It
+ * is sampled on a schedule of its own, so the channel does not depend on what is transmitted.
+ */
+class RadioEnvironment : public Object
+{
+  public:
+    enum PathLoss
+    {
+        FREE_SPACE,
+        URBAN_MACRO,
+        URBAN_MICRO,
+        RURAL_MACRO
+    };
+
+    static TypeId GetTypeId();
+    RadioEnvironment();
+
+    /// Seeds fading, block errors, random access and the loss model. \return the streams used
+    int64_t AssignStreams(int64_t stream);
+
+    uint64_t GetSeed() const
+    {
+        return m_seed;
+    }
+
+    // For a Gnb.
+
+    void AddSite(Site* site);
+    /// Stops all updates, since a site is gone and paths may lead to it.
+    void Close();
+    /// Starts following a UE, or notes that it has another site.
+    void Attach(UeChannel* ue);
+    void Detach(UeChannel* ue);
+    /// Samples the UEs that were attached before the run, now that positions and streams are set.
+    void Start();
+    /// Brings interference and the paths of moving UEs up to the present, if they are due.
+    void Update();
+
+  private:
+    Ptr<PropagationLossModel> GetLossModel();
+    template <typename Loss, typename Condition>
+    void MakeThreeGppModel();
+    double GetGain(const Site& site, const UeChannel& ue);
+    void Enter(UeChannel* ue);
+    /// \return the site that the UE should be served by
+    Site* Sample(UeChannel& ue);
+    void UpdateInterference(Nanos span);
+    void UpdatePaths();
+    static void NoteMove(Ptr<RadioEnvironment> environment,
+                         uint32_t id,
+                         Ptr<const MobilityModel> mobility);
+
+    double m_frequency{};
+    PathLoss m_pathLoss{};
+    bool m_lineOfSight{};
+    bool m_shadowing{};
+    Ptr<PropagationLossModel> m_lossModel;
+    Ptr<ChannelConditionModel> m_condition;
+    bool m_fading{};
+    double m_doppler{};
+    double m_ricianK{};
+    uint32_t m_interferers{};
+    Time m_interferencePeriod;
+    Time m_pathPeriod;
+    bool m_handover{};
+    double m_handoverMargin{};
+
+    uint64_t m_seed;
+    int64_t m_stream{-1};
+    bool m_started{false};
+    bool m_lossReady{false};
+    uint32_t m_lastId{0};
+    std::vector<Site*> m_sites;
+    std::map<uint32_t, UeChannel*> m_ues; //!< by id
+    std::set<uint32_t> m_moving;
+    std::set<uint32_t> m_moved; //!< still UEs that were put elsewhere since the last update
+    bool m_allVary{false};      //!< a site moves, or the loss model is random
+    Nanos m_lastInterference{0};
+    Nanos m_lastPaths{0};
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_RADIO_ENVIRONMENT_H

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_RADIO_PARAMETERS_H
+#define SLICING_RADIO_PARAMETERS_H
+
+#include "ns3/nstime.h"
+#include "ns3/type-id.h"
+
+#include <string>
+
+namespace ns3::slicing
+{
+
+/// The radio attributes of a Gnb. AddAttributes describes them.
+struct RadioParameters
+{
+    /// Adds the attributes to the TypeId of a class that derives from this one.
+    static TypeId AddAttributes(TypeId tid);
+
+    uint32_t numerology{};
+    uint32_t bandwidth{};
+    uint32_t uplinkResourceBlocks{};
+    std::string pattern;
+    std::string specialSlot;
+    uint32_t controlSymbols{};
+    uint32_t dmrsElements{};
+    uint32_t layers{};
+
+    double txPower{};
+    double ueTxPower{};
+    double noiseFigure{};
+    double ueNoiseFigure{};
+
+    uint32_t mcsTable{};
+    int32_t mcs{};
+    int32_t referenceMcs{};
+    double bler{};
+    double sinrGap{};
+    Time cqiPeriod;
+    Time cqiDelay;
+    double outerLoopStep{};
+
+    uint32_t schedulingDelay{};
+    Time decodingDelay;
+    uint32_t harqRoundTrip{};
+    uint32_t harqAttempts{};
+    uint32_t harqProcesses{};
+    uint32_t fairnessWindow{};
+
+    Time requestPeriod;
+    uint32_t grantDelay{};
+    uint32_t firstGrantBytes{};
+    Time configuredGrantPeriod;
+    Time accessPeriod;
+    Time accessDelay;
+    Time accessBackoff;
+    uint32_t accessPreambles{};
+    uint32_t accessAttempts{};
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_RADIO_PARAMETERS_H

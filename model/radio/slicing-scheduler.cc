@@ -1,0 +1,381 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-scheduler.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+Scheduler::Scheduler(PacketCell& cell,
+                     const RadioParameters& parameters,
+                     const Carrier& carrier,
+                     const RadioEnvironment& environment,
+                     uint64_t bufferBytes)
+    : m_cell(cell),
+      m_parameters(parameters),
+      m_carrier(carrier),
+      m_bufferBytes(bufferBytes),
+      m_transmitter(cell, parameters, carrier, environment),
+      m_signalling(parameters, carrier, environment, m_transmitter),
+      m_decay(256, 1)
+{
+    for (std::size_t slots = 1; slots < m_decay.size(); ++slots)
+    {
+        m_decay[slots] = m_decay[slots - 1] * (1 - 1.0 / parameters.fairnessWindow);
+    }
+}
+
+const LinkModel&
+Scheduler::GetLinkModel(Direction direction, double target)
+{
+    return m_links.try_emplace({direction, target}, m_parameters, m_carrier, direction, target)
+        .first->second;
+}
+
+void
+Scheduler::AddSlice(SliceId id)
+{
+    auto& books = m_cell.GetBooks(id);
+    const Slice& slice = *books.slice;
+    const double target = slice.GetBlerTarget();
+    for (auto direction : DIRECTIONS)
+    {
+        const auto& link = GetLinkModel(direction, target);
+        m_lanes[direction].push_back({id,
+                                      direction,
+                                      &books,
+                                      &link,
+                                      slice.scheduler,
+                                      slice.GetUplinkAccess(),
+                                      slice.queueLimit,
+                                      slice.discardTime.GetNanoSeconds()});
+    }
+}
+
+void
+Scheduler::BeginFrame(const CellState& state)
+{
+    for (auto direction : DIRECTIONS)
+    {
+        m_active[direction].clear();
+        for (const auto& s : state.slices)
+        {
+            Lane& lane = GetLane(s.id, direction);
+            m_active[direction].push_back(&lane);
+            lane.peakBytes = lane.queuedBytes;
+            if (direction == DOWNLINK && m_bufferBytes > 0)
+            {
+                lane.bufferLimit = static_cast<uint64_t>(s.quota.amount[BUFFER] *
+                                                         static_cast<double>(m_bufferBytes));
+            }
+        }
+    }
+}
+
+void
+Scheduler::Enqueue(Bearer& bearer, const Entry& entry, Nanos now, int64_t slot)
+{
+    Lane& lane = *bearer.lane;
+    auto refuse = [&](DropReason reason) {
+        m_transmitter.Drop(bearer, entry, entry.bytes, now, reason);
+    };
+    if (!lane.books->active || !bearer.channel->present)
+    {
+        return refuse(DEPARTED);
+    }
+    if (bearer.QueuedBytes() + entry.bytes > lane.queueLimit)
+    {
+        return refuse(QUEUE_FULL);
+    }
+    if (lane.bufferLimit != UINT64_MAX && !HasMemory(lane, entry.bytes))
+    {
+        return refuse(BUFFER_FULL);
+    }
+
+    bearer.Push(entry);
+    if (lane.direction == DOWNLINK)
+    {
+        bearer.MakeKnown(bearer.arrived);
+        m_busy[DOWNLINK] = true;
+    }
+    else
+    {
+        m_signalling.Request(bearer, slot);
+    }
+}
+
+bool
+Scheduler::HasMemory(const Lane& lane, uint32_t bytes) const
+{
+    // A slice whose share has shrunk keeps its packets, so the whole must be checked as well.
+    uint64_t total = bytes;
+    for (const Lane* other : m_active[DOWNLINK])
+    {
+        total += other->queuedBytes;
+    }
+    return lane.queuedBytes + bytes <= lane.bufferLimit && total <= m_bufferBytes;
+}
+
+std::vector<std::pair<Entry, uint32_t>>
+Scheduler::Recall(Bearer& bearer)
+{
+    auto packets = Transmitter::Recall(bearer);
+    m_signalling.Cancel(bearer);
+    if (std::exchange(bearer.listed, false))
+    {
+        auto& backlog = bearer.lane->backlog;
+        backlog.erase(std::find(backlog.begin(), backlog.end(), &bearer));
+    }
+    return packets;
+}
+
+inline void
+Scheduler::DropExpired(Bearer& bearer, Nanos now)
+{
+    const Nanos limit = bearer.lane->discardTime;
+    while (limit > 0 && !bearer.queue.empty() && now - bearer.queue.front().arrival >= limit)
+    {
+        m_transmitter.DropHead(bearer, now, EXPIRED);
+    }
+}
+
+void
+Scheduler::Expire(Nanos now)
+{
+    for (const auto& lanes : m_active)
+    {
+        for (Lane* lane : lanes)
+        {
+            for (std::size_t i = 0; lane->discardTime > 0 && i < lane->backlog.size(); ++i)
+            {
+                DropExpired(*lane->backlog[i], now);
+            }
+        }
+    }
+}
+
+inline uint32_t
+Scheduler::Assess(Bearer& bearer, const Slot& slot)
+{
+    DropExpired(bearer, slot.decided);
+    bearer.mcs = bearer.link.GetMcs(*bearer.lane->link, *bearer.channel, slot.decided);
+    bool blocked = bearer.pendingBlocks >= m_parameters.harqProcesses;
+    return bearer.need = blocked ? 0 : slot.format->RbsFor(bearer.mcs, bearer.KnownBytes());
+}
+
+inline uint32_t
+Scheduler::GetNeed(Lane& lane, const Slot& slot)
+{
+    const uint32_t band = m_carrier.Rbs(lane.direction);
+    uint32_t need = lane.repeats.empty() ? 0 : Transmitter::RepeatNeed(lane, slot, band);
+    for (lane.assessed = 0; lane.assessed < lane.backlog.size() && need < band; ++lane.assessed)
+    {
+        need += Assess(*lane.backlog[lane.assessed], slot);
+    }
+    return std::min(need, band);
+}
+
+void
+Scheduler::RunSlot(int64_t number)
+{
+    if (m_signalling.NextSlot() <= number)
+    {
+        m_signalling.Run(number);
+        m_busy[UPLINK] = true;
+    }
+
+    auto& ledger = m_cell.GetLedger();
+    PerDirection<Slot> slots{};
+    PerDirection<bool> divided{};
+    for (auto direction : DIRECTIONS)
+    {
+        if (!m_busy[direction])
+        {
+            continue;
+        }
+        // The uplink's delay from grant to data has been served in UplinkSignalling.
+        const int64_t onAir = number + (direction == DOWNLINK ? m_parameters.schedulingDelay : 0);
+        const auto& slot = slots[direction] = {number,
+                                               number * m_carrier.SlotLength(),
+                                               onAir * m_carrier.SlotLength(),
+                                               m_carrier.Format(direction, onAir)};
+        if (slot.format)
+        {
+            auto& claims = ledger.Claims(direction);
+            for (std::size_t i = 0; i < claims.size(); ++i)
+            {
+                claims[i].need = GetNeed(*m_active[direction][i], slot);
+            }
+            ledger.Divide(direction, number);
+            divided[direction] = true;
+        }
+    }
+    if (!divided[DOWNLINK] && !divided[UPLINK])
+    {
+        return;
+    }
+
+    m_cell.GetProcessing().BeginSlot(ledger, divided, number);
+    // Which direction goes first is drawn, so that neither starves the other of processing.
+    const auto first = static_cast<Direction>(
+        divided[DOWNLINK] && divided[UPLINK] ? Random(number).Below(2) : divided[UPLINK]);
+    Serve(first, slots[first]);
+    if (const auto second = static_cast<Direction>(first == DOWNLINK); divided[second])
+    {
+        Serve(second, slots[second]);
+    }
+}
+
+void
+Scheduler::Serve(Direction direction, const Slot& slot)
+{
+    const auto& claims = m_cell.GetLedger().Claims(direction);
+    const auto& lanes = m_active[direction];
+    if (m_cell.GetLedger().IsPooled())
+    {
+        uint32_t rbs = m_carrier.Rbs(direction);
+        for (Lane* lane : lanes)
+        {
+            rbs -= m_transmitter.Repeat(*lane, slot, rbs);
+            Nominate(*lane, PROPORTIONAL_FAIR, slot);
+        }
+        ServeCandidates(slot, rbs);
+    }
+    else
+    {
+        for (std::size_t i = 0; i < lanes.size(); ++i)
+        {
+            if (claims[i].grant > 0)
+            {
+                ServeLane(*lanes[i], slot, claims[i].grant);
+            }
+        }
+    }
+
+    m_busy[direction] = false;
+    for (Lane* lane : lanes)
+    {
+        if (!lane->backlog.empty())
+        {
+            Prune(*lane, slot.number + 1);
+        }
+        m_busy[direction] |= !lane->backlog.empty() || !lane->repeats.empty();
+    }
+}
+
+inline void
+Scheduler::ServeLane(Lane& lane, const Slot& slot, uint32_t rbs)
+{
+    if (!lane.repeats.empty())
+    {
+        rbs -= m_transmitter.Repeat(lane, slot, rbs);
+    }
+    if (lane.backlog.size() == 1 && lane.assessed == 1)
+    {
+        ServeBearer(*lane.backlog[0], slot, rbs, rbs);
+        return;
+    }
+    Nominate(lane, lane.order, slot);
+    ServeCandidates(slot, rbs);
+}
+
+inline double
+Scheduler::MeanBytes(const Bearer& bearer, int64_t slot) const
+{
+    auto age = static_cast<std::size_t>(slot - bearer.lastServed);
+    return bearer.meanBytes *
+           (age < m_decay.size() ? m_decay[age] : std::pow(m_decay[1], static_cast<double>(age)));
+}
+
+void
+Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
+{
+    for (std::size_t i = 0; i < lane.backlog.size(); ++i)
+    {
+        Bearer& bearer = *lane.backlog[i];
+        if ((i < lane.assessed ? bearer.need : Assess(bearer, slot)) == 0)
+        {
+            continue;
+        }
+        // All of a slice's packets have one bound, so the earliest deadline is the earliest
+        // arrival.
+        double rank =
+            order == PROPORTIONAL_FAIR
+                ? MeanBytes(bearer, slot.number) / m_carrier.BytesPerRb(lane.direction, bearer.mcs)
+            : order == ROUND_ROBIN
+                ? static_cast<double>(bearer.turn)
+                : static_cast<double>(bearer.queue.front().arrival - slot.decided);
+        m_candidates.push_back({rank, static_cast<uint32_t>(m_candidates.size()), &bearer});
+    }
+}
+
+void
+Scheduler::ServeCandidates(const Slot& slot, uint32_t rbs)
+{
+    std::make_heap(m_candidates.begin(), m_candidates.end());
+    for (uint32_t left = rbs; left > 0 && !m_candidates.empty(); m_candidates.pop_back())
+    {
+        std::pop_heap(m_candidates.begin(), m_candidates.end());
+        Bearer& bearer = *m_candidates.back().bearer;
+        uint32_t used = ServeBearer(bearer, slot, left, rbs);
+        if (used < std::min(left, bearer.need))
+        {
+            break; // out of processing
+        }
+        left -= used;
+    }
+    m_candidates.clear();
+}
+
+inline uint32_t
+Scheduler::ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t turnLength)
+{
+    Lane& lane = *bearer.lane;
+    auto& pool = m_cell.GetProcessing();
+    rbs = pool.GetAccount(lane.books->claim)
+              .Afford(std::min(rbs, bearer.need), pool.Work(bearer.mcs));
+    if (rbs == 0)
+    {
+        return 0;
+    }
+    const uint32_t sent = m_transmitter.Send(bearer, slot, rbs);
+    if (lane.direction == UPLINK)
+    {
+        m_signalling.ReportBuffer(bearer, slot.number);
+    }
+
+    bearer.meanBytes = MeanBytes(bearer, slot.number) + sent;
+    bearer.lastServed = slot.number;
+    // A UE that got only the end of a slot keeps its turn, so that all get equal RBs in the long
+    // run.
+    bearer.usedInTurn += rbs;
+    if (bearer.usedInTurn >= turnLength || bearer.KnownBytes() == 0)
+    {
+        bearer.usedInTurn = bearer.KnownBytes() == 0 ? 0 : bearer.usedInTurn - turnLength;
+        bearer.turn = ++lane.turns;
+    }
+    return rbs;
+}
+
+inline void
+Scheduler::Prune(Lane& lane, int64_t nextSlot)
+{
+    std::size_t kept = 0;
+    for (Bearer* bearer : lane.backlog)
+    {
+        bearer->listed = bearer->KnownBytes() > 0;
+        if (bearer->listed)
+        {
+            lane.backlog[kept++] = bearer;
+        }
+        else if (lane.direction == UPLINK)
+        {
+            m_signalling.Request(*bearer, nextSlot);
+        }
+    }
+    lane.backlog.resize(kept);
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-sharing.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(SharingPolicy);
+NS_OBJECT_ENSURE_REGISTERED(IsolationSharing);
+NS_OBJECT_ENSURE_REGISTERED(LendingSharing);
+NS_OBJECT_ENSURE_REGISTERED(RatiosSharing);
+
+namespace
+{
+
+/// Meets needs up to an entitlement, holds back what is dedicated, and spreads the rest.
+void
+Lend(const SlotToShare& slot, uint32_t Claim::*entitlement, std::vector<Claim>& claims)
+{
+    uint32_t spare = slot.rbs;
+    bool wanted = false;
+    for (auto& claim : claims)
+    {
+        claim.grant = std::min({claim.need, claim.*entitlement, spare});
+        spare -=
+            std::min(spare, std::max(claim.grant, std::min(claim.dedicated, claim.*entitlement)));
+        wanted |= claim.need > claim.grant;
+    }
+    if (wanted)
+    {
+        Spread(slot, spare, claims, [](const Claim& claim) {
+            return std::min(claim.need, claim.ceiling);
+        });
+    }
+}
+
+} // namespace
+
+TypeId
+SharingPolicy::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::SharingPolicy").SetParent<Object>().SetGroupName("Slicing");
+    return tid;
+}
+
+bool
+SharingPolicy::Lends() const
+{
+    return true;
+}
+
+bool
+SharingPolicy::IsPooled() const
+{
+    return false;
+}
+
+TypeId
+IsolationSharing::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::IsolationSharing")
+                            .SetParent<SharingPolicy>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<IsolationSharing>();
+    return tid;
+}
+
+void
+IsolationSharing::Divide(const SlotToShare& /* slot */, std::vector<Claim>& claims) const
+{
+    for (auto& claim : claims)
+    {
+        claim.grant = std::min(claim.need, claim.quota);
+    }
+}
+
+bool
+IsolationSharing::Lends() const
+{
+    return false;
+}
+
+TypeId
+LendingSharing::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::LendingSharing")
+                            .SetParent<SharingPolicy>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<LendingSharing>();
+    return tid;
+}
+
+void
+LendingSharing::Divide(const SlotToShare& slot, std::vector<Claim>& claims) const
+{
+    Lend(slot, &Claim::quota, claims);
+}
+
+TypeId
+RatiosSharing::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::RatiosSharing")
+                            .SetParent<SharingPolicy>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<RatiosSharing>();
+    return tid;
+}
+
+void
+RatiosSharing::Divide(const SlotToShare& slot, std::vector<Claim>& claims) const
+{
+    Lend(slot, &Claim::guaranteed, claims);
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_UE_CHANNEL_H
+#define SLICING_UE_CHANNEL_H
+
+#include "slicing-fading.h"
+
+#include "ns3/mobility-model.h"
+#include "ns3/nstime.h"
+#include "ns3/slicing-law.h"
+
+#include <memory>
+#include <vector>
+
+namespace ns3::slicing
+{
+
+class PacketPort;
+class UeChannel;
+
+/// A gNB as the RadioEnvironment sees it. Powers are in mW per RB.
+class Site
+{
+  public:
+    virtual ~Site() = default;
+
+    /// Runs the slots that start before the present time.
+    virtual void CatchUp() = 0;
+
+    /// Takes over a UE that now hears this site best, if the site can serve it.
+    virtual void TakeOver(UeChannel& ue) = 0;
+
+    /// Notes RBs that were used, as they disturb other cells.
+    void Occupy(UeChannel& ue, Direction direction, uint32_t rbs);
+
+    Ptr<MobilityModel> mobility;
+    PerDirection<double> power{};
+    PerDirection<double> noise{};
+    PerDirection<double> rbsPerNano{};  //!< at full load
+    std::array<double, 16> sinrOfCqi{}; //!< linear
+
+    bool hasNeighbours{false};
+    uint64_t version{0}; //!< rises when interference changes
+    uint64_t downlinkRbs{0};
+    std::vector<UeChannel*> transmitters;
+    double downlinkLoad{0};
+    double uplinkInterference{0};
+};
+
+/// The radio paths of a UE. The RadioEnvironment keeps them up to date.
+class UeChannel
+{
+  public:
+    struct Path
+    {
+        Site* site;
+        double gain;
+    };
+
+    /// \return the linear SINR
+    double GetSinr(Direction direction, Nanos time)
+    {
+        if (HasTrace())
+        {
+            return ReadTrace(time);
+        }
+        if (m_version != site->version)
+        {
+            UpdateMeans();
+        }
+        return fading ? m_mean[direction] * (*fading)[direction].GetGain(time) : m_mean[direction];
+    }
+
+    bool HasTrace() const
+    {
+        return sinrTrace || cqiTrace;
+    }
+
+    void SetPaths(double gain, std::vector<Path> interferers);
+
+    const std::vector<Path>& GetInterferers() const
+    {
+        return m_interferers;
+    }
+
+    // Attributes of a Ue.
+    Ptr<MobilityModel> mobility;
+    Ptr<Law> sinrTrace;
+    Ptr<Law> cqiTrace;
+    Time tracePeriod;
+
+    uint32_t id{0}; //!< from 1, in the order of first attachment to the environment
+    Site* site{nullptr};
+    bool present{true};
+    bool entered{false};       //!< the environment has set up its fading
+    PacketPort* port{nullptr}; //!< null on the slot model
+    std::unique_ptr<PerDirection<Fading>> fading;
+    uint64_t uplinkRbs{0};
+
+  private:
+    static constexpr uint64_t STALE = UINT64_MAX;
+
+    void UpdateMeans();
+    double ReadTrace(Nanos time);
+
+    double m_gain{1};
+    std::vector<Path> m_interferers;
+    uint64_t m_version{STALE};
+    PerDirection<double> m_mean{};
+    std::array<std::pair<uint64_t, double>, 16>
+        m_samples{}; //!< recent steps of a trace, plus 1, and their SINR
+};
+
+inline void
+Site::Occupy(UeChannel& ue, Direction direction, uint32_t rbs)
+{
+    if (!hasNeighbours)
+    {
+        return;
+    }
+    if (direction == DOWNLINK)
+    {
+        downlinkRbs += rbs;
+        return;
+    }
+    if (ue.uplinkRbs == 0)
+    {
+        transmitters.push_back(&ue);
+    }
+    ue.uplinkRbs += rbs;
+}
+
+} // namespace ns3::slicing
+
+#endif // SLICING_UE_CHANNEL_H

@@ -1,0 +1,59 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_UE_H
+#define SLICING_UE_H
+
+#include "slicing-bearer.h"
+
+#include <memory>
+
+namespace ns3::slicing
+{
+
+class Gnb;
+
+/// A device: its radio paths, and a queue in each direction for each slice that it has joined.
+class Ue : public Object, public UeChannel
+{
+  public:
+    /// The UE's part in one slice.
+    struct Session
+    {
+        std::string slice; //!< the name, by which each cell finds its own
+        PerDirection<Bearer> bearers;
+    };
+
+    static TypeId GetTypeId();
+
+    /**
+     * Joins a slice. Joining the same one again changes nothing.
+     * \return the number of the session, from 0
+     */
+    uint32_t Join(const std::string& slice);
+
+    uint32_t GetNSessions() const
+    {
+        return static_cast<uint32_t>(m_sessions.size());
+    }
+
+    Session& GetSession(uint32_t number)
+    {
+        return *m_sessions.at(number);
+    }
+
+    /// \return the gNB that serves it, or null
+    Gnb* GetGnb() const;
+
+    /**
+     * Switches the UE off or on again. Switching it off drops its packets; its sources on the slot
+     * model run on, but their packets are not offered.
+     */
+    void SetPresent(bool isPresent);
+
+  private:
+    std::vector<std::unique_ptr<Session>> m_sessions;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_UE_H

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-uplink-signalling.h"
+
+#include <algorithm>
+
+namespace ns3::slicing
+{
+
+UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
+                                   const Carrier& carrier,
+                                   const RadioEnvironment& environment,
+                                   Transmitter& transmitter)
+    : m_parameters(parameters),
+      m_carrier(carrier),
+      m_environment(environment),
+      m_transmitter(transmitter),
+      m_accessDelay(carrier.Slots(parameters.accessDelay)),
+      m_accessBackoff(carrier.Slots(parameters.accessBackoff))
+{
+    m_periods[SCHEDULING_REQUEST] = carrier.Slots(parameters.requestPeriod);
+    m_periods[CONFIGURED_GRANT] = carrier.Slots(parameters.configuredGrantPeriod);
+    m_periods[RANDOM_ACCESS] = carrier.Slots(parameters.accessPeriod);
+}
+
+void
+UplinkSignalling::Push(int64_t slot, Bearer& bearer, uint64_t known)
+{
+    ++bearer.timers;
+    m_timers.push_back({slot, m_order++, &bearer, known});
+    std::push_heap(m_timers.begin(), m_timers.end());
+}
+
+void
+UplinkSignalling::Request(Bearer& bearer, int64_t slot)
+{
+    // Bytes that were announced will be granted, and that transmission carries a buffer report.
+    bool covered = bearer.announced > bearer.gone && bearer.lane->access != CONFIGURED_GRANT;
+    if (!bearer.requesting && !covered && bearer.arrived > std::max(bearer.announced, bearer.gone))
+    {
+        AwaitOccasion(bearer, slot);
+    }
+}
+
+void
+UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
+{
+    // Random access occasions are common to all; the others are staggered between UEs.
+    const int64_t period = m_periods[bearer.lane->access];
+    const int64_t offset = bearer.lane->access == RANDOM_ACCESS ? 0 : bearer.channel->id;
+    auto occasion = [&](int64_t from) {
+        return from + (period - (from + offset) % period) % period;
+    };
+    // Under TDD an occasion is put off to the next uplink slot, so one just past may still be open.
+    int64_t from = slot;
+    while (from > 0 && !m_carrier.Format(UPLINK, from - 1))
+    {
+        --from;
+    }
+    int64_t next = std::max(slot, occasion(from));
+    while (!m_carrier.Format(UPLINK, next))
+    {
+        ++next;
+    }
+    bearer.requesting = true;
+    Push(next, bearer, 0);
+}
+
+void
+UplinkSignalling::Announce(Bearer& bearer, uint64_t bytes, int64_t slot)
+{
+    if (bytes > std::max(bearer.announced, bearer.gone))
+    {
+        bearer.announced = bytes;
+        Push(slot, bearer, bytes);
+    }
+}
+
+void
+UplinkSignalling::ReportBuffer(Bearer& bearer, int64_t slot)
+{
+    if (bearer.lane->access != CONFIGURED_GRANT)
+    {
+        Announce(bearer, bearer.arrived, slot + 1 + m_parameters.grantDelay);
+    }
+}
+
+void
+UplinkSignalling::Cancel(Bearer& bearer)
+{
+    if (bearer.timers > 0)
+    {
+        m_timers.erase(
+            std::remove_if(m_timers.begin(),
+                           m_timers.end(),
+                           [&bearer](const Timer& timer) { return timer.bearer == &bearer; }),
+            m_timers.end());
+        std::make_heap(m_timers.begin(), m_timers.end());
+    }
+    bearer.timers = 0;
+    bearer.requesting = false;
+    bearer.accessAttempts = 0;
+    bearer.announced = bearer.known = bearer.gone;
+}
+
+void
+UplinkSignalling::Run(int64_t slot)
+{
+    while (NextSlot() <= slot)
+    {
+        std::pop_heap(m_timers.begin(), m_timers.end());
+        Timer timer = m_timers.back();
+        m_timers.pop_back();
+        --timer.bearer->timers;
+        if (timer.known > 0)
+        {
+            timer.bearer->MakeKnown(timer.known);
+        }
+        else
+        {
+            UseOccasion(*timer.bearer, slot);
+        }
+    }
+    if (!m_contenders.empty())
+    {
+        ResolveContention(slot);
+    }
+}
+
+void
+UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
+{
+    bearer.requesting = false;
+    switch (bearer.lane->access)
+    {
+    case CONFIGURED_GRANT:
+        bearer.announced = bearer.arrived;
+        bearer.MakeKnown(bearer.arrived);
+        break;
+    case RANDOM_ACCESS: {
+        Random random(m_environment.GetSeed(),
+                      PREAMBLE_DRAWS,
+                      bearer.channel->id,
+                      bearer.key,
+                      slot);
+        m_contenders.emplace_back(uint64_t{bearer.lane->slice} << 32 |
+                                      random.Below(m_parameters.accessPreambles),
+                                  &bearer);
+        break;
+    }
+    default:
+        Announce(bearer,
+                 std::min(bearer.arrived, bearer.gone + m_parameters.firstGrantBytes),
+                 slot + 1 + m_parameters.grantDelay);
+    }
+}
+
+void
+UplinkSignalling::ResolveContention(int64_t slot)
+{
+    std::stable_sort(m_contenders.begin(), m_contenders.end(), [](const auto& a, const auto& b) {
+        return a.first < b.first;
+    });
+    for (std::size_t i = 0; i < m_contenders.size(); ++i)
+    {
+        auto [preamble, bearer] = m_contenders[i];
+        bool collided = (i > 0 && m_contenders[i - 1].first == preamble) ||
+                        (i + 1 < m_contenders.size() && m_contenders[i + 1].first == preamble);
+        if (collided && ++bearer->accessAttempts < m_parameters.accessAttempts)
+        {
+            Random random(m_environment.GetSeed(),
+                          BACKOFF_DRAWS,
+                          bearer->channel->id,
+                          bearer->key,
+                          slot);
+            AwaitOccasion(*bearer,
+                          slot + m_accessDelay +
+                              random.Below(static_cast<uint32_t>(m_accessBackoff)));
+            continue;
+        }
+        bearer->accessAttempts = 0;
+        while (collided && !bearer->queue.empty())
+        {
+            m_transmitter.DropHead(*bearer, slot * m_carrier.SlotLength(), ACCESS_FAILED);
+        }
+        Announce(*bearer, bearer->arrived, slot + m_accessDelay);
+    }
+    m_contenders.clear();
+}
+
+} // namespace ns3::slicing

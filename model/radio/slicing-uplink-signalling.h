@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_UPLINK_SIGNALLING_H
+#define SLICING_UPLINK_SIGNALLING_H
+
+#include "slicing-transmitter.h"
+
+#include <tuple>
+
+namespace ns3::slicing
+{
+
+/**
+ * How the gNB learns of uplink data: scheduling requests, configured grants, random access and
+ * buffer reports. It raises each bearer's `known` count at the slot from which it can be served.
+ */
+class UplinkSignalling
+{
+  public:
+    UplinkSignalling(const RadioParameters& parameters,
+                     const Carrier& carrier,
+                     const RadioEnvironment& environment,
+                     Transmitter& transmitter);
+
+    /// Starts a request from this slot on, unless the bearer's data will be reported without one.
+    void Request(Bearer& bearer, int64_t slot);
+
+    /// Sends the buffer report that rides on a transmission.
+    void ReportBuffer(Bearer& bearer, int64_t slot);
+
+    /// Forgets all that is under way for a bearer.
+    void Cancel(Bearer& bearer);
+
+    /// \return the first slot in which Run has something to do
+    int64_t NextSlot() const
+    {
+        return m_timers.empty() ? INT64_MAX : m_timers.front().slot;
+    }
+
+    /// Puts the bearers that become known in this slot into their lane's backlog.
+    void Run(int64_t slot);
+
+  private:
+    struct Timer
+    {
+        int64_t slot;
+        uint64_t order;
+        Bearer* bearer;
+        uint64_t known; //!< what the gNB learns; 0 for an occasion to send a request
+
+        bool operator<(const Timer& other) const
+        {
+            return std::tie(slot, order) > std::tie(other.slot, other.order);
+        }
+    };
+
+    void Push(int64_t slot, Bearer& bearer, uint64_t known);
+    void AwaitOccasion(Bearer& bearer, int64_t slot);
+    void Announce(Bearer& bearer, uint64_t bytes, int64_t slot);
+    void UseOccasion(Bearer& bearer, int64_t slot);
+    void ResolveContention(int64_t slot);
+
+    const RadioParameters& m_parameters;
+    const Carrier& m_carrier;
+    const RadioEnvironment& m_environment;
+    Transmitter& m_transmitter;
+    std::array<int64_t, RANDOM_ACCESS + 1> m_periods{}; //!< in slots, by kind of access
+    int64_t m_accessDelay;
+    int64_t m_accessBackoff;
+    std::vector<Timer> m_timers; //!< a heap
+    uint64_t m_order{0};
+    std::vector<std::pair<uint64_t, Bearer*>> m_contenders; //!< with their slice and preamble
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_UPLINK_SIGNALLING_H
