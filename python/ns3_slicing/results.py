@@ -40,7 +40,7 @@ class Labels:
     agent: str
     stage: str = ""
     parameters: Mapping[str, str] = field(default_factory=dict)
-    fixed: str = ""  # what a campaign sets for every agent without naming it in `setting`
+    inputs: str = ""  # what runs of one setting must share, though its name does not show it
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +61,7 @@ class Run:
 
     @property
     def inputs(self) -> str:
-        """What runs must share to be compared, though their labels do not show it."""
-        summary = self.summary
-        data = [file["crc32"] for file in summary["data_files"]]
-        return repr([summary["scenario_text"], data, summary["rng_seed"], self.labels.fixed])
+        return repr([self.summary["scenario_text"], self.summary["rng_seed"], self.labels.inputs])
 
     @property
     def edges(self) -> Floats:
@@ -137,10 +134,12 @@ def _own_labels(summary: Mapping[str, Any]) -> Labels:
     }
     name = scenario_name(summary["scenario"])
     agent, world = split_parameters(parameters)
-    if flags.get("learn") in ("false", "0", "f"):
-        agent.append("frozen")
-    if flags.get("load"):
-        agent.append(f"from {Path(flags['load']).name}")
+    # A saved agent or a policy is listed among the data, but is no part of the world.
+    own = [Path(value).name for value in summary["agent_attributes"].values()]
+    data = [file for file in summary["data_files"] if Path(file["path"]).name not in own]
+    if load := flags.get("load"):
+        agent.append(f"from {Path(load).name}")
+        data = [file for file in data if not Path(file["path"]).stem.startswith(Path(load).stem)]
     if summary["interrupted"]:
         world.append("interrupted")
     return Labels(
@@ -148,6 +147,7 @@ def _own_labels(summary: Mapping[str, Any]) -> Labels:
         setting=qualified(name, world),
         agent=qualified(summary["agent"], agent),
         parameters=parameters,
+        inputs=" ".join(file["crc32"] for file in data),
     )
 
 

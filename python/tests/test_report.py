@@ -53,16 +53,19 @@ def test_regret_needs_optimal_on_the_same_seed_and_inputs(tmp_path: Path) -> Non
     constant(tmp_path, 1, "other-cell", overrides=["Cell.ResourceBlocks=20"])
     constant(tmp_path, 1, "other-default", flags=["--ns3::slicing::Cell::ResourceBlocks=20"])
     constant(tmp_path, 1, "other-text", scenario_text="edited")
+    constant(tmp_path, 1, "other-data", data_files=[{"path": "/d/load.csv", "crc32": "1"}])
+    saved = [{"path": "/d/saved.bin", "crc32": "2"}]
+    constant(tmp_path, 1, "loaded", flags=["--load=saved.bin"], data_files=saved)
     constant(tmp_path, 1, "other-length", frames=50)
     runs = report(tmp_path, *NO_DETAILS).set_index("agent")
     assert list(runs.loc["dqn", ["regret", "regret_last_fifth"]]) == pytest.approx([3.4, 1])
-    assert set(runs["regret"].dropna().index) == {"dqn", "optimal"}
+    assert set(runs["regret"].dropna().index) == {"dqn", "optimal", "loaded (from saved.bin)"}
 
 
 def test_unlike_or_repeated_runs_are_not_averaged(tmp_path: Path) -> None:
     constant(tmp_path, 1, "dqn", 1, overrides=["Agent.Gamma=0.5"])
     constant(tmp_path, 1, "dqn", 2)
-    constant(tmp_path, 1, "dqn", 3, flags=["--learn=false"])
+    constant(tmp_path, 1, "dqn", 3, overrides=["Agent.Learn=false"])
     constant(tmp_path / "first", 1, "static")
     constant(tmp_path / "second", 1, "static")
     assert report(tmp_path, *NO_DETAILS)["agent"].nunique() == 5

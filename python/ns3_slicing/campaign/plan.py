@@ -94,12 +94,13 @@ class _Planner:
         settings |= dict(labels.parameters) | (last.settings() if last else {})
         layers = [*layers, last] if last else layers
         fixed = [change for layer in layers for change in split_parameters(layer.settings())[1]]
-        labels = replace(labels, fixed=", ".join(fixed))
+        data = self._data(layers)
+        labels = replace(labels, inputs=repr([fixed, data and data.name]))
         for layer in layers:
             model, frames = layer.get("Model", model), layer.get("Frames", frames)
             if "Frames" in layer and not frames:
                 layer.fail("Frames needs to be at least 1")
-        return Job(labels, scenario, agent.name, 0, model, frames, self._data(layers), settings)
+        return Job(labels, scenario, agent.name, 0, model, frames, data, settings)
 
     def _evaluation(self, entry: Entry, scenario: Entry, agent: Entry, training: Job) -> Job:
         seed = training.seed + entry.get("SeedOffset", SEED_OFFSET)

@@ -19,6 +19,7 @@ from ..results import CURVES, FRAMES, LABELS, read_summary, write_curves
 from .plan import Job
 
 AGENT = "agent.bin"
+AGENTS = "agent*.bin"  # slicing-sim adds the cell to the name if each has its own agent
 SCRATCH = ".running"
 # ns-3 reads attribute values from these, so they are settings like any other.
 NS3_VARIABLES = ("NS_ATTRIBUTE_DEFAULT", "NS_GLOBAL_VALUE")
@@ -57,8 +58,8 @@ class Task:
                 return False
         except (OSError, ValueError, KeyError, SlicingError):
             return False
-        needed = [CURVES] + [AGENT] * self.job.saves + [FRAMES] * self.keep_frames
-        return all((self.folder / name).exists() for name in needed)
+        needed = [CURVES] + [AGENTS] * self.job.saves + [FRAMES] * self.keep_frames
+        return all(any(self.folder.glob(pattern)) for pattern in needed)
 
     def _command(self, folder: Path) -> list[str]:
         job = self.job

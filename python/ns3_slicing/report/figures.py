@@ -82,7 +82,8 @@ def _panels(
 ) -> tuple[Figure, list[Axes]]:
     """Return a figure with a panel for each title, above a legend."""
     labels = ["".join(filter(str.isprintable, label))[:90] for label, _ in legend]
-    columns = max(1, min(len(labels), 100 // (max(map(len, labels), default=0) + 7)))
+    widths = [len(label) + 7 for label in labels]  # in characters, of which a line holds 100
+    columns = len(labels) if sum(widths) <= 100 else 100 // max(widths)
     legend_height = 0.1 + 0.17 * -(-len(labels) // columns)
     share = legend_height / (height + legend_height)
     figure = Figure(figsize=(WIDTH_INCHES, height + legend_height))
@@ -140,9 +141,9 @@ def allocation_figure(run: Run, cell: str) -> Figure:
         utilisation.plot(middles, used.to_numpy(), **line)
         reward.plot(middles, means["reward"].to_numpy(), **line)
     blocks.set_ylabel("RBs per slot")
-    utilisation.set_ylabel("Used / allocated (%)")
+    utilisation.set_ylabel("RBs used (%)")
     utilisation.update_datalim([(0, 90), (0, 100)])
-    reward.set_ylabel("Reward per frame")
+    reward.set_ylabel("Per frame")
     _frame_axis(reward, run.frames)
     figure.align_ylabels()
     return figure
