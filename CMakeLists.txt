@@ -29,6 +29,8 @@ build_lib(
   IGNORE_PCH
 )
 
+include(cmake/torch.cmake)
+
 if(SLICING_TESTS)
   add_subdirectory(test)
 endif()

@@ -1,0 +1,78 @@
+# Builds libslicing-learn, the only part that links LibTorch. The module loads it at run time.
+# LibTorch's own CMake package is not used: it changes global flags, and asks for CUDA and Protobuf.
+set(SLICING_TORCH AUTO CACHE STRING "Build the agents that need LibTorch: ON, OFF or AUTO")
+if(NOT SLICING_TORCH)
+  return()
+endif()
+
+function(slicing_without_torch cause)
+  if(SLICING_TORCH STREQUAL AUTO)
+    message(WARNING "slicing: ${cause} The agents that need LibTorch are left out.")
+  else()
+    message(FATAL_ERROR "slicing: ${cause} -DSLICING_TORCH=OFF builds without LibTorch.")
+  endif()
+endfunction()
+
+find_path(SLICING_TORCH_INCLUDE torch/script.h)
+find_library(SLICING_TORCH_LIBRARY torch_cpu)
+find_library(SLICING_C10_LIBRARY c10)
+if(NOT (SLICING_TORCH_INCLUDE AND SLICING_TORCH_LIBRARY AND SLICING_C10_LIBRARY))
+  slicing_without_torch(
+    "LibTorch was not found: install libtorch-dev, or add its folder to CMAKE_PREFIX_PATH.")
+  return()
+endif()
+set(torch_links ${SLICING_TORCH_LIBRARY} ${SLICING_C10_LIBRARY} ${CMAKE_DL_LIBS})
+
+# No string crosses to the module, so this library can take whichever ABI LibTorch has.
+include(CheckCXXSourceCompiles)
+function(slicing_check_torch_abi abi)
+  set(CMAKE_CXX_STANDARD 17)
+  set(CMAKE_REQUIRED_INCLUDES ${SLICING_TORCH_INCLUDE})
+  set(CMAKE_REQUIRED_LIBRARIES ${SLICING_C10_LIBRARY})
+  set(CMAKE_REQUIRED_DEFINITIONS -D_GLIBCXX_USE_CXX11_ABI=${abi})
+  set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--allow-shlib-undefined)
+  check_cxx_source_compiles(
+    "#include <c10/core/Device.h>\nint main() { return c10::Device(std::string(\"cpu\")).index(); }"
+    SLICING_TORCH_STRING_ABI_${abi})
+endfunction()
+slicing_check_torch_abi(1)
+if(NOT SLICING_TORCH_STRING_ABI_1)
+  slicing_check_torch_abi(0)
+  if(NOT SLICING_TORCH_STRING_ABI_0)
+    slicing_without_torch("${SLICING_C10_LIBRARY} does not link with either C++ string ABI: \
+it is for another compiler, or does not belong to the headers in ${SLICING_TORCH_INCLUDE}.")
+    return()
+  endif()
+  message(STATUS "slicing: LibTorch has the old C++ string ABI; libslicing-learn follows it")
+endif()
+
+# Debian's LibTorch takes whichever BLAS the system has chosen.
+get_filename_component(torch_folder ${SLICING_TORCH_LIBRARY} DIRECTORY)
+get_filename_component(torch_blas ${torch_folder}/libblas.so.3 REALPATH)
+if(torch_blas MATCHES "/blas/libblas")
+  message(WARNING "slicing: LibTorch uses the reference BLAS, with which learning is many times \
+slower. Install libopenblas0.")
+endif()
+
+add_library(slicing-torch INTERFACE)
+target_link_libraries(slicing-torch INTERFACE ${torch_links})
+target_include_directories(slicing-torch SYSTEM INTERFACE
+  ${SLICING_TORCH_INCLUDE} ${SLICING_TORCH_INCLUDE}/torch/csrc/api/include)
+
+get_filename_component(learn_folder ${CMAKE_CURRENT_LIST_DIR}/../model/learn ABSOLUTE)
+file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/*.cc)
+add_library(slicing-learn MODULE ${learn_sources})
+target_link_libraries(slicing-learn PRIVATE slicing-torch)
+target_compile_definitions(slicing-learn PRIVATE
+  _GLIBCXX_USE_CXX11_ABI=$<BOOL:${SLICING_TORCH_STRING_ABI_1}>)
+set_target_properties(slicing-learn PROPERTIES
+  CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden SUFFIX .so INSTALL_RPATH_USE_LINK_PATH ON)
+# The loops are vectorised in every build type, and round alike on every processor.
+target_compile_options(slicing-learn PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
+set_source_files_properties(${learn_folder}/slicing-script.cc PROPERTIES COMPILE_OPTIONS -O1)
+
+include(GNUInstallDirs)
+install(TARGETS slicing-learn LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+if(TARGET "${libslicing}")
+  add_dependencies(${libslicing} slicing-learn)
+endif()

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_ACTOR_CRITIC_AGENT_H
+#define SLICING_ACTOR_CRITIC_AGENT_H
+
+#include "slicing-joint-agent.h"
+
+namespace ns3::slicing
+{
+
+/// One-step actor-critic with a softmax policy: sections 5.3 and 7.5 of the thesis.
+class ActorCriticAgent : public JointAgent
+{
+  public:
+    static TypeId GetTypeId();
+
+    void Validate(const CellState& state) override;
+
+  private:
+    uint32_t GetHistory() const override;
+    void Build(uint32_t features) override;
+    uint32_t Act(const float* state) override;
+    double Update(const learn::Transition& transition) override;
+    void Serialize(Archive& archive) override;
+
+    std::string m_actorLayers;
+    std::string m_criticLayers;
+    uint32_t m_history{};
+    double m_discount{};
+    double m_actorRate{};
+    double m_criticRate{};
+    std::unique_ptr<learn::ActorCritic> m_learner;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_ACTOR_CRITIC_AGENT_H

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-joint-agent.h"
+
+#include "ns3/slicing-compat.h"
+#include "ns3/uinteger.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(JointAgent);
+
+namespace
+{
+
+/// No sound value is this many rewards away from its target, even at the largest discount.
+constexpr double DIVERGED_ERROR = 1e5;
+
+constexpr uint64_t MEAN_REWARD_FRAMES = 1000;
+
+} // namespace
+
+TypeId
+JointAgent::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::JointAgent")
+            .SetParent<Agent>()
+            .SetGroupName("Slicing")
+            .AddAttribute("ActionStep",
+                          "The RBs between neighbouring actions; 0 takes the "
+                          "finest step that gives at most 1,000 actions.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&JointAgent::m_actionStep),
+                          MakeUintegerChecker<uint32_t>(0, MAX_RBS))
+            .AddAttribute(
+                "CentreRewards",
+                "Whether the mean of the last 1,000 or so rewards is taken off each one before it "
+                "is learnt from. WithPackets does so on every model but frame.",
+                ChoiceValue<Centring>(WITH_PACKETS),
+                MakeChoiceAccessor<Centring>(&JointAgent::m_centring),
+                MakeEnumChecker(WITH_PACKETS, "WithPackets", ALWAYS, "Always", NEVER, "Never"))
+            .AddTraceSource("Loss",
+                            "The mean squared TD error of the latest update.",
+                            MakeTraceSourceAccessor(&JointAgent::m_loss),
+                            "ns3::TracedValueCallback::Double");
+    return tid;
+}
+
+JointAgent::Layout::Layout(const CellState& state)
+    : band(state.capacity.rb[DOWNLINK]),
+      directions(state.capacity.rb[UPLINK] > 0 ? 2 : 1)
+{
+    for (const auto& s : state.slices)
+    {
+        slices.emplace_back(s.slice->name, s.slice->minRb);
+    }
+}
+
+bool
+JointAgent::Layout::Fits(const CellState& state) const
+{
+    return band == state.capacity.rb[DOWNLINK] &&
+           std::equal(slices.begin(),
+                      slices.end(),
+                      state.slices.begin(),
+                      state.slices.end(),
+                      [](const auto& known, const SliceState& s) {
+                          return known.first == s.slice->name && known.second == s.slice->minRb;
+                      });
+}
+
+std::string
+JointAgent::Layout::Describe() const
+{
+    std::string text = std::to_string(band) + " RBs with slices";
+    for (const auto& [name, minimum] : slices)
+    {
+        text += " '" + name + "' (MinRb " + std::to_string(minimum) + ")";
+    }
+    return text;
+}
+
+void
+JointAgent::Layout::Serialize(Archive& archive)
+{
+    archive(band, directions, slices);
+}
+
+void
+JointAgent::Episode::Serialize(Archive& archive)
+{
+    archive(history, action);
+}
+
+void
+JointAgent::Validate(const CellState& state)
+{
+    const Slice& first = *state.slices.at(0).slice;
+    uint32_t minimums = 0;
+    for (const auto& s : state.slices)
+    {
+        minimums += s.slice->minRb;
+        if (s.slice->start != first.start || s.slice->stop != first.stop)
+        {
+            Fail(Describe(),
+                 " needs a fixed set of slices, but '",
+                 first.name,
+                 "' and '",
+                 s.slice->name,
+                 "' differ in Start or Stop. The factored agent takes slices that come and go");
+        }
+    }
+    if (minimums > state.capacity.rb[DOWNLINK])
+    {
+        Fail(Describe(),
+             " needs all slices admitted, but their minimums sum to ",
+             minimums,
+             " RBs of ",
+             state.capacity.rb[DOWNLINK]);
+    }
+    if (m_layout.band > 0)
+    {
+        CheckFit(state);
+    }
+    ActionTable listable(state, m_actionStep);
+}
+
+void
+JointAgent::CheckFit(const CellState& state) const
+{
+    if (!m_layout.Fits(state))
+    {
+        Fail(Describe(),
+             " is made for ",
+             m_layout.Describe(),
+             ", but in frame ",
+             state.frame,
+             " cell ",
+             state.cell,
+             " has ",
+             Layout(state).Describe(),
+             ". The factored agent takes any slices, also ones that come and go");
+    }
+}
+
+uint32_t
+JointAgent::GetNFeatures() const
+{
+    return m_layout.slices.size() * m_layout.directions;
+}
+
+Allocation
+JointAgent::Decide(const CellState& state)
+{
+    if (m_layout.band == 0)
+    {
+        Validate(state);
+        m_actions = ActionTable(state, m_actionStep).GetSize();
+        m_layout = Layout(state);
+        m_centred =
+            m_centring == ALWAYS || (m_centring == WITH_PACKETS && state.capacity.hasPackets);
+        Build(GetNFeatures());
+    }
+    CheckFit(state);
+    if (!m_table)
+    {
+        m_table.emplace(state, m_actionStep);
+    }
+
+    Episode& episode = m_episodes[state.cell];
+    if (state.frame == 0 || episode.history.empty())
+    {
+        episode.history.assign(std::size_t{GetHistory()} * GetNFeatures(), 0);
+    }
+    try
+    {
+        episode.action = Act(episode.history.data());
+    }
+    catch (const std::range_error& error)
+    {
+        Diverged(state, error.what());
+    }
+    return m_table->Decode(episode.action, state);
+}
+
+void
+JointAgent::Observe(const CellState& state)
+{
+    Episode& episode = m_episodes[state.cell];
+    const uint32_t action = std::exchange(episode.action, NONE);
+    if (action == NONE)
+    {
+        return;
+    }
+    CheckFit(state);
+    m_before = episode.history;
+    Remember(state, episode.history);
+    if (!IsLearning())
+    {
+        return;
+    }
+    double reward = state.TotalReward();
+    m_largestReward = std::max(m_largestReward, std::abs(reward));
+    m_meanReward +=
+        (reward - m_meanReward) / static_cast<double>(std::min(++m_updates, MEAN_REWARD_FRAMES));
+    reward -= m_centred ? m_meanReward : 0;
+    const double loss =
+        Update({m_before.data(), action, static_cast<float>(reward), episode.history.data()});
+    m_loss = loss;
+    if (!(std::sqrt(loss) < DIVERGED_ERROR * (1 + m_largestReward)))
+    {
+        Diverged(state, "its loss is " + std::to_string(loss));
+    }
+}
+
+void
+JointAgent::Remember(const CellState& state, std::vector<float>& history) const
+{
+
+    auto newest = std::copy(history.begin() + GetNFeatures(), history.end(), history.begin());
+    for (uint32_t direction = 0; direction < m_layout.directions; ++direction)
+    {
+        for (const auto& s : state.slices)
+        {
+            *newest++ =
+                Feature(s.report.link[direction].demandRb, m_layout.band, state.slices.size());
+        }
+    }
+}
+
+float
+JointAgent::Feature(double demandRb, uint32_t band, std::size_t slices) const
+{
+    return static_cast<float>(std::min(demandRb / band, 1.0) * static_cast<double>(slices) - 1);
+}
+
+void
+JointAgent::Diverged(const CellState& state, const std::string& sign) const
+{
+    Fail(Describe(),
+         " has diverged in frame ",
+         state.frame,
+         " of cell ",
+         state.cell,
+         ": ",
+         sign,
+         ". Lower its learning rate or its Discount");
+}
+
+void
+JointAgent::Serialize(Archive& archive)
+{
+    archive(m_layout, m_actions, m_episodes, m_largestReward, m_centred, m_meanReward, m_updates);
+    if (archive.IsLoading())
+    {
+        m_table.reset();
+        const Random loaded = m_random;
+        if (m_layout.band > 0)
+        {
+            Build(GetNFeatures());
+        }
+        m_random = loaded;
+    }
+}
+
+std::vector<std::string>
+JointAgent::GetShapingAttributes() const
+{
+    return {"ActionStep",
+            "CentreRewards",
+            "StateStep",
+            "History",
+            "Network",
+            "Layers",
+            "ActorLayers",
+            "CriticLayers",
+            "MemorySize",
+            "BatchSize"};
+}
+
+} // namespace ns3::slicing

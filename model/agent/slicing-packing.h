@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_PACKING_H
+#define SLICING_PACKING_H
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace ns3::slicing
+{
+
+/// A number of units of each of two resources. With one resource, `second` stays 0.
+struct Amount
+{
+    uint32_t first{0};
+    uint32_t second{0};
+};
+
+/**
+ * Divides units among slices so that the sum of their values is highest, exactly, by dynamic
+ * programming. Values may have any shape; units that add nothing stay unallocated. It keeps its
+ * memory from one use to the next.
+ */
+class Packing
+{
+  public:
+    /// Starts a problem in which all values are 0. \param capacity what there is to divide
+    void Reset(std::size_t slices, Amount capacity);
+
+    /// \return the slice's values for 0 to capacity.first units, given so many of the second
+    /// resource
+    double* Values(std::size_t slice, uint32_t second = 0);
+
+    /// \return each slice's amount; the time grows with the square of each capacity
+    const std::vector<Amount>& Solve();
+
+  private:
+    void Extend(const double* before, const double* values, double* after) const;
+    Amount Choose(const double* before, const double* values, Amount left) const;
+
+    Amount m_capacity;
+    std::size_t m_width{0};
+    std::size_t m_cells{0};
+    std::vector<double> m_values;
+    std::vector<double>
+        m_best; //!< for each slice, the best sum of the earlier ones within each amount
+    std::vector<Amount> m_amounts;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_PACKING_H

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-torch-script-agent.h"
+
+#include "slicing-learning.h"
+#include "slicing-observation.h"
+#include "slicing-split.h"
+
+#include "ns3/string.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(TorchScriptAgent);
+
+TypeId
+TorchScriptAgent::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::TorchScriptAgent")
+            .SetParent<Agent>()
+            .SetGroupName("Slicing")
+            .AddConstructor<TorchScriptAgent>()
+            .AddAttribute("File",
+                          "The policy, as written by torch.jit.save. It is a program: use only "
+                          "files that you trust.",
+                          StringValue(""),
+                          MakeStringAccessor(&TorchScriptAgent::m_file),
+                          MakeStringChecker())
+            .AddAttribute("MaxSlices",
+                          "The rows of an observation; 0 takes the number of slices in the cell, "
+                          "active or not.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&TorchScriptAgent::m_maxSlices),
+                          MakeUintegerChecker<uint32_t>(0, MAX_SLICES))
+            .AddAttribute("ActionStep",
+                          "For a policy that answers with an integer: as for JointAgent.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&TorchScriptAgent::m_actionStep),
+                          MakeUintegerChecker<uint32_t>(0, MAX_RBS));
+    return tid;
+}
+
+std::unique_ptr<learn::Script>
+TorchScriptAgent::Open() const
+{
+    if (m_file.empty())
+    {
+        Fail(Describe(), " needs a File");
+    }
+    const auto& library = GetLearnLibrary();
+    try
+    {
+        return library.LoadScript(m_file.c_str());
+    }
+    catch (const std::exception& error)
+    {
+        Fail("cannot load ", m_file, " as TorchScript: ", error.what());
+    }
+}
+
+void
+TorchScriptAgent::Validate(const CellState& state)
+{
+    // The trial has a copy of its own, since a policy may keep state.
+    Run(*Open(), state);
+}
+
+Allocation
+TorchScriptAgent::Decide(const CellState& state)
+{
+    if (!m_script || state.frame == 0)
+    {
+        m_script = Open();
+    }
+    return Run(*m_script, state);
+}
+
+Allocation
+TorchScriptAgent::Run(learn::Script& script, const CellState& state)
+{
+    m_slicesSeen = std::max(m_slicesSeen, state.slices.empty() ? 0 : state.slices.back().id + 1);
+    const uint32_t rows = m_maxSlices > 0 ? m_maxSlices : m_slicesSeen;
+    m_observation.resize(rows * GetObservationColumns().size());
+    try
+    {
+        EncodeObservation(state, rows, m_observation.data());
+        const auto [values, integral] = script.Run(m_observation);
+        if (!integral)
+        {
+            return DecodeShares(state, rows, values);
+        }
+        if (values.size() != 1 || values[0] < 0 || values[0] > UINT32_MAX)
+        {
+            Fail("an answer of integers must be one action's number, from 0");
+        }
+        const std::pair key{SpareRbs(state, DOWNLINK), state.slices.size()};
+        const ActionTable& table = m_tables.try_emplace(key, state, m_actionStep).first->second;
+        return table.Decode(static_cast<uint32_t>(values[0]), state);
+    }
+    catch (const std::exception& error)
+    {
+        Fail("the policy ",
+             m_file,
+             ", given ",
+             m_observation.size(),
+             " values for ",
+             rows,
+             " slices in frame ",
+             state.frame,
+             ": ",
+             error.what());
+    }
+}
+
+void
+TorchScriptAgent::Serialize(Archive& archive)
+{
+    archive(m_slicesSeen);
+}
+
+} // namespace ns3::slicing
