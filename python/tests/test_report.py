@@ -78,9 +78,13 @@ def test_frames_to_learn_has_one_target_for_all_agents(tmp_path: Path) -> None:
         make_run(
             tmp_path / f"step{seed}", lambda f: 9 if f >= 40 else -1, agent="step", rng_run=seed
         )
+        make_run(
+            tmp_path / f"early{seed}", lambda f: 9 if f < 40 else 0, agent="early", rng_run=seed
+        )
         constant(tmp_path, 9 if seed == 1 else 0, "lucky", seed)
     runs = report(tmp_path, *NO_DETAILS).query("seed == 1").set_index("agent")
     assert list(runs["frames_to_learn"][["optimal", "step", "stuck"]]) == [0, 40, math.inf]
+    assert runs["frames_to_learn"]["early"] == math.inf
     assert runs["reward_first_fifth"]["step"] == -1
     assert "in 1 of 2" in (tmp_path / "out/report.html").read_text()
 

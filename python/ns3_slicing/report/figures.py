@@ -184,13 +184,21 @@ def _band(panel: Axes, x: Floats, samples: Sequence[Floats], pen: Pen) -> None:
         panel.fill_between(x, mean - width, mean + width, color=pen["color"], alpha=0.15, lw=0)
 
 
+def _fit_to_lines(panel: Axes) -> None:
+    """Cut off wide bands, such as those of two seeds, which would flatten the curves."""
+    values = np.concatenate([[], *(line.get_ydata() for line in panel.lines)])
+    if len(values) and (margin := 0.25 * np.ptp(values)):
+        bottom, top = panel.get_ylim()
+        panel.set_ylim(max(bottom, values.min() - margin), min(top, values.max() + margin))
+
+
 def learning_figure(comparison: Comparison, agents: Sequence[str], order: Sequence[str]) -> Figure:
     """Draw the reward of `agents` over time. `order` fixes their colours across figures."""
     pens: dict[str, Pen] = {
         label: pen for kind, pen in _YARDSTICKS.items() if (label := comparison.label_of(kind))
     }
-    coloured = [agent for agent in order if agent not in pens]
-    if len(coloured) > MOST_AGENTS:
+    coloured = [agent for agent in order if agent not in pens and agent not in _YARDSTICKS]
+    if len(coloured) > MOST_AGENTS or not {*agents} <= {*coloured, *pens}:
         coloured = [agent for agent in agents if agent not in pens]
     for index, agent in enumerate(coloured):
         turn, colour = divmod(index, len(_COLOURS))
@@ -213,5 +221,6 @@ def learning_figure(comparison: Comparison, agents: Sequence[str], order: Sequen
             regrets = [optimal[seed].cumulative_reward[cuts] - sums[seed] for seed in seeds]
             _band(total, edges, regrets, pens[agent])
     for panel in (reward, total):
+        _fit_to_lines(panel)
         _frame_axis(panel, comparison.first.frames)
     return figure

@@ -51,18 +51,19 @@ def half_width(samples: npt.ArrayLike) -> Floats:
 
 
 def frames_to_learn(run: Run, floor: Run, ceiling: Run) -> float:
-    """Return where the first window starts that gets 90% of the way from floor to ceiling.
+    """Return the frame from which a run is 90% of the way from floor to ceiling.
 
-    All three runs face the same demand, so a change in load moves the target with the reward.
+    That must hold over the next window, and over the rest of the run so that a lucky spell does
+    not count. All three runs face the same demand, so a change in load moves the target too.
     """
     window = math.ceil((len(run.edges) - 1) / LEARNING_WINDOWS)
 
     def lead(other: Run) -> Floats:
         total = other.cumulative_reward - floor.cumulative_reward
-        return total[window:] - total[:-window]
+        return np.stack([total[window:] - total[:-window], total[-1] - total[:-window]])
 
     target = lead(ceiling)
-    reached = np.flatnonzero((target > 0) & (lead(run) >= LEARNED_SHARE * target))
+    reached = np.flatnonzero(((target > 0) & (lead(run) >= LEARNED_SHARE * target)).all(axis=0))
     return float(run.edges[reached[0]]) if len(reached) else math.inf
 
 
