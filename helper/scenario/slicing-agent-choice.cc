@@ -33,15 +33,7 @@ Choose(const Setting* setting)
 {
     if (!setting)
     {
-        // A build without LibTorch has no networks.
-        TypeId type;
-        for (const char* name : {"Factored", "DoubleDqn", "Proportional"})
-        {
-            if (TypeId::LookupByNameFailSafe(std::string("ns3::slicing::") + name + "Agent", &type))
-            {
-                break;
-            }
-        }
+        const TypeId type = FindType(Agent::GetTypeId(), DEFAULT_AGENT);
         return {type, DashedName(type)};
     }
     for (const auto& name : SHARING_BASELINES)

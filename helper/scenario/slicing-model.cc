@@ -17,6 +17,13 @@ Model::GetTypeId()
     return tid;
 }
 
+void
+Model::Populate(const Scenario& /* scenario */,
+                const std::vector<Ptr<Controller>>& /* controllers */,
+                Presence& /* presence */)
+{
+}
+
 std::string
 Model::GetFlowMonitorXml()
 {

@@ -3,18 +3,17 @@
 #ifndef SLICING_MODEL_H
 #define SLICING_MODEL_H
 
+#include "slicing-presence.h"
 #include "slicing-scenario.h"
 
-#include "ns3/mobility-model.h"
 #include "ns3/slicing-controller.h"
-#include "ns3/slicing-source.h"
 
 namespace ns3::slicing
 {
 
 /**
- * Builds the cells and UEs of a Simulation. A registered subclass such as SlotModel is what
- * `--model=slot` selects. Cells and UEs are numbered from 0, in the order in which they are added.
+ * Builds the cells and UEs of a Simulation, and assigns their streams. A registered subclass such
+ * as SlotModel is what `--model=slot` selects.
  */
 class Model : public Object
 {
@@ -26,6 +25,11 @@ class Model : public Object
 
     /// \return the cell, which the caller gives to its controller
     virtual Ptr<Cell> AddCell(const Scenario& scenario, const Vector& position) = 0;
+
+    /// Adds the UEs and their traffic, once all cells have their controllers and slices.
+    virtual void Populate(const Scenario& scenario,
+                          const std::vector<Ptr<Controller>>& controllers,
+                          Presence& presence);
 
     /// \return the content of flowmon.xml, or nothing if the model has no FlowMonitor
     virtual std::string GetFlowMonitorXml();

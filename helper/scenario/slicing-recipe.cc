@@ -43,11 +43,30 @@ Recipe::CreateObject() const
 {
     ObjectFactory factory;
     factory.SetTypeId(type);
-    for (const auto& [name, value, object] : attributes)
+    for (const auto& attribute : attributes)
     {
-        factory.Set(name, object ? *ns3::Create<PointerValue>(object->CreateObject()) : *value);
+        factory.Set(attribute.name, *attribute.GetValue());
     }
     return factory.Create();
+}
+
+void
+Recipe::ApplyTo(Object& target) const
+{
+    for (const auto& attribute : attributes)
+    {
+        target.SetAttribute(attribute.name, *attribute.GetValue());
+    }
+}
+
+Ptr<const AttributeValue>
+Recipe::Attribute::GetValue() const
+{
+    if (object)
+    {
+        return ns3::Create<PointerValue>(object->CreateObject());
+    }
+    return value;
 }
 
 TypeId

@@ -19,6 +19,8 @@ struct Recipe
 {
     struct Attribute
     {
+        Ptr<const AttributeValue> GetValue() const;
+
         std::string name;
         Ptr<const AttributeValue> value; //!< null for an object
         std::shared_ptr<const Recipe> object;
@@ -30,6 +32,9 @@ struct Recipe
 
     /// \return a new object, which shares none of its parts with another
     Ptr<Object> CreateObject() const;
+
+    /// Sets the attributes on an object that exists.
+    void ApplyTo(Object& target) const;
 
     template <typename T>
     Ptr<T> Create() const

@@ -7,9 +7,11 @@
 #include "slicing-model.h"
 
 #include "ns3/slicing-attributes.h"
+#include "ns3/slicing-radio-environment.h"
 #include "ns3/slicing-service-source.h"
 #include "ns3/slicing-suggest.h"
 #include "ns3/slicing-type-names.h"
+#include "ns3/slicing-ue.h"
 
 #include <algorithm>
 #include <fstream>
@@ -25,7 +27,7 @@ namespace
 constexpr std::uintmax_t MAX_SCENARIO_BYTES = 1 << 20;
 
 const std::vector<std::string>
-    SECTIONS{"Run", "Cell", "Layout", "Core", "Controller", "Agent", "Slice"};
+    SECTIONS{"Run", "Radio", "Cell", "Layout", "Core", "Controller", "Agent", "Slice"};
 
 std::string
 ReadText(const std::string& file)
@@ -73,6 +75,38 @@ ReadModel(const Setting& table, const RunOptions& run)
     });
 }
 
+/// \return the table, unless it has one of the attributes that a Simulation sets
+Setting
+Without(const std::vector<std::string>& keys, Setting table)
+{
+    for (const auto& key : keys)
+    {
+        if (const Setting* setting = table.Find(key))
+        {
+            Fail(setting->place,
+                 ": ",
+                 key,
+                 " cannot be set here, since it follows from the rest of the scenario");
+        }
+    }
+    return table;
+}
+
+/// Removes the keys that have one of the names. \return a table of them
+Setting
+TakeAll(Setting& table, const std::vector<std::string>& names)
+{
+    Setting taken{Setting::TABLE, table.key, table.place, "", false, {}};
+    for (const auto& name : names)
+    {
+        if (table.Find(name))
+        {
+            taken.children.push_back(table.Take(name));
+        }
+    }
+    return taken;
+}
+
 /// Checks the keys that are for the cells of other models, and leaves them out.
 Recipe
 ReadCell(RecipeReader& reader, TypeId type, Setting table)
@@ -80,34 +114,16 @@ ReadCell(RecipeReader& reader, TypeId type, Setting table)
     std::vector<std::string> known;
     for (TypeId other : ListTypes(Cell::GetTypeId()))
     {
-        Setting foreign{Setting::TABLE, table.key, table.place, "", false, {}};
         for (const auto& name : ListAttributes(other))
         {
             if (!LookUpAttribute(type, name))
             {
                 known.push_back(name);
-                if (table.Find(name))
-                {
-                    foreign.children.push_back(table.Take(name));
-                }
             }
         }
-        reader.ReadAs(other, foreign);
+        reader.ReadAs(other, TakeAll(table, known));
     }
     return reader.ReadAs(type, table, known);
-}
-
-Recipe
-ReadController(RecipeReader& reader, const Setting& table)
-{
-    for (const char* key : {"Agent", "CellId"})
-    {
-        if (const Setting* setting = table.Find(key))
-        {
-            Fail(setting->place, ": a controller's ", key, " follows from [Agent] and [Layout]");
-        }
-    }
-    return reader.ReadAs(Controller::GetTypeId(), table);
 }
 
 std::vector<SlicePlan::Traffic>
@@ -157,9 +173,13 @@ ReadGroup(RecipeReader& reader,
     {
         traffic = ReadTraffic(reader, table.Take("Traffic").GetTables(), service);
     }
-    const auto ues = reader.ReadAs(UeGroup::GetTypeId(), table, {"Traffic"}).Create<UeGroup>();
+    auto otherKeys = ListAttributes(Ue::GetTypeId());
+    const Recipe channel =
+        reader.ReadAs(Ue::GetTypeId(), Without({"Mobility"}, TakeAll(table, otherKeys)));
+    otherKeys.emplace_back("Traffic");
+    const auto ues = reader.ReadAs(UeGroup::GetTypeId(), table, otherKeys).Create<UeGroup>();
     At(table.place, [&ues] { ues->Validate(); });
-    return {ues, traffic};
+    return {ues, channel, traffic};
 }
 
 SlicePlan
@@ -273,11 +293,13 @@ LoadScenario(const std::string& nameOrFile,
     scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
     scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));
     const TypeId cellType = Recipe{scenario.model, "", {}}.Create<Model>()->GetCellType();
-    Setting cell = root.Take("Cell");
+    Setting cell = Without({"Mobility", "Environment"}, root.Take("Cell"));
     ChooseAgent(reader, root.Take("Agent"), writtenAgent, cellType, cell, scenario);
     scenario.cell = ReadCell(reader, cellType, cell);
 
-    scenario.controller = ReadController(reader, root.Take("Controller"));
+    scenario.radio = reader.ReadAs(RadioEnvironment::GetTypeId(), root.Take("Radio"));
+    scenario.controller = reader.ReadAs(Controller::GetTypeId(),
+                                        Without({"Agent", "CellId"}, root.Take("Controller")));
     ReadSlices(reader, root, scenario);
     scenario.files = reader.GetFiles();
     return scenario;

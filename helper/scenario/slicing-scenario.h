@@ -22,6 +22,7 @@ struct SlicePlan
     struct Group
     {
         Ptr<const UeGroup> ues;
+        Recipe channel;               //!< attributes of a Ue
         std::vector<Traffic> traffic; //!< its own, or else that of the slice
     };
 

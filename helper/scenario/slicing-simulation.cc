@@ -2,6 +2,7 @@
 
 #include "slicing-simulation.h"
 
+#include "slicing-frame-clock.h"
 #include "slicing-streams.h"
 
 #include "ns3/simulator.h"
@@ -67,6 +68,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
     {
         Fail("there are ", agents.size(), " agents for ", cells, " cells");
     }
+    InstallFrameClock();
     m_model = Recipe{m_scenario.model, "", {}}.Create<Model>();
     for (uint32_t cell = 0; cell < cells; ++cell)
     {
@@ -75,7 +77,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
         At(m_scenario.cell.place, [&] {
             controller->SetCell(m_model->AddCell(m_scenario, m_scenario.layout->GetPosition(cell)));
         });
-        controller->GetCell()->AssignStreams(GetStream(StreamUse::CELL, cell));
+
         AddSlices(cell);
         CheckMinimums(*controller);
         if (!agents.empty())
@@ -84,6 +86,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
         }
         controller->Validate();
     }
+    m_model->Populate(m_scenario, m_controllers, m_presence);
     m_states.resize(cells);
 }
 
@@ -185,8 +188,7 @@ Simulation::Step(const std::vector<Allocation>& allocations)
 double
 Simulation::RunFrame()
 {
-    Simulator::Stop(m_states.front()->frameDuration);
-    Simulator::Run();
+    RunUntilBefore(m_states.front()->frameDuration);
     m_begun = 0;
     m_prepared = false;
     ++m_frames;

@@ -4,7 +4,6 @@
 #define SLICING_SIMULATION_H
 
 #include "slicing-model.h"
-#include "slicing-presence.h"
 
 namespace ns3::slicing
 {

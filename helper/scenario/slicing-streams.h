@@ -12,8 +12,8 @@ namespace ns3::slicing
 enum class StreamUse
 {
     AGENT,
-    CELL,
     RADIO,
+    CHANNEL_TRACE,
     DEMAND,
     SLICE_CHURN,
     UE_CHURN,

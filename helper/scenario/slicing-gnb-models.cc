@@ -1,0 +1,224 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-gnb-models.h"
+
+#include "slicing-streams.h"
+
+#include "ns3/pointer.h"
+#include "ns3/slicing-core-helper.h"
+#include "ns3/slicing-gnb-net-device.h"
+#include "ns3/slicing-traffic-helper.h"
+#include "ns3/slicing-ue-net-device.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(GnbModel);
+NS_OBJECT_ENSURE_REGISTERED(SlotModel);
+NS_OBJECT_ENSURE_REGISTERED(IpModel);
+
+namespace
+{
+
+/// Lets a UE's applications send only while both it and its slice are in the cell.
+struct Gate
+{
+    void Update() const
+    {
+        for (const auto& application : applications)
+        {
+            application->SetEnabled(uePresent && sliceActive);
+        }
+    }
+
+    std::vector<Ptr<TrafficApplication>> applications;
+    bool uePresent{false};
+    bool sliceActive{false};
+};
+
+/// The gates of a cell, by slice id.
+using Gates = std::vector<std::vector<std::shared_ptr<Gate>>>;
+
+void
+SetSliceActive(std::shared_ptr<Gates> gates, bool active, SliceId id, Ptr<const Slice> /* slice */)
+{
+    // A slice that the caller has added to the controller has none.
+    if (id >= gates->size())
+    {
+        return;
+    }
+    for (const auto& gate : (*gates)[id])
+    {
+        gate->sliceActive = active;
+        gate->Update();
+    }
+}
+
+Ptr<Node>
+CreateNode(Ptr<MobilityModel> mobility, Ptr<NetDevice> device)
+{
+    auto node = CreateObject<Node>();
+    node->AggregateObject(mobility);
+    node->AddDevice(device);
+    return node;
+}
+
+} // namespace
+
+TypeId
+GnbModel::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::GnbModel").SetParent<Model>().SetGroupName("Slicing");
+    return tid;
+}
+
+TypeId
+GnbModel::GetCellType() const
+{
+    return Gnb::GetTypeId();
+}
+
+Ptr<Cell>
+GnbModel::AddCell(const Scenario& scenario, const Vector& position)
+{
+    if (!m_environment)
+    {
+        m_environment = scenario.radio.Create<RadioEnvironment>();
+        m_environment->AssignStreams(GetStream(StreamUse::RADIO));
+    }
+    auto gnb = m_gnbs.emplace_back(scenario.cell.Create<Gnb>());
+    gnb->SetAttribute("Environment", PointerValue(m_environment));
+    gnb->mobility = StandAt(position);
+    return gnb;
+}
+
+void
+GnbModel::Configure(Ue& ue, const PlacedUe& placed, const Controller& controller)
+{
+    placed.group->channel.ApplyTo(ue);
+    for (const auto& trace : {ue.sinrTrace, ue.cqiTrace})
+    {
+        if (trace)
+        {
+            At(placed.group->channel.place, [&trace] { trace->Validate(); });
+            trace->AssignStreams(
+                GetStream(StreamUse::CHANNEL_TRACE, placed.cell, placed.slice, placed.number));
+        }
+    }
+    ue.mobility = placed.mobility;
+    ue.Join(controller.GetSlice(placed.slice)->name);
+}
+
+TypeId
+SlotModel::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::SlotModel")
+                            .SetParent<GnbModel>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<SlotModel>();
+    return tid;
+}
+
+void
+SlotModel::Populate(const Scenario& scenario,
+                    const std::vector<Ptr<Controller>>& controllers,
+                    Presence& presence)
+{
+    for (uint32_t cell = 0; cell < m_gnbs.size(); ++cell)
+    {
+        const auto gnb = m_gnbs[cell];
+        for (const auto& placed :
+             PlaceUes(scenario, cell, *controllers[cell], gnb->GetBytesPerDemandRb()))
+        {
+            auto ue = CreateObject<Ue>();
+            Configure(*ue, placed, *controllers[cell]);
+            gnb->Attach(ue);
+            for (const auto& source : placed.sources)
+            {
+                gnb->AddSource(ue, 0, source);
+            }
+            placed.Follow(presence, [ue](bool present) { ue->SetPresent(present); });
+        }
+    }
+}
+
+TypeId
+IpModel::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::IpModel")
+                            .SetParent<GnbModel>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<IpModel>();
+    return tid;
+}
+
+void
+IpModel::Populate(const Scenario& scenario,
+                  const std::vector<Ptr<Controller>>& controllers,
+                  Presence& presence)
+{
+    CoreHelper core;
+    core.SetDelay(scenario.core->delay);
+    if (scenario.core->rate.GetBitRate() > 0)
+    {
+        core.SetDataRate(scenario.core->rate);
+    }
+    const auto server = CreateObject<Node>();
+    for (uint32_t cell = 0; cell < m_gnbs.size(); ++cell)
+    {
+        const auto& controller = controllers[cell];
+        auto home = CreateObject<GnbNetDevice>();
+        home->SetController(controller);
+        CreateNode(m_gnbs[cell]->mobility, home);
+
+        const auto ues = PlaceUes(scenario, cell, *controller, m_gnbs[cell]->GetBytesPerDemandRb());
+        std::vector<Ptr<UeNetDevice>> devices;
+        for (const auto& placed : ues)
+        {
+            auto device = devices.emplace_back(CreateObject<UeNetDevice>());
+            Configure(*device->GetUe(), placed, *controller);
+            device->SetHome(home);
+            CreateNode(placed.mobility, device);
+        }
+        core.Install(server, NetDeviceContainer(home));
+
+        // Interface 0 is the loopback, and each cell adds one.
+        const auto traffic = TrafficHelper().SetServerInterface(cell + 1);
+        auto gates = std::make_shared<Gates>(scenario.slices.size());
+        for (std::size_t i = 0; i < ues.size(); ++i)
+        {
+            auto gate = (*gates)[ues[i].slice].emplace_back(std::make_shared<Gate>());
+            for (const auto& source : ues[i].sources)
+            {
+                gate->applications.push_back(
+                    traffic.Install(server, devices[i]->GetNode(), source));
+            }
+            ues[i].Follow(presence, [gate, ue = devices[i]->GetUe()](bool present) {
+                ue->SetPresent(present);
+                gate->uePresent = present;
+                gate->Update();
+            });
+        }
+        controller->TraceConnectWithoutContext("SliceAdmitted",
+                                               MakeBoundCallback(&SetSliceActive, gates, true));
+        controller->TraceConnectWithoutContext("SliceLeft",
+                                               MakeBoundCallback(&SetSliceActive, gates, false));
+    }
+    m_flowMonitor.Install();
+}
+
+std::string
+IpModel::GetFlowMonitorXml()
+{
+    std::ostringstream xml;
+    m_flowMonitor.WriteXml(xml);
+    return xml.str();
+}
+
+SliceFlowMonitorHelper&
+IpModel::GetFlowMonitor()
+{
+    return m_flowMonitor;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_GNB_MODELS_H
+#define SLICING_GNB_MODELS_H
+
+#include "slicing-model.h"
+#include "slicing-population.h"
+
+#include "ns3/slicing-flow-monitor-helper.h"
+#include "ns3/slicing-gnb.h"
+
+namespace ns3::slicing
+{
+
+/// What the two models of the Gnb have in common.
+class GnbModel : public Model
+{
+  public:
+    static TypeId GetTypeId();
+
+    TypeId GetCellType() const override;
+    Ptr<Cell> AddCell(const Scenario& scenario, const Vector& position) override;
+
+  protected:
+    /// Gives a UE its place, its slice and any trace of its channel.
+    static void Configure(Ue& ue, const PlacedUe& placed, const Controller& controller);
+
+    std::vector<Ptr<Gnb>> m_gnbs;
+
+  private:
+    Ptr<RadioEnvironment> m_environment;
+};
+
+/// The `slot` model: sources feed the queues, with no nodes and no IP stack.
+class SlotModel : public GnbModel
+{
+  public:
+    static TypeId GetTypeId();
+
+    void Populate(const Scenario& scenario,
+                  const std::vector<Ptr<Controller>>& controllers,
+                  Presence& presence) override;
+};
+
+/// The `ip` model: UDP between the UEs and a remote host, which has a link to each gNB.
+class IpModel : public GnbModel
+{
+  public:
+    static TypeId GetTypeId();
+
+    void Populate(const Scenario& scenario,
+                  const std::vector<Ptr<Controller>>& controllers,
+                  Presence& presence) override;
+    std::string GetFlowMonitorXml() override;
+
+    SliceFlowMonitorHelper& GetFlowMonitor();
+
+  private:
+    SliceFlowMonitorHelper m_flowMonitor;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_GNB_MODELS_H

@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-population.h"
+
+#include "slicing-streams.h"
+
+#include "ns3/constant-position-mobility-model.h"
+#include "ns3/double.h"
+#include "ns3/object-factory.h"
+#include "ns3/pointer.h"
+#include "ns3/random-waypoint-mobility-model.h"
+#include "ns3/slicing-capture-source.h"
+#include "ns3/slicing-demand-source.h"
+#include "ns3/slicing-seed.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+PointerValue
+Constant(double value)
+{
+    return {CreateObjectWithAttributes<ConstantRandomVariable>("Constant", DoubleValue(value))};
+}
+
+Ptr<MobilityModel>
+Place(const UeGroup& group, const Vector& gnb, int64_t stream)
+{
+    Random random(DrawSeed(stream));
+    const double angle = 2 * M_PI * random.Uniform();
+    const double outer = group.radius > 0 ? group.radius : group.distance;
+    const double inner = group.radius > 0 ? group.minDistance : group.distance;
+    const double distance =
+        std::sqrt(inner * inner + random.Uniform() * (outer * outer - inner * inner));
+    const Vector position(gnb.x + distance * std::cos(angle),
+                          gnb.y + distance * std::sin(angle),
+                          group.height);
+    if (group.speed == 0)
+    {
+        return StandAt(position);
+    }
+    auto disc = CreateObject<UniformDiscPositionAllocator>();
+    disc->SetRho(outer);
+    disc->SetX(gnb.x);
+    disc->SetY(gnb.y);
+    disc->SetZ(group.height);
+    auto mobility = CreateObjectWithAttributes<RandomWaypointMobilityModel>("Speed",
+                                                                            Constant(group.speed),
+                                                                            "Pause",
+                                                                            Constant(0),
+                                                                            "PositionAllocator",
+                                                                            PointerValue(disc));
+    mobility->AssignStreams(stream + 1);
+    // A node would do this too, but not every model has nodes.
+    mobility->Initialize();
+    mobility->SetPosition(position);
+    return mobility;
+}
+
+void
+AddTraffic(PlacedUe& ue)
+{
+    for (const auto& [recipe, isReverse] : ue.group->traffic)
+    {
+        auto source = recipe.Create<Source>();
+        At(recipe.place, [&source] { source->Validate(); });
+        source->AssignStreams(GetStream(StreamUse::TRAFFIC,
+                                        ue.cell,
+                                        ue.slice,
+                                        ue.number,
+                                        static_cast<int64_t>(ue.sources.size())));
+        if (auto capture = DynamicCast<CaptureSource>(source); capture && isReverse)
+        {
+            capture->ShareShift(DynamicCast<CaptureSource>(ue.sources.back()));
+        }
+        ue.sources.push_back(source);
+    }
+}
+
+} // namespace
+
+void
+PlacedUe::Follow(Presence& presence, const std::function<void(bool)>& change) const
+{
+    const UeGroup& ues = *group->ues;
+    const bool stays = ues.start.IsZero() && ues.stop.IsZero() && !ues.churn;
+    change(stays);
+    if (!stays)
+    {
+        presence.Add(ues.start,
+                     ues.stop,
+                     ues.churn,
+                     GetStream(StreamUse::UE_CHURN, cell, slice, number),
+                     change);
+    }
+}
+
+std::vector<PlacedUe>
+PlaceUes(const Scenario& scenario,
+         uint32_t cell,
+         const Controller& controller,
+         double bytesPerDemandRb)
+{
+    const Vector gnb = scenario.layout->GetPosition(cell);
+    std::vector<PlacedUe> ues;
+    for (SliceId id = 0; id < scenario.slices.size(); ++id)
+    {
+        uint32_t count = 0;
+        for (const auto& group : scenario.slices[id].groups)
+        {
+            for (uint32_t i = 0; i < group.ues->count; ++i, ++count)
+            {
+                auto mobility =
+                    Place(*group.ues, gnb, GetStream(StreamUse::PLACEMENT, cell, id, count));
+                AddTraffic(ues.emplace_back(PlacedUe{cell, id, count, &group, mobility, {}}));
+            }
+        }
+        if (const auto demand = controller.GetSlice(id)->demand)
+        {
+            auto ue = ues.end() - count;
+            for (const auto& source : DemandSource::Spread(demand,
+                                                           controller.GetCell()->GetFrameDuration(),
+                                                           bytesPerDemandRb,
+                                                           count))
+            {
+                (ue++)->sources.emplace_back(source);
+            }
+        }
+    }
+    return ues;
+}
+
+Ptr<MobilityModel>
+StandAt(const Vector& position)
+{
+    auto mobility = CreateObject<ConstantPositionMobilityModel>();
+    mobility->SetPosition(position);
+    return mobility;
+}
+
+} // namespace ns3::slicing
