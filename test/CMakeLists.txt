@@ -14,3 +14,11 @@ foreach(test ${tests})
   endif()
   target_sources(${program} PRIVATE ${test})
 endforeach()
+
+if(TARGET slicing-sim)
+  add_dependencies(slicing-test-scenario slicing-sim)
+  target_compile_definitions(slicing-test-scenario PRIVATE SLICING_SIM="$<TARGET_FILE:slicing-sim>")
+else()
+  # An ns-3 tree that builds no examples has no program to test.
+  set_source_files_properties(scenario/program-test.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()

@@ -20,15 +20,15 @@ namespace ns3::slicing
 {
 
 /// An attribute as text, or as an object.
-struct Setting
+struct Given
 {
-    Setting(const char* name, const std::string& text)
+    Given(const char* name, const std::string& text)
         : name(name),
           value(Create<StringValue>(text))
     {
     }
 
-    Setting(const char* name, Ptr<Object> object)
+    Given(const char* name, Ptr<Object> object)
         : name(name),
           value(Create<PointerValue>(object))
     {
@@ -41,7 +41,7 @@ struct Setting
 /// Makes an object by the name of its type.
 template <typename T>
 Ptr<T>
-Make(const std::string& type, const std::vector<Setting>& settings = {})
+Make(const std::string& type, const std::vector<Given>& settings = {})
 {
     ObjectFactory factory("ns3::slicing::" + type);
     for (const auto& setting : settings)
@@ -54,7 +54,7 @@ Make(const std::string& type, const std::vector<Setting>& settings = {})
 /// Makes a law or a source, on streams that do not depend on the other tests.
 template <typename T>
 Ptr<T>
-Make(const std::string& type, const std::vector<Setting>& settings, int64_t stream)
+Make(const std::string& type, const std::vector<Given>& settings, int64_t stream)
 {
     auto object = Make<T>(type, settings);
     object->Validate();
@@ -63,7 +63,7 @@ Make(const std::string& type, const std::vector<Setting>& settings, int64_t stre
 }
 
 inline Ptr<Law>
-MakeLaw(const std::string& type, const std::vector<Setting>& settings = {}, int64_t stream = 1)
+MakeLaw(const std::string& type, const std::vector<Given>& settings = {}, int64_t stream = 1)
 {
     return Make<Law>(type + "Law", settings, stream);
 }
@@ -75,7 +75,7 @@ Constant(double value)
 }
 
 inline Ptr<Source>
-MakeSource(const std::string& type, const std::vector<Setting>& settings = {}, int64_t stream = 1)
+MakeSource(const std::string& type, const std::vector<Given>& settings = {}, int64_t stream = 1)
 {
     return Make<Source>(type + "Source", settings, stream);
 }

@@ -95,7 +95,7 @@ class Network : public testing::Test
 
 TEST_F(Network, AnApplicationSendsExactlyThePacketsOfItsSource)
 {
-    const std::vector<Setting> files{{"Size", Constant(5000)}, {"Arrivals", "Poisson"}};
+    const std::vector<Given> files{{"Size", Constant(5000)}, {"Arrivals", "Poisson"}};
     TrafficHelper helper;
     auto application = helper.Install(m_server, m_ues.Get(1), MakeSource("Embb", files));
     Watch(application);

@@ -65,10 +65,10 @@ TEST(CaptureSource, ReadsAWiresharkExport)
 "2","0.001000","","","ARP","42","Who has it?"
 "3","0.250000","2001:db8::1","fe80::a","UDP","92",""
 )");
-    const std::vector<Setting> settings{{"File", file.path},
-                                        {"Address", "FE80::A"},
-                                        {"Overhead", "42"},
-                                        {"Repeat", "false"}};
+    const std::vector<Given> settings{{"File", file.path},
+                                      {"Address", "FE80::A"},
+                                      {"Overhead", "42"},
+                                      {"Repeat", "false"}};
     EXPECT_EQ(Until(MakeSource("Capture", settings), NEVER), (Packets{{250 * MS, 50}}));
 }
 

@@ -14,7 +14,7 @@ namespace
 
 TEST(ServiceSource, HasTheDefaultsOfItsService)
 {
-    const std::vector<Setting> atOnce{{"RandomStart", "false"}};
+    const std::vector<Given> atOnce{{"RandomStart", "false"}};
     EXPECT_EQ(Until(MakeSource("Embb", atOnce), 2 * MS), (Packets{{0, 1400}, {1'400'000, 1400}}));
     EXPECT_EQ(Until(MakeSource("Urllc", atOnce), 3 * MS), (Packets{{0, 32}, {2 * MS, 32}}));
     EXPECT_EQ(Until(MakeSource("Mmtc", atOnce), 11 * SECOND),
@@ -132,7 +132,7 @@ TEST(ServiceSource, EndsIfItHasNothingToSend)
 
 TEST(ServiceSource, RefusesFloodsAndContradictions)
 {
-    auto refused = [](const std::vector<Setting>& settings) {
+    auto refused = [](const std::vector<Given>& settings) {
         return [settings] { Until(MakeSource("Urllc", settings), SECOND); };
     };
     EXPECT_THAT(refused({{"Gap", Constant(0)}}), FailsWith("always 0"));

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "scenario-fixture.h"
+
+#include <fcntl.h>
+#include <nlohmann/json.hpp>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <thread>
+
+namespace ns3::slicing
+{
+
+namespace fs = std::filesystem;
+
+/// Runs slicing-sim in a folder of its own.
+class Program : public testing::Test
+{
+  protected:
+    pid_t Start(Texts flags, rlim_t largestFile = RLIM_INFINITY)
+    {
+        flags.insert(flags.begin(),
+                     {SLICING_SIM, "--scenario=thesis-1", "--agent=random", "--frames=100"});
+        std::vector<char*> arguments;
+        for (auto& flag : flags)
+        {
+            arguments.push_back(flag.data());
+        }
+        arguments.push_back(nullptr);
+        const int log = creat((m_logs / "log").c_str(), 0600);
+        const pid_t child = fork();
+        if (child == 0)
+        {
+            const rlimit limit{largestFile, largestFile};
+            if (dup2(log, 1) > 0 && dup2(log, 2) > 0 && chdir(m_folder.path.c_str()) == 0 &&
+                (largestFile == RLIM_INFINITY || setrlimit(RLIMIT_FSIZE, &limit) == 0))
+            {
+                execv(SLICING_SIM, arguments.data());
+            }
+            _exit(127);
+        }
+        close(log);
+        return child;
+    }
+
+    /// \return the exit status, or -1 after a crash
+    static int Wait(pid_t child)
+    {
+        int status = 0;
+        waitpid(child, &status, 0);
+        return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    }
+
+    void Expect(int status, const Texts& flags, const std::string& message = "")
+    {
+        EXPECT_EQ(Wait(Start(flags)), status) << flags.back() << ": " << m_logs.Read("log");
+        EXPECT_THAT(m_logs.Read("log"), testing::HasSubstr(message));
+    }
+
+    nlohmann::json ReadSummary(const std::string& out)
+    {
+        return nlohmann::json::parse(m_folder.Read(out + "/summary.json"));
+    }
+
+    Folder m_folder;
+    Folder m_logs;
+};
+
+TEST_F(Program, OneSeedGivesIdenticalFilesInSeparateProcesses)
+{
+    m_folder.Write("busy.toml", BUSY);
+    for (const std::string out : {"a", "b"})
+    {
+        Expect(0, {"--scenario=busy.toml", "--model=ip", "--RngRun=7", "--out=" + out});
+    }
+    for (const std::string file : {"frames.csv", "delays.csv", "flowmon.xml"})
+    {
+        EXPECT_GT(m_folder.Read("a/" + file).size(), 1000U);
+        EXPECT_EQ(m_folder.Read("a/" + file), m_folder.Read("b/" + file));
+    }
+    EXPECT_EQ(ReadSummary("a")["slices"], ReadSummary("b")["slices"]);
+    EXPECT_EQ(ReadSummary("a")["rng_run"], 7);
+    EXPECT_EQ(ReadSummary("a")["scenario_text"], BUSY);
+}
+
+TEST_F(Program, BadInputIsAMessageAndTouchesNothing)
+{
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"--frame=5", "did you mean 'frames'"},
+        {"--frames=-5", "negative"},
+        {"--frames=0", "out of range"},
+        {"--frames=12x", "not a finite number"},
+        {"--frames", "needs a value"},
+        {"thesis-2", "not a flag"},
+        {"--agent=statik", "did you mean 'static'"},
+        {"--model=slots", "did you mean"},
+        {"--learn=maybe", "neither true nor false"},
+        {"--RngRun=-1", "negative"},
+        {"--RngSeed=0", "out of range"},
+        {"--data=none", "not a folder"},
+        {"--load=none", "cannot load none"},
+        {"--save=.", "not a regular file"},
+        {"--save=out/frames.csv", "the results"},
+        {"--scenario=tractor", "--data"},
+        {"--PrintAttributes=ns3::slicing::Slise", "did you mean 'ns3::slicing::Slice'"},
+        {"--ns3::slicing::Slice::Start=soon", "a time with its unit"},
+        {"--ns3::slicing::Slice::Strat=1s", "did you mean 'Start'"}};
+    for (const auto& [flag, message] : cases)
+    {
+        Expect(1, {"--out=out", "--save=agent", flag}, message);
+        EXPECT_TRUE(fs::is_empty(m_folder.path)) << flag;
+    }
+}
+
+TEST_F(Program, AnswersQuestionsAndTakesNs3Defaults)
+{
+    Expect(0, {"--list"}, "reference-cell");
+    Expect(0, {"--help"}, "--overwrite");
+    Expect(0, {"--version"}, " on ns-3");
+    Expect(0, {"--PrintAttributes=ns3::slicing::UeGroup"}, "Radius");
+    Expect(0, {"--ns3::slicing::Cell::FrameDuration=20ms", "--out=two words"});
+    EXPECT_EQ(ReadSummary("two words")["simulated_s"], 2);
+}
+
+TEST_F(Program, EarlierFilesAreReplacedOnlyOnRequest)
+{
+    Expect(0, {"--model=ip", "--out=out", "--save=new/agent"});
+    const std::string frames = m_folder.Read("out/frames.csv");
+    const std::string agent = m_folder.Read("new/agent");
+    Expect(1, {"--out=out"}, "--overwrite");
+    Expect(1, {"--save=new/agent"}, "--overwrite");
+    Expect(1, {"--out=out", "--overwrite", "--load=new/agent", "--agent=static"}, "cannot load");
+    EXPECT_EQ(m_folder.Read("out/frames.csv"), frames);
+    EXPECT_EQ(m_folder.Read("new/agent"), agent);
+
+    Expect(0, {"--load=new/agent", "--save=./new/agent"});
+    EXPECT_NE(m_folder.Read("new/agent"), agent);
+    Expect(0, {"--out=out", "--overwrite"});
+    EXPECT_EQ(ReadSummary("out")["model"], "frame");
+    EXPECT_FALSE(fs::exists(m_folder / "out/flowmon.xml"));
+}
+
+TEST_F(Program, EachCellsAgentHasItsOwnFile)
+{
+    Expect(0, {"--set=Layout.Cells=2", "--save=agent.bin"});
+    EXPECT_NE(m_folder.Read("agent-cell0.bin"), m_folder.Read("agent-cell1.bin"));
+    Expect(0, {"--set=Layout.Cells=2", "--load=agent.bin", "--out=out"});
+    EXPECT_EQ(ReadSummary("out")["data_files"].size(), 2U);
+}
+
+TEST_F(Program, AWriteThatFailsIsAnErrorAndKeepsEarlierResults)
+{
+    Expect(0, {"--out=out"});
+    EXPECT_EQ(Wait(Start({"--frames=5000", "--out=out", "--overwrite"}, 100000)), 1);
+    EXPECT_THAT(m_logs.Read("log"), testing::HasSubstr("cannot write out/frames.csv"));
+    EXPECT_EQ(ReadSummary("out")["frames"], 100);
+    EXPECT_EQ(std::distance(fs::directory_iterator(m_folder / "out"), {}), 2);
+}
+
+TEST_F(Program, ASignalLeavesValidFilesAndTheAgent)
+{
+    for (int signal : {SIGINT, SIGTERM})
+    {
+        const std::string out = std::to_string(signal);
+        const pid_t child = Start(
+            {"--model=slot", "--frames=10000000", "--out=" + out, "--save=" + out + "/agent"});
+        for (int tries = 0; tries < 6000 && !fs::exists(m_folder / out); ++tries)
+        {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        kill(child, signal);
+        ASSERT_EQ(Wait(child), 128 + signal);
+        const auto summary = ReadSummary(out);
+        const std::string rows = m_folder.Read(out + "/frames.csv");
+        EXPECT_EQ(summary["interrupted"], true);
+        EXPECT_EQ(std::count(rows.begin(), rows.end(), '\n'), 1 + 3 * summary["frames"].get<int>());
+        Expect(0, {"--load=" + out + "/agent"});
+    }
+}
+
+} // namespace ns3::slicing

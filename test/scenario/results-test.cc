@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "scenario-fixture.h"
+
+#include "ns3/slicing-csv-output.h"
+
+#include <nlohmann/json.hpp>
+
+#include <numeric>
+
+namespace ns3::slicing
+{
+
+TEST(Results, NamesStayTextInCsv)
+{
+    EXPECT_EQ(CsvText("video"), "video");
+    EXPECT_EQ(CsvText("a,\"b\"\nc"), "\"a,\"\"b\"\"\nc\"");
+    EXPECT_EQ(CsvText("a;=1"), "\"a;=1\"");
+    for (const std::string formula : {"=1+1", "+1", "-1", "@A1"})
+    {
+        EXPECT_EQ(CsvText(formula), "'" + formula);
+    }
+}
+
+TEST(Results, FilesHoldFiguresWorkedOutByHand)
+{
+    // 12 RBs are wanted and 10 given: the fee is 0.1, the RB penalty 0.04, and D = 1/e + 0.2.
+    Folder out;
+    RunAll(FromText("[Run]\nModel = 'frame'\nFrames = 3\n[Cell]\nResourceBlocks = 10\n"
+                    "[[Slice]]\nName = \"=\\\"é\\u0001\"\nDemand = 12\nStart = '10ms'"),
+           out.path);
+    const std::string figures = ",0,\"'=\"\"é\x01\",12,10,10,1,0.5678794411714423,0.1,0.04,0,0."
+                                "060000000000000005,0,0,0,0,0,0,1\n";
+    EXPECT_EQ(out.Read("frames.csv"), FRAMES_HEADER + ("1,0.01" + figures) + "2,0.02" + figures);
+    const auto json = nlohmann::json::parse(out.Read("summary.json"));
+    EXPECT_EQ(json["frames"], 3);
+    EXPECT_EQ(json["simulated_s"], 0.03);
+    EXPECT_DOUBLE_EQ(json["mean_reward"], 0.04);
+    EXPECT_EQ(json["slices"][0]["name"], "=\"é\x01");
+    EXPECT_EQ(json["slices"][0]["mean_allocated_rb"], 10);
+    EXPECT_EQ(json["slices"][0]["sla_violation_rate"], 1);
+}
+
+TEST(Results, TheLastFifthIsExactInALongRun)
+{
+    const auto scenario = LoadScenario("thesis-2", {"Run.Frames=12347", "Agent.Type=random"});
+    const auto rewards = Series(scenario, [](const SliceState& s) { return s.reward.Total(); });
+    EXPECT_NEAR(RunAll(scenario).meanRewardLastFifth,
+                std::accumulate(rewards.end() - 3 * 2470, rewards.end(), 0.0) / 2470,
+                1e-9);
+}
+
+TEST(Results, LostPacketsRankLastAndCellsAreMerged)
+{
+    // In each cell, 100 packets come a second, and a tenth of them is lost.
+    Folder out;
+    const auto summary = RunAll(
+        FromText("[Run]\nFrames = 1000\n[Layout]\nCells = 2\n[Cell]\nBler = 0.1\nHarqAttempts = 1\n"
+                 "[[Slice]]\nName = 'a'\nTraffic = { Interval = '10ms', PacketSize = 97 }"),
+        out.path);
+    const auto slices = nlohmann::json::parse(out.Read("summary.json"))["slices"];
+    ASSERT_EQ(slices.size(), 1U);
+    const auto& slice = slices[0];
+    EXPECT_EQ(slice["offered_packets"], 2000);
+    EXPECT_DOUBLE_EQ(slice["offered_mbps"], 0.2);
+    EXPECT_NEAR(slice["drops"]["block_error"], 200, 55);
+    EXPECT_EQ(slice["delay_p99_ms"], 200);
+    EXPECT_LT(slice["delivered_delay_p99_ms"], 3);
+    EXPECT_EQ(slice["downlink"]["dropped_packets"], slice["dropped_packets"]);
+    EXPECT_TRUE(slice["uplink"]["delay_p50_ms"].is_null());
+    EXPECT_THAT(FormatTable(summary), testing::HasSubstr(" lost\n"));
+
+    std::istringstream delays(out.Read("delays.csv"));
+    std::string row;
+    std::getline(delays, row);
+    uint64_t packets = 0;
+    while (std::getline(delays, row))
+    {
+        EXPECT_THAT(row, testing::StartsWith("a,downlink,"));
+        packets += std::stoul(row.substr(row.rfind(',') + 1));
+    }
+    EXPECT_EQ(packets, slice["delivered_packets"]);
+}
+
+TEST(Results, TheTableSaysWhenPacketsAreTooFew)
+{
+    EXPECT_THAT(FormatTable(RunAll(FromText("[Run]\nFrames = 10\n[[Slice]]\nName = 'a'"))),
+                testing::HasSubstr(" too few\n"));
+}
+
+} // namespace ns3::slicing
