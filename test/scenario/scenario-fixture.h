@@ -104,7 +104,7 @@ Frames = 200
 [Layout]
 Cells = 2
 [Radio]
-PathLoss = "UrbanMacro"
+PathLoss = "UMa"
 Shadowing = true
 Fading = true
 Handover = false
