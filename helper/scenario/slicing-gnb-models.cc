@@ -54,15 +54,6 @@ SetSliceActive(std::shared_ptr<Gates> gates, bool active, SliceId id, Ptr<const 
     }
 }
 
-Ptr<Node>
-CreateNode(Ptr<MobilityModel> mobility, Ptr<NetDevice> device)
-{
-    auto node = CreateObject<Node>();
-    node->AggregateObject(mobility);
-    node->AddDevice(device);
-    return node;
-}
-
 } // namespace
 
 TypeId
@@ -169,7 +160,7 @@ IpModel::Populate(const Scenario& scenario,
         const auto& controller = controllers[cell];
         auto home = CreateObject<GnbNetDevice>();
         home->SetController(controller);
-        CreateNode(m_gnbs[cell]->mobility, home);
+        m_gnbs[cell]->mobility->GetObject<Node>()->AddDevice(home);
 
         const auto ues = PlaceUes(scenario, cell, *controller, m_gnbs[cell]->GetBytesPerDemandRb());
         std::vector<Ptr<UeNetDevice>> devices;
@@ -178,7 +169,7 @@ IpModel::Populate(const Scenario& scenario,
             auto device = devices.emplace_back(CreateObject<UeNetDevice>());
             Configure(*device->GetUe(), placed, *controller);
             device->SetHome(home);
-            CreateNode(placed.mobility, device);
+            placed.mobility->GetObject<Node>()->AddDevice(device);
         }
         core.Install(server, NetDeviceContainer(home));
 

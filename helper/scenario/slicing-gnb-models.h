@@ -31,7 +31,7 @@ class GnbModel : public Model
     Ptr<RadioEnvironment> m_environment;
 };
 
-/// The `slot` model: sources feed the queues, with no nodes and no IP stack.
+/// The `slot` model: sources feed the queues, with no net devices and no IP stack.
 class SlotModel : public GnbModel
 {
   public:

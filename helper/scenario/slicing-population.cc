@@ -6,6 +6,7 @@
 
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
+#include "ns3/node.h"
 #include "ns3/object-factory.h"
 #include "ns3/pointer.h"
 #include "ns3/random-waypoint-mobility-model.h"
@@ -25,6 +26,15 @@ PointerValue
 Constant(double value)
 {
     return {CreateObjectWithAttributes<ConstantRandomVariable>("Constant", DoubleValue(value))};
+}
+
+/// ns-3's TR 38.901 models know the ends of a path by their nodes, so every model has nodes.
+Ptr<MobilityModel>
+OnNewNode(Ptr<MobilityModel> mobility, const Vector& position)
+{
+    mobility->SetPosition(position);
+    CreateObject<Node>()->AggregateObject(mobility);
+    return mobility;
 }
 
 Ptr<MobilityModel>
@@ -55,10 +65,9 @@ Place(const UeGroup& group, const Vector& gnb, int64_t stream)
                                                                             "PositionAllocator",
                                                                             PointerValue(disc));
     mobility->AssignStreams(stream + 1);
-    // A node would do this too, but not every model has nodes.
+    // Left to the node, this would start a second walk beside the one that SetPosition starts.
     mobility->Initialize();
-    mobility->SetPosition(position);
-    return mobility;
+    return OnNewNode(mobility, position);
 }
 
 void
@@ -137,9 +146,7 @@ PlaceUes(const Scenario& scenario,
 Ptr<MobilityModel>
 StandAt(const Vector& position)
 {
-    auto mobility = CreateObject<ConstantPositionMobilityModel>();
-    mobility->SetPosition(position);
-    return mobility;
+    return OnNewNode(CreateObject<ConstantPositionMobilityModel>(), position);
 }
 
 } // namespace ns3::slicing

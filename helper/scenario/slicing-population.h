@@ -22,7 +22,7 @@ struct PlacedUe
     SliceId slice;
     uint32_t number; //!< within its slice and cell
     const SlicePlan::Group* group;
-    Ptr<MobilityModel> mobility;
+    Ptr<MobilityModel> mobility;      //!< on a node of its own
     std::vector<Ptr<Source>> sources; //!< checked, and with their streams assigned
 };
 
@@ -36,7 +36,7 @@ std::vector<PlacedUe> PlaceUes(const Scenario& scenario,
                                const Controller& controller,
                                double bytesPerDemandRb);
 
-/// \return a mobility model that stays at a place
+/// \return a mobility model that stays at a place, on a node of its own
 Ptr<MobilityModel> StandAt(const Vector& position);
 
 } // namespace ns3::slicing

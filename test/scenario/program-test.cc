@@ -154,7 +154,7 @@ TEST_F(Program, AWriteThatFailsIsAnErrorAndKeepsEarlierResults)
 {
     Expect(0, {"--out=out"});
     EXPECT_EQ(Wait(Start({"--frames=5000", "--out=out", "--overwrite"}, 100000)), 1);
-    EXPECT_THAT(m_logs.Read("log"), testing::HasSubstr("cannot write out/frames.csv"));
+    EXPECT_THAT(m_logs.Read("log"), testing::HasSubstr("frames.csv: File too large"));
     EXPECT_EQ(ReadSummary("out")["frames"], 100);
     EXPECT_EQ(std::distance(fs::directory_iterator(m_folder / "out"), {}), 2);
 }

@@ -85,9 +85,10 @@ TEST(Simulation, FlowMonitorEqualsTheModulesCountsOnCaptures)
     {
         GTEST_SKIP() << "needs SLICING_DATA";
     }
-    ExpectFlowMonitorAgrees(LoadScenario("tractor",
-                                         {"Run.Model=ip", "Agent.Type=random", "Run.Frames=501"},
-                                         data + std::string("/tractor-packets")));
+    ExpectFlowMonitorAgrees(LoadScenario(
+        "tractor",
+        {"Run.Model=ip", "Agent.Type=random", "Run.Frames=501", "Slice.*.DiscardTime=10ms"},
+        data + std::string("/tractor-packets")));
 }
 
 TEST(Simulation, IpEqualsSlot)
