@@ -1,0 +1,189 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-2.0-only
+"""Time the cell beside its peers, at scale, and feature by feature.
+
+Each case runs for a short and a long span, in turns with the other cases of its table. The
+difference in CPU time is the cost of the simulation alone; the best of the repeats counts.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+FRAMES_PER_SECOND = 100
+SHORT = 0.1  # of the long span
+
+
+@dataclass
+class Case:
+    name: str
+    command: Callable[[float], list[str]]
+    seconds: float
+    short_cpu: float = float("inf")
+    long_cpu: float = float("inf")
+    short_mb: float = 0
+    long_mb: float = 0
+
+    @property
+    def speed(self) -> float:
+        """Simulated seconds per CPU second."""
+        return self.seconds * (1 - SHORT) / (self.long_cpu - self.short_cpu)
+
+    @property
+    def start_up(self) -> float:
+        return max(0.0, self.long_cpu - self.seconds / self.speed)
+
+
+def run(command: list[str]) -> tuple[float, float]:
+    """Return a command's CPU seconds and its peak memory in MB."""
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"failed: {' '.join(command)}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def table(title: str, cases: list[Case], repeats: int) -> None:
+    for _ in range(repeats):
+        for case in cases:
+            cpu, case.short_mb = run(case.command(case.seconds * SHORT))
+            case.short_cpu = min(case.short_cpu, cpu)
+            cpu, case.long_mb = run(case.command(case.seconds))
+            case.long_cpu = min(case.long_cpu, cpu)
+    print(
+        f"\n| {title} | Simulated s per CPU s | Times the first row | Start-up, s | MB, short and long |"
+    )
+    print("|---|---|---|---|---|")
+    for case in cases:
+        print(
+            f"| {case.name} | {case.speed:,.4g} | {case.speed / cases[0].speed:.3g} "
+            f"| {case.start_up:.2f} | {case.short_mb:.0f}, {case.long_mb:.0f} |",
+            flush=True,
+        )
+
+
+class Cases:
+    def __init__(self, programs: Path, scratch: Path) -> None:
+        self.programs = programs
+        self.scratch = scratch
+
+    def sim(
+        self,
+        name: str,
+        model: str,
+        seconds: float,
+        *settings: str,
+        scenario: str = "reference-cell",
+    ) -> Case:
+        """A setting is a flag, or else a key of the scenario with its value."""
+        flags = [text if text.startswith("--") else f"--set={text}" for text in settings]
+        start = [str(self.programs / "slicing-sim"), f"--scenario={scenario}", f"--model={model}"]
+        return Case(
+            name,
+            lambda span: [*start, f"--frames={round(span * FRAMES_PER_SECOND)}", *flags],
+            seconds,
+        )
+
+    def peer(self, name: str, seconds: float, *flags: str) -> Case:
+        program = str(self.programs / "cell-peers")
+        return Case(name, lambda span: [program, f"--seconds={span}", *flags], seconds)
+
+    def scenario(self, name: str, rbs: int, slices: int, body: str) -> str:
+        """Write a scenario of equal slices, and return its path."""
+        text = f'[Cell]\nResourceBlocks = {rbs}\n[Agent]\nType = "static"\n'
+        text += "".join(f'[[Slice]]\nName = "s{i}"\n{body}\n' for i in range(slices))
+        path = self.scratch / f"{name}.toml"
+        path.write_text(text)
+        return str(path)
+
+    def reference(self, ues: int) -> list[Case]:
+        more = f"Slice.mMTC.Ues.Count={ues - 10}"
+        return [
+            self.peer("floor", 20, f"--ues={ues}"),
+            self.peer("LTE module", 2 if ues <= 30 else 1, "--lte", f"--ues={ues}"),
+            self.sim("`ip`", "ip", 20, more),
+            self.sim("`slot`", "slot", 1000, more),
+        ]
+
+    def cells(self, model: str, seconds: float) -> list[Case]:
+        # Sites this far apart keep the load of each cell the same, whatever their number.
+        apart = "Layout.InterSiteDistance=20000"
+        return [
+            self.sim(f"{count}", model, seconds / count, f"Layout.Cells={count}", apart)
+            for count in (5, 19, 50)
+        ]
+
+    def devices(self) -> list[Case]:
+        body = 'Service = "mMTC"\nUes = {{ Count = {}, Radius = 200 }}\nTraffic = {{ Interval = "10s" }}'
+        return [
+            self.sim(
+                f"{count:,} under `{model}`",
+                model,
+                span * 10000 / count,
+                scenario=self.scenario(f"d{count}", 51, 1, body.format(count)),
+            )
+            for model, span in (("ip", 200), ("slot", 2000))
+            for count in (1000, 10000)
+        ]
+
+    def features(self) -> list[Case]:
+        uplink = [f"Slice.{name}.Traffic.Direction=Uplink" for name in ("eMBB", "URLLC", "mMTC")]
+        files = (f"--out={self.scratch / 'out'}", "--overwrite")
+        body = 'Ues = { Count = 2 }\nTraffic = { DataRate = "1Mbps", Arrivals = "Poisson" }'
+        return [
+            self.sim("reference cell", "slot", 500),
+            self.sim("writing result files", "slot", 500, *files),
+            self.sim("uplink", "slot", 500, *uplink),
+            self.sim("TDD, DDDSU", "slot", 500, "Cell.Pattern=DDDSU"),
+            self.sim("fading", "slot", 200, "Radio.Fading=true", "Radio.PathLoss=UMa"),
+            self.sim("overloaded, on 11 RBs", "slot", 500, "Cell.ResourceBlocks=11"),
+            self.sim("273 RBs", "slot", 500, "Cell.ResourceBlocks=273"),
+            self.sim(
+                "limited backhaul and buffer",
+                "slot",
+                500,
+                "Cell.BackhaulRate=100Mbps",
+                "Cell.BufferSize=1000000",
+            ),
+            self.sim(
+                "1 slice of 2 Mbit/s", "slot", 5000, scenario=self.scenario("one", 273, 1, body)
+            ),
+            self.sim("64 such slices", "slot", 100, scenario=self.scenario("many", 273, 64, body)),
+        ]
+
+    def agents(self) -> list[Case]:
+        spans = {"static": 500, "proportional": 500, "forecast": 100, "q-learning": 200}
+        spans |= dict.fromkeys(("factored", "dqn", "double-dqn", "actor-critic"), 100)
+        return [
+            self.sim(f"`{name}`", "slot", span, f"--agent={name}") for name, span in spans.items()
+        ]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        parser = argparse.ArgumentParser(description=__doc__)
+        parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build/bin")
+        parser.add_argument("--repeats", type=int, default=3)
+        parser.add_argument("only", nargs="*", help="words from the titles of the tables to make")
+        args = parser.parse_args()
+        cases = Cases(args.bin, Path(scratch))
+        tables = {
+            "Reference cell, 30 UEs": cases.reference(30),
+            "Reference cell, 100 UEs": cases.reference(100),
+            "Cells under `slot`": cases.cells("slot", 500),
+            "Cells under `ip`": cases.cells("ip", 25),
+            "Devices that send once in 10 s": cases.devices(),
+            "Features under `slot`": cases.features(),
+            "Agents on the reference cell": cases.agents(),
+        }
+        for title, rows in tables.items():
+            if not args.only or any(word in title for word in args.only):
+                table(title, rows, args.repeats)
+
+
+if __name__ == "__main__":
+    main()
