@@ -3,6 +3,9 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*-test.cc)
+if(NOT TARGET slicing-torch)
+  list(FILTER tests EXCLUDE REGEX ^learn/)
+endif()
 foreach(test ${tests})
   get_filename_component(folder ${test} DIRECTORY)
   set(program slicing-test-${folder})
@@ -21,4 +24,10 @@ if(TARGET slicing-sim)
 else()
   # An ns-3 tree that builds no examples has no program to test.
   set_source_files_properties(scenario/program-test.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
+# These tests call LibTorch themselves, as the reference.
+if(TARGET slicing-test-learn)
+  target_link_libraries(slicing-test-learn PRIVATE slicing-torch)
+  target_compile_options(slicing-test-learn PRIVATE -O0)
 endif()

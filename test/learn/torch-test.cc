@@ -1,0 +1,265 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "agent-fixture.h"
+
+#include "ns3/slicing-observation.h"
+
+#include <torch/csrc/jit/api/module.h>
+#include <torch/optim/adam.h>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+using torch::Tensor;
+
+/// The same network in plain autograd, with LibTorch's own LSTM cell and Adam.
+struct Reference
+{
+    Reference(const learn::Shape& shape, learn::Network& network, double rate)
+        : shape(shape),
+          flat(Copy(network).requires_grad_()),
+          adam(std::vector{flat}, torch::optim::AdamOptions(rate))
+    {
+    }
+
+    static Tensor Copy(learn::Network& network)
+    {
+        return torch::from_blob(network.GetParameters(),
+                                {static_cast<int64_t>(network.GetNParameters())})
+            .clone();
+    }
+
+    Tensor Forward(Tensor x, const Tensor& parameters) const
+    {
+        int64_t used = 0;
+        auto take = [&](int64_t rows, int64_t columns) {
+            used += rows * columns;
+            return parameters.slice(0, used - rows * columns, used).view({rows, columns});
+        };
+        auto linear = [&](int64_t outputs) {
+            Tensor weights = take(outputs, x.size(1));
+            return at::linear(x, weights, take(1, outputs)[0]);
+        };
+        for (int64_t units : shape.hidden)
+        {
+            if (used > 0 || shape.steps == 0)
+            {
+                x = linear(units).relu();
+                continue;
+            }
+            Tensor weights = take(4 * units, shape.inputs / shape.steps);
+            Tensor bias = take(1, 4 * units)[0];
+            Tensor recurrent = take(4 * units, units);
+            Tensor output = torch::zeros({x.size(0), units});
+            Tensor cell = output;
+            for (const Tensor& part : x.chunk(shape.steps, 1))
+            {
+                std::tie(output, cell) = at::lstm_cell(part,
+                                                       {output, cell},
+                                                       weights,
+                                                       recurrent,
+                                                       bias,
+                                                       torch::zeros_like(bias));
+            }
+            x = output;
+        }
+        return linear(shape.outputs);
+    }
+
+    void Step(const Tensor& loss)
+    {
+        adam.zero_grad();
+        loss.backward();
+        adam.step();
+    }
+
+    double DistanceTo(learn::Network& network) const
+    {
+        return (flat - Copy(network)).abs().max().item<double>();
+    }
+
+    learn::Shape shape;
+    Tensor flat;
+    torch::optim::Adam adam;
+};
+
+constexpr double RATE = 0.01;
+constexpr double ROUNDING = 2e-5; //!< a five-hundredth of one step
+
+Tensor
+Draw(Random& random, int64_t rows, int64_t columns)
+{
+    Tensor values = torch::empty({rows, columns});
+    std::generate_n(values.data_ptr<float>(), values.numel(), [&] {
+        return 2 * random.Uniform() - 1;
+    });
+    return values;
+}
+
+TEST(Autograd, AgreesWithNetworksOnBatchesOfAnySize)
+{
+    for (const learn::Shape& shape :
+         {learn::Shape{12, {20, 17}, 5}, {12, {9, 17}, 5, 4}, {12, {9}, 1, 3}, {1, {}, 1}})
+    {
+        auto network = GetLearnLibrary().MakeNetwork(shape, 1);
+        Reference reference(shape, *network, RATE);
+        Random random(2);
+        for (uint32_t rows : {7, 1, 40, 2, 7})
+        {
+            Tensor x = Draw(random, rows, shape.inputs);
+            Tensor slopes = Draw(random, rows, shape.outputs);
+            Tensor expected = reference.Forward(x, reference.flat);
+            const float* outputs = network->Forward(x.data_ptr<float>(), rows);
+            for (int64_t i = 0; i < expected.numel(); ++i)
+            {
+                ASSERT_NEAR(outputs[i], expected.data_ptr<float>()[i], ROUNDING);
+            }
+            network->Backward(slopes.data_ptr<float>());
+            network->Step(RATE);
+            reference.Step((expected * slopes).sum());
+            ASSERT_LT(reference.DistanceTo(*network), ROUNDING);
+        }
+    }
+}
+
+TEST(Autograd, AgreesWithDqnAndDoubleDqn)
+{
+    constexpr uint32_t MEMORY = 10;
+    constexpr uint32_t BATCH = 6;
+    constexpr uint32_t PERIOD = 12;
+    constexpr uint64_t SEED = 3;
+    for (auto [doubled, steps] : {std::pair{false, 0U}, {true, 0U}, {true, 2U}})
+    {
+        const learn::Shape shape{6, {20, 17}, 37, steps};
+        auto dqn = GetLearnLibrary().MakeDqn({shape, MEMORY, BATCH, doubled}, SEED);
+        Reference online(shape, dqn->GetNetwork(), RATE);
+        Tensor target = online.flat.detach().clone();
+        // The learner's generator seeds its network, and then draws its batches.
+        Random batches(SEED);
+        batches();
+
+        Random random(4);
+        Tensor states = torch::empty({MEMORY, 6});
+        Tensor nexts = torch::empty({MEMORY, 6});
+        Tensor rewards = torch::empty({MEMORY, 1});
+        Tensor actions = torch::empty({MEMORY, 1}, torch::kLong);
+        for (uint32_t stored = 1, updates = 0; stored <= 40; ++stored)
+        {
+            const int64_t slot = (stored - 1) % MEMORY;
+            const uint32_t action = random.Below(shape.outputs);
+            const auto reward = static_cast<float>(-random.Uniform());
+            states[slot] = Draw(random, 1, 6)[0];
+            nexts[slot] = Draw(random, 1, 6)[0];
+            rewards[slot] = reward;
+            actions[slot] = int64_t{action};
+            double loss = dqn->Learn(
+                {states[slot].data_ptr<float>(), action, reward, nexts[slot].data_ptr<float>()},
+                {0.8, RATE, PERIOD});
+            if (stored < BATCH)
+            {
+                continue;
+            }
+            Tensor batch = torch::empty({BATCH}, torch::kLong);
+            std::generate_n(batch.data_ptr<int64_t>(), BATCH, [&] {
+                return batches.Below(std::min(stored, MEMORY));
+            });
+            Tensor next = nexts.index_select(0, batch);
+            Tensor best = online.Forward(next, doubled ? online.flat : target).argmax(1, true);
+            Tensor expected =
+                at::mse_loss(online.Forward(states.index_select(0, batch), online.flat)
+                                 .gather(1, actions.index_select(0, batch)),
+                             rewards.index_select(0, batch) +
+                                 0.8 * online.Forward(next, target).gather(1, best));
+            online.Step(expected);
+            ASSERT_NEAR(loss, expected.item<double>(), ROUNDING);
+            ASSERT_LT(online.DistanceTo(dqn->GetNetwork()), ROUNDING);
+            if (++updates % PERIOD == 0)
+            {
+                target = online.flat.detach().clone();
+            }
+        }
+    }
+}
+
+TEST(Autograd, AgreesWithActorCritic)
+{
+    const learn::Shape actorShape{6, {20, 17}, 37};
+    const learn::Shape criticShape{6, {20}, 1};
+    auto learner = GetLearnLibrary().MakeActorCritic(actorShape, criticShape, 5);
+    Reference actor(actorShape, learner->GetActor(), RATE / 2);
+    Reference critic(criticShape, learner->GetCritic(), RATE);
+    Random random(6);
+    for (int step = 0; step < 20; ++step)
+    {
+        Tensor state = Draw(random, 1, 6);
+        Tensor next = Draw(random, 1, 6);
+        const uint32_t action = learner->Act(state.data_ptr<float>(), false);
+        const auto reward = static_cast<float>(random.Uniform());
+        learner->Learn({state.data_ptr<float>(), action, reward, next.data_ptr<float>()},
+                       {0.1, RATE / 2, RATE});
+
+        Tensor error = (reward + 0.1 * critic.Forward(next, critic.flat).detach() -
+                        critic.Forward(state, critic.flat))
+                           .sum();
+        actor.Step(-error.detach() * actor.Forward(state, actor.flat).log_softmax(1)[0][action]);
+        critic.Step(error.square());
+        ASSERT_LT(actor.DistanceTo(learner->GetActor()), ROUNDING);
+        ASSERT_LT(critic.DistanceTo(learner->GetCritic()), ROUNDING);
+    }
+}
+
+class TorchScript : public testing::Test
+{
+  protected:
+    FrameRun RunOf(const std::string& expression) const
+    {
+        torch::jit::Module policy("policy");
+        policy.define("def forward(self, x):\n    return " + expression + "\n");
+        policy.save(m_scratch.file);
+        return {MakeAgent("TorchScript", {{"File", m_scratch.file}}),
+                ConstantLaws({2, 10, 6}),
+                40,
+                1};
+    }
+
+    Scratch m_scratch;
+};
+
+TEST_F(TorchScript, TakesShares)
+{
+    const auto& columns = GetObservationColumns();
+    auto demand = std::find(columns.begin(), columns.end(), "dl_demand") - columns.begin();
+    auto run = RunOf("x.view(3, -1)[:, " + std::to_string(demand) + "] / 2");
+    EXPECT_EQ(run.Step(), Rbs({1, 1, 1}));
+    // 20 d / (d + 10) is 3.3, 10 and 7.5.
+    EXPECT_EQ(run.Step(), Rbs({3, 10, 8}));
+}
+
+TEST_F(TorchScript, TakesAJointActionFromATuple)
+{
+    EXPECT_EQ(RunOf("torch.tensor([968]), x").Step(), Rbs({38, 1, 1}));
+}
+
+TEST_F(TorchScript, NamesWhatIsWrongBeforeTheRun)
+{
+    auto validate = [this](const char* expression) {
+        return [this, expression] { RunOf(expression).controller->Validate(); };
+    };
+    EXPECT_THAT(validate("torch.tensor([969])"), FailsWith("no action 969"));
+    EXPECT_THAT(validate("x[0, :2]"), FailsWith("has 2 shares"));
+    EXPECT_THAT(validate("x.view(1000)"), FailsWith("the policy " + m_scratch.file));
+    TextFile text("not a policy");
+    EXPECT_THAT(
+        [&] {
+            FrameRun(MakeAgent("TorchScript", {{"File", text.path}}), ThesisLaws(1))
+                .controller->Validate();
+        },
+        FailsWith("cannot load " + text.path + " as TorchScript"));
+}
+
+} // namespace
+
+} // namespace ns3::slicing
