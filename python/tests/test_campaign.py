@@ -112,6 +112,33 @@ def test_only_missing_or_changed_runs_are_repeated(
     assert results(tmp_path)["reserved_rb"].max() <= 30
 
 
+def test_a_changed_file_repeats_training_and_evaluation(
+    tmp_path: Path, simulator: Path, scheduler: str
+) -> None:
+    scenario = """
+    Run = { Model = "frame" }
+    [[Slice]]
+    Name = "a"
+    MinRb = 1
+    Demand = { Type = "Trace", File = "load.csv", Column = "rb" }
+    """
+    text = """
+    Scenarios = ["s.toml"]
+    Agents = ["q-learning"]
+    Seeds = 1
+    Frames = 20
+    Evaluation = [{ Name = "frozen" }]
+    """
+    program = wrapped(tmp_path, simulator, "pass")
+    (tmp_path / "s.toml").write_text(scenario)
+    (tmp_path / "load.csv").write_text("rb\n3\n")
+    assert [run(tmp_path, text, program, scheduler).ran for _ in range(2)] == [2, 0]
+    for file, line in [(tmp_path / "load.csv", "5"), (tmp_path / "s.toml", "#"), (program, "#")]:
+        file.write_text(f"{file.read_text()}{line}\n")
+        assert run(tmp_path, text, program, scheduler).ran == 2
+    assert list(pd.read_csv(tmp_path / "out/slices.csv")["mean_demand_rb"]) == [4, 4]
+
+
 def test_a_failed_run_is_reported_and_the_rest_go_on(
     tmp_path: Path, simulator: Path, scheduler: str, capsys: pytest.CaptureFixture[str]
 ) -> None:

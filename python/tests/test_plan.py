@@ -1,11 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
-import sys
 from pathlib import Path
 
 import pytest
 
 from ns3_slicing import SlicingError
-from ns3_slicing.campaign.fingerprint import Fingerprinter
 from ns3_slicing.campaign.plan import Job, read_campaign
 
 BASE = 'Scenarios = ["s"]\nAgents = ["dqn"]\n'
@@ -88,22 +86,3 @@ def test_labels_cannot_leave_the_output_folder(tmp_path: Path) -> None:
     jobs = plan(tmp_path, f"Scenarios = ['s']\nSeeds = 1\nAgents = [{agents}]")
     assert len({str(job.folder).lower() for job in jobs}) == 4
     assert all(len(job.folder.parts) == 4 and ".." not in job.folder.parts for job in jobs)
-
-
-@pytest.mark.parametrize("changed", ["s.toml", "load.csv", "data/deep/x.csv", "policy.pt", "sim"])
-def test_every_input_changes_the_fingerprint(tmp_path: Path, changed: str) -> None:
-    (tmp_path / "data/deep").mkdir(parents=True)
-    for name in ("load.csv", "data/deep/x.csv", "policy.pt", "sim"):
-        (tmp_path / name).write_text(sys.version)
-    (tmp_path / "s.toml").write_text("[[Slice]]\nDemand = { File = 'load.csv' }\n")
-    text = "Scenarios = ['s.toml']\nAgents = ['x']\nSet = { Agent.File = 'policy.pt' }"
-    job = plan(tmp_path, text, tmp_path / "data")[0]
-
-    def fingerprint() -> str:
-        return Fingerprinter(tmp_path / "sim", {}, tmp_path, tmp_path / "out")(job)
-
-    before = fingerprint()
-    assert fingerprint() == before
-    with (tmp_path / changed).open("a") as file:
-        file.write("# edited")
-    assert fingerprint() != before

@@ -21,7 +21,7 @@ from ..report import write_report
 from ..results import load_run
 from ..simulator import find_simulator
 from .cluster import local_cluster, remote_cluster
-from .fingerprint import Fingerprinter
+from .fingerprint import build_checksums
 from .plan import Job, read_campaign
 from .task import NS3_VARIABLES, SCRATCH, Task, attempt
 
@@ -113,15 +113,13 @@ def run_campaign(
     campaign = read_campaign(path, data)
     program, home = find_simulator(simulator), path.absolute().parent
     environment = {key: os.environ[key] for key in NS3_VARIABLES if key in os.environ}
-    fingerprint = Fingerprinter(program, environment, home, out)
+    build, keep = build_checksums(program), campaign.keep_frames
     tasks = [
-        Task(
-            job, fingerprint(job), program, home, out.absolute(), environment, campaign.keep_frames
-        )
-        for job in campaign.jobs
+        Task(j, program, build, home, out.absolute(), environment, keep) for j in campaign.jobs
     ]
     with _claim(out):
-        pending = [task for task in tasks if not task.is_finished()]
+        stale = {task.job for task in tasks if not task.is_finished()}
+        pending = [task for task in tasks if {task.job, task.job.trained_by} & stale]
         skipped = len(tasks) - len(pending)
         failed: dict[str, str] = {}
         if pending:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ..errors import SlicingError
 from ..results import CURVES, FRAMES, LABELS, read_summary, write_curves
+from .fingerprint import checksum
 from .plan import Job
 
 AGENT = "agent.bin"
@@ -37,8 +38,8 @@ def _end_with_parent() -> Callable[[], object] | None:
 @dataclass(frozen=True)
 class Task:
     job: Job
-    fingerprint: str
     simulator: Path
+    build: list[str]
     home: Path  # the campaign file's folder, where the run starts
     out: Path
     environment: Mapping[str, str]
@@ -48,20 +49,26 @@ class Task:
     def folder(self) -> Path:
         return self.out / self.job.folder
 
+    def _fingerprint(self) -> object:
+        """Return all that decides the result, but for the data files that the summary lists."""
+        scenario = self.job.scenario
+        text = checksum(Path(scenario)) if scenario.endswith(".toml") else ""
+        return [self.build, text, str(self.home), dict(self.environment), self._inputs()]
+
     def is_finished(self) -> bool:
         try:
             record = json.loads((self.folder / LABELS).read_bytes())
-            if (record["fingerprint"], record["summary"]) != (
-                self.fingerprint,
-                read_summary(self.folder),
-            ):
+            summary = read_summary(self.folder)
+            if record["fingerprint"] != self._fingerprint() or record["summary"] != summary:
+                return False
+            if any(checksum(Path(file["path"])) != file["crc32"] for file in summary["data_files"]):
                 return False
         except (OSError, ValueError, KeyError, SlicingError):
             return False
         needed = [CURVES] + [AGENTS] * self.job.saves + [FRAMES] * self.keep_frames
         return all(any(self.folder.glob(pattern)) for pattern in needed)
 
-    def _command(self, folder: Path) -> list[str]:
+    def _inputs(self) -> list[str]:
         job = self.job
         flags = {
             "scenario": job.scenario,
@@ -70,13 +77,10 @@ class Task:
             "model": job.model,
             "frames": job.frames,
             "data": job.data,
-            "out": folder,
-            "save": job.saves and folder / AGENT,
             "load": job.trained_by and self.out / job.trained_by.folder / AGENT,
             "learn": job.trained_by and "false",
         }
         return [
-            str(self.simulator),
             *(f"--{flag}={value}" for flag, value in flags.items() if value),
             *(f"--set={path}={value}" for path, value in job.settings.items()),
         ]
@@ -86,8 +90,9 @@ class Task:
         dropped = (*NS3_VARIABLES, "MALLOC_TRIM_THRESHOLD_")
         environment = {key: value for key, value in os.environ.items() if key not in dropped}
         environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **self.environment}
+        outputs = [f"--out={folder}"] + [f"--save={folder / AGENT}"] * self.job.saves
         process = subprocess.run(
-            self._command(folder),
+            [self.simulator, *self._inputs(), *outputs],
             cwd=self.home,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -106,11 +111,12 @@ class Task:
         """Work in a folder of its own, which takes the run's name only once it is complete."""
         if not (self.out / SCRATCH).is_dir():
             raise SlicingError(f"the worker cannot see {self.out}: it must be on a shared disk")
-        if self.is_finished():  # by a worker that died before it could say so
+        if self.is_finished():  # by a worker that died, or its training came out the same
             return
         scratch = self.out / SCRATCH / uuid.uuid4().hex
         scratch.mkdir()
         try:
+            fingerprint = self._fingerprint()
             self._simulate(scratch)
             summary = read_summary(scratch)
             if summary["interrupted"]:
@@ -120,7 +126,7 @@ class Task:
                 (scratch / FRAMES).unlink()
             record = {
                 "labels": asdict(self.job.labels),
-                "fingerprint": self.fingerprint,
+                "fingerprint": fingerprint,
                 "summary": summary,
             }
             (scratch / LABELS).write_text(json.dumps(record))

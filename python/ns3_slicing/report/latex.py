@@ -47,7 +47,7 @@ def _table(title: str, table: Table) -> str:
     return "\n".join(
         [
             r"\begin{table*}",
-            r"\centering\small",
+            r"\centering\small\setlength{\tabcolsep}{3.5pt}",
             rf"\caption{{{escape(f'{title}. {table.caption}.')}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
             rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}",
