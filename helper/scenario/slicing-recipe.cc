@@ -109,7 +109,16 @@ RecipeReader::ReadAs(TypeId type, const Setting& table, const std::vector<std::s
             known.insert(known.end(), otherKeys.begin(), otherKeys.end());
             RefuseKey(setting, table.key + " (" + type.GetName() + ")", known);
         }
-        recipe.attributes.push_back(ReadAttribute(setting, attribute->checker));
+        const Setting* used = &setting;
+        for (const auto& [owner, value] : m_typeOverrides)
+        {
+            if (!setting.overridden && value.key == setting.key &&
+                (type == owner || type.IsChildOf(owner)))
+            {
+                used = &value;
+            }
+        }
+        recipe.attributes.push_back(ReadAttribute(*used, attribute->checker));
     }
     return recipe;
 }
@@ -187,6 +196,15 @@ RecipeReader::FindFile(const Setting& setting)
          tried,
          tried.empty() ? "" : ")",
          "; name the folder that holds it with --data");
+}
+
+void
+RecipeReader::OverrideType(const std::string& assignment)
+{
+    const auto colons = assignment.rfind("::", assignment.find('='));
+    Setting table;
+    Override(table, assignment.substr(colons + 2));
+    m_typeOverrides.emplace_back(RequireType(assignment.substr(0, colons)), table.children.front());
 }
 
 const std::set<std::string>&

@@ -64,6 +64,9 @@ class RecipeReader
      */
     Recipe ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback = {});
 
+    /// Takes `ns3::slicing::Type::Key=value` in place of that key in the file's tables of the type.
+    void OverrideType(const std::string& assignment);
+
     /// \return the files that the recipes name
     const std::set<std::string>& GetFiles() const;
 
@@ -73,6 +76,7 @@ class RecipeReader
 
     std::vector<std::filesystem::path> m_folders;
     std::set<std::string> m_files;
+    std::vector<std::pair<TypeId, Setting>> m_typeOverrides;
 };
 
 /// \return the descendant of the base that a setting names

@@ -272,11 +272,13 @@ LoadScenario(const std::string& nameOrFile,
         folders.emplace_back(data);
     }
 
+    RecipeReader reader(folders);
     Setting root = ParseToml(scenario.text, nameOrFile);
     const Setting writtenAgent = Setting(root).Take("Agent");
     for (const auto& assignment : overrides)
     {
-        Override(root, assignment);
+        assignment.rfind("ns3::", 0) == 0 ? reader.OverrideType(assignment)
+                                          : Override(root, assignment);
     }
     for (const auto& section : root.children)
     {
@@ -286,7 +288,6 @@ LoadScenario(const std::string& nameOrFile,
         }
     }
 
-    RecipeReader reader(folders);
     const Setting run = root.Take("Run");
     scenario.run = ReadObject<RunOptions>(reader, run);
     scenario.model = ReadModel(run, *scenario.run);

@@ -55,7 +55,8 @@ struct Scenario
 /**
  * Reads a scenario, or throws an Error with the file, the line and the cause.
  * \param nameOrFile a built-in scenario or a TOML file
- * \param overrides each as in "Cell.ResourceBlocks=100"; a later one wins
+ * \param overrides each as in "Cell.ResourceBlocks=100"; a later one wins. One that repeats an ns-3
+ *                  default, as in "ns3::slicing::Slice::MinRb=4", lets it win over the file.
  * \param data the folder of the files that are not beside the scenario
  */
 Scenario LoadScenario(const std::string& nameOrFile,

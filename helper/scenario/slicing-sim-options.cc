@@ -165,6 +165,10 @@ ParseSimOptions(const std::vector<std::string>& flags)
         }
         else if (name == "set")
         {
+            if (value.rfind("ns3::", 0) == 0)
+            {
+                Fail("--set takes a key of the scenario; write this one as --", value);
+            }
             options.overrides.push_back(required());
         }
         else if (SHORTHANDS.count(name) > 0)
@@ -175,9 +179,14 @@ ParseSimOptions(const std::vector<std::string>& flags)
         {
             options.*TEXTS.at(name) = required();
         }
-        else if (NS3_GLOBALS.count(name) > 0 || name.find("::") != std::string::npos)
+        else if (NS3_GLOBALS.count(name) > 0)
         {
             SetDefaultChecked(name, value);
+        }
+        else if (name.rfind("ns3::", 0) == 0)
+        {
+            SetDefaultChecked(name, value);
+            options.overrides.push_back(name + "=" + value);
         }
         else
         {

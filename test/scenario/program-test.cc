@@ -122,6 +122,7 @@ TEST_F(Program, AnswersQuestionsAndTakesNs3Defaults)
     Expect(0, {"--PrintAttributes=ns3::slicing::UeGroup"}, "Radius");
     Expect(0, {"--ns3::slicing::Cell::FrameDuration=20ms", "--out=two words"});
     EXPECT_EQ(ReadSummary("two words")["simulated_s"], 2);
+    Expect(0, {"--ns3::slicing::Cell::ResourceBlocks=100"}, "of 100 in a cell");
 }
 
 TEST_F(Program, EarlierFilesAreReplacedOnlyOnRequest)
