@@ -5,36 +5,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/compile.h>
 
-#include <cmath>
+#include <cstring>
 
 namespace ns3::slicing
 {
-
-namespace
-{
-
-/// The longest number, -1.2345678901234567e-308, and its comma.
-constexpr std::size_t NUMBER_SIZE = 25;
-
-/// Appends numbers, each followed by a comma, in the fewest digits that read back exactly.
-template <typename... Numbers>
-void
-AppendNumbers(std::string& rows, Numbers... numbers)
-{
-    std::array<char, NUMBER_SIZE * sizeof...(numbers)> text;
-    char* end = text.data();
-    for (double number : {static_cast<double>(numbers)...})
-    {
-        // Most numbers are whole, and those are written several times as fast.
-        const auto whole = static_cast<int64_t>(std::abs(number) < 1e15 ? number : 0);
-        end = static_cast<double>(whole) == number ? fmt::format_to(end, FMT_COMPILE("{}"), whole)
-                                                   : fmt::format_to(end, FMT_COMPILE("{}"), number);
-        *end++ = ',';
-    }
-    rows.append(text.data(), end - text.data());
-}
-
-} // namespace
 
 std::string
 CsvText(const std::string& text)
@@ -50,11 +24,41 @@ const char* const FRAMES_HEADER =
     "delay_penalty,reward,uplink_demand_rb,uplink_allocated_rb,uplink_used_rb,buffer,backhaul,"
     "cost,sla_violated\n";
 
+const FrameFormatter::Field&
+FrameFormatter::Format(double number)
+{
+    uint64_t bits = 0;
+    std::memcpy(&bits, &number, sizeof bits);
+    Field& field = m_recent[(bits * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
+    if (field.number != number)
+    {
+        field.number = number;
+        field.size =
+            fmt::format_to(field.text.data(), FMT_COMPILE("{},"), number) - field.text.data();
+    }
+    return field;
+}
+
+template <typename... Numbers>
 void
-AppendFrameRow(std::string& rows,
-               const CellState& cell,
-               const SliceState& slice,
-               const std::string& name)
+FrameFormatter::AppendNumbers(std::string& rows, Numbers... numbers)
+{
+    std::array<char, sizeof(Field::text) * sizeof...(numbers)> text;
+    char* end = text.data();
+    for (double number : {static_cast<double>(numbers)...})
+    {
+        const Field& field = Format(number);
+        std::memcpy(end, field.text.data(), field.text.size());
+        end += field.size;
+    }
+    rows.append(text.data(), end - text.data());
+}
+
+void
+FrameFormatter::AppendRow(std::string& rows,
+                          const CellState& cell,
+                          const SliceState& slice,
+                          const std::string& name)
 {
     const auto& [downlink, uplink] = slice.report.link;
     const auto& quota = slice.quota.amount;

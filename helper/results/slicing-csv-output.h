@@ -18,14 +18,34 @@ std::string CsvText(const std::string& text);
 /// The first line of frames.csv.
 extern const char* const FRAMES_HEADER;
 
-/**
- * Appends a row of frames.csv.
- * \param name the slice's name, from CsvText
- */
-void AppendFrameRow(std::string& rows,
-                    const CellState& cell,
-                    const SliceState& slice,
-                    const std::string& name);
+/// Makes rows of frames.csv, with each number in the fewest digits that read back exactly.
+class FrameFormatter
+{
+  public:
+    /// \param name the slice's name, from CsvText
+    void AppendRow(std::string& rows,
+                   const CellState& cell,
+                   const SliceState& slice,
+                   const std::string& name);
+
+  private:
+    static constexpr int HASH_BITS = 9;
+
+    /// A number and its text, which ends with a comma.
+    struct Field
+    {
+        double number{0};
+        std::array<char, 31> text{'0', ','};
+        uint8_t size{2};
+    };
+
+    template <typename... Numbers>
+    void AppendNumbers(std::string& rows, Numbers... numbers);
+    const Field& Format(double number);
+
+    /// By a hash of the number. Most recur, and copying is several times as fast as formatting.
+    std::vector<Field> m_recent = std::vector<Field>(1 << HASH_BITS);
+};
 
 /// \return the content of delays.csv
 std::string FormatDelays(const Summary& summary);

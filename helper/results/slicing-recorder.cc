@@ -2,8 +2,6 @@
 
 #include "slicing-recorder.h"
 
-#include "slicing-csv-output.h"
-
 #include "ns3/slicing-error.h"
 
 #include <unistd.h>
@@ -134,7 +132,7 @@ Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
                  {downlink.usedRb, uplink.usedRb}};
         if (!recorder->m_folder.empty())
         {
-            AppendFrameRow(recorder->m_rows, state, s, name);
+            recorder->m_formatter.AppendRow(recorder->m_rows, state, s, name);
         }
     }
     if (recorder->m_rows.size() >= ROW_BYTES_PER_WRITE)

@@ -3,7 +3,7 @@
 #ifndef SLICING_RECORDER_H
 #define SLICING_RECORDER_H
 
-#include "slicing-summary.h"
+#include "slicing-csv-output.h"
 
 #include "ns3/slicing-atomic-file.h"
 #include "ns3/slicing-controller.h"
@@ -79,6 +79,7 @@ class Recorder
 
     std::filesystem::path m_folder;
     std::optional<AtomicFile> m_framesFile;
+    FrameFormatter m_formatter;
     std::string m_rows;
     std::vector<CellRecord> m_cells;
 
