@@ -2,6 +2,7 @@
 """The Dask cluster that a campaign runs on."""
 
 import logging
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -22,6 +23,11 @@ _LOCAL_CONFIG = {
 }
 
 
+def _ignore_interrupts() -> None:
+    """Ctrl-C is for the runner, which stops its workers without a traceback from each."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
 @contextmanager
 def local_cluster(workers: int) -> Iterator[Client]:
     """Start workers that run one simulation at a time and listen on loopback only."""
@@ -40,6 +46,7 @@ def local_cluster(workers: int) -> Iterator[Client]:
         ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
+        client.run(_ignore_interrupts)
         yield client
 
 

@@ -13,7 +13,13 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import (
+    EngFormatter,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+    StrMethodFormatter,
+)
 
 from ..results import QUANTITIES, Floats, Run
 from .comparison import Comparison
@@ -172,8 +178,8 @@ def delay_figure(run: Run, slices: Sequence[Delays]) -> Figure:
     for axis in (panel.xaxis, panel.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:g}"))
         axis.set_minor_formatter(NullFormatter())
-    if right < 20 * left:
-        panel.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    if right < 2000 * left:
+        panel.xaxis.set_major_locator(LogLocator(subs=[1, 2, 5]))
     return figure
 
 
@@ -181,7 +187,7 @@ def _band(panel: Axes, x: Floats, samples: Sequence[Floats], pen: Pen) -> None:
     mean, width = np.mean(samples, axis=0), half_width(samples)
     panel.plot(x, mean, marker="." if len(x) < 3 else "", **pen)
     if len(samples) > 1:
-        panel.fill_between(x, mean - width, mean + width, color=pen["color"], alpha=0.15, lw=0)
+        panel.fill_between(x, mean - width, mean + width, color=pen["color"], alpha=0.1, lw=0)
 
 
 def _fit_to_lines(panel: Axes) -> None:
@@ -209,7 +215,7 @@ def learning_figure(comparison: Comparison, agents: Sequence[str], order: Sequen
         [(agent, pens[agent]) for agent in agents],
         height=2.5,
     )
-    cuts = comparison.first.coarse_bins(100)
+    cuts = comparison.first.coarse_bins(100 if comparison.first.frames >= 5000 else 25)
     edges = comparison.first.edges[cuts]
     for agent in agents:
         sums = {seed: run.cumulative_reward[cuts] for seed, run in comparison.agents[agent].items()}
