@@ -139,7 +139,10 @@ TEST(Loader, BuiltInScenariosRun)
 {
     const std::map<std::string, std::string> folders{{"tractor", "tractor-packets"},
                                                      {"tractor-kpi", "tractor-kpi"},
-                                                     {"korea-5g", "korea-5g"}};
+                                                     {"korea-5g", "korea-5g"},
+                                                     {"sla-tractor", "tractor-packets"},
+                                                     {"sla-tractor-kpi", "tractor-kpi"},
+                                                     {"sla-korea-5g", "korea-5g"}};
     const char* data = std::getenv("SLICING_DATA");
     for (const auto& [name, text] : GetBuiltInScenarios())
     {
