@@ -206,6 +206,11 @@ UeGroup::Validate() const
              start.GetSeconds(),
              " s)");
     }
+    // ns-3's waypoint model never ends a walk that takes no time, or longer than its clock holds.
+    if ((speed > 0 && speed < 0.01) || (radius > 0 && radius < 1))
+    {
+        Fail("the UEs' Speed is 0 or at least 0.01 m/s, and their Radius is 0 or at least 1 m");
+    }
     if (radius > 0 && radius < minDistance)
     {
         Fail("the UEs' Radius (", radius, " m) is below their MinDistance (", minDistance, " m)");

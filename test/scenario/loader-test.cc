@@ -46,6 +46,7 @@ TEST(Loader, EachBadInputNamesItsLineAndCause)
         {"[[Slice]]\nDemand = { Type = 'Poison' }", "s.toml:8", "did you mean 'Poisson'"},
         {"Traffic = { Type = 'Capture', File = 'none.csv' }", "s.toml:7", "--data"},
         {"Traffic = 5", "s.toml:7", "must be a table"},
+        {"Ues = { Speed = 1e-300 }", "s.toml:7", "at least 0.01 m/s"},
         {"Ues = { Count = 0 }", "s.toml:7", "out of range"},
         {"Ues = { Distance = 5, Radius = 50 }", "s.toml:7", "not both"},
         {"Ues = { Start = '2s', Stop = '1s' }", "s.toml:7", "not after"},
