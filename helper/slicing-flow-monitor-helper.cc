@@ -2,10 +2,12 @@
 
 #include "slicing-flow-monitor-helper.h"
 
+#include "ns3/config.h"
 #include "ns3/double.h"
 #include "ns3/ipv4-flow-classifier.h"
 #include "ns3/ipv6-flow-classifier.h"
 #include "ns3/node-list.h"
+#include "ns3/object-map.h"
 #include "ns3/slicing-error.h"
 
 #include <fmt/format.h>
@@ -25,6 +27,49 @@ struct FlowNumbering : FlowClassifier
 {
     using FlowClassifier::GetNewFlowId;
 };
+
+/// Stands in for /NodeList in Config paths, with only some of its nodes.
+struct ShortNodeList : Object
+{
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::slicing::ShortNodeList")
+                                .SetParent<Object>()
+                                .AddAttribute("NodeList",
+                                              "The nodes, by id.",
+                                              ObjectMapValue(),
+                                              MakeObjectMapAccessor(&ShortNodeList::nodes),
+                                              MakeObjectMapChecker<Node>());
+        return tid;
+    }
+
+    std::map<uint32_t, Ptr<Node>> nodes;
+};
+
+/// Each probe resolves Config paths to its own node, and ns-3 walks the whole node list for each,
+/// which takes minutes for thousands of UEs. So the probe is shown a list of that node alone.
+void
+InstallProbes(FlowMonitorHelper& helper, const NodeContainer& nodes)
+{
+    std::vector<Ptr<Object>> roots;
+    while (Config::GetRootNamespaceObjectN() > 0)
+    {
+        Config::UnregisterRootNamespaceObject(
+            roots.emplace_back(Config::GetRootNamespaceObject(0)));
+    }
+    auto list = CreateObject<ShortNodeList>();
+    Config::RegisterRootNamespaceObject(list);
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        list->nodes = {{(*node)->GetId(), *node}};
+        helper.Install(NodeContainer(*node));
+    }
+    Config::UnregisterRootNamespaceObject(list);
+    for (const auto& root : roots)
+    {
+        Config::RegisterRootNamespaceObject(root);
+    }
+}
 
 template <typename Device>
 std::vector<Ptr<Device>>
@@ -117,7 +162,8 @@ SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
     m_helper.SetMonitorAttribute("DelayBinWidth", DoubleValue(bound.GetSeconds() / 100));
     m_helper.SetMonitorAttribute("JitterBinWidth", DoubleValue(bound.GetSeconds() / 100));
     m_helper.SetMonitorAttribute("MaxPerHopDelay", TimeValue(m_lossTimer));
-    m_monitor = m_helper.Install(nodes);
+    InstallProbes(m_helper, nodes);
+    m_monitor = m_helper.GetMonitor();
     for (auto* ipv6 = PeekPointer(m_helper.GetClassifier6());
          (ipv6->*&FlowNumbering::GetNewFlowId)() < LAST_IPV4_FLOW;)
     {
