@@ -78,7 +78,7 @@ ActorCriticAgent::Build(uint32_t features)
 }
 
 uint32_t
-ActorCriticAgent::Act(const float* state)
+ActorCriticAgent::Act(const CellState& /* cell */, const float* state)
 {
     return m_learner->Act(state, !IsLearning());
 }

@@ -19,7 +19,7 @@ class ActorCriticAgent : public JointAgent
   private:
     uint32_t GetHistory() const override;
     void Build(uint32_t features) override;
-    uint32_t Act(const float* state) override;
+    uint32_t Act(const CellState& cell, const float* state) override;
     double Update(const learn::Transition& transition) override;
     void Serialize(Archive& archive) override;
 

@@ -3,11 +3,16 @@
 #include "slicing-epsilon-agent.h"
 
 #include "ns3/double.h"
+#include "ns3/uinteger.h"
+
+#include <cmath>
 
 namespace ns3::slicing
 {
 
 NS_OBJECT_ENSURE_REGISTERED(EpsilonGreedyAgent);
+
+constexpr uint32_t LONGEST_SPELL_WITH_QUEUES = 200;
 
 TypeId
 EpsilonGreedyAgent::GetTypeId()
@@ -41,6 +46,12 @@ EpsilonGreedyAgent::GetTypeId()
                           DoubleValue(0.0001),
                           MakeDoubleAccessor(&EpsilonGreedyAgent::m_epsilonIncrease),
                           MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("LongestSpell",
+                          "The most frames for which a random action is held; 0 takes 1 on the "
+                          "frame model and 200 on the others.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&EpsilonGreedyAgent::m_longestSpell),
+                          MakeUintegerChecker<uint32_t>(0, 1000000))
             .AddTraceSource("Epsilon",
                             "The chance of the greedy action in the latest decision.",
                             MakeTraceSourceAccessor(&EpsilonGreedyAgent::m_epsilon),
@@ -49,21 +60,42 @@ EpsilonGreedyAgent::GetTypeId()
 }
 
 uint32_t
-EpsilonGreedyAgent::Act(const float* state)
+EpsilonGreedyAgent::Act(const CellState& cell, const float* state)
 {
     m_epsilon =
         IsLearning()
             ? std::min(m_epsilonEnd,
                        m_epsilonStart + m_epsilonIncrease * static_cast<double>(m_decisions++))
             : 1;
-    return m_random.Uniform() < m_epsilon.Get() ? Best(state) : m_random.Below(GetNActions());
+    if (m_epsilon.Get() == 1)
+    {
+        return Best(state);
+    }
+    // A queue takes many frames to drain, which a new random action in each frame would never show.
+    Spell& spell = m_spells[cell.cell];
+    if (spell.framesLeft == 0 || cell.frame == 0)
+    {
+        const uint32_t byModel = cell.capacity.hasPackets ? LONGEST_SPELL_WITH_QUEUES : 1;
+        spell.framesLeft = static_cast<uint32_t>(
+            std::pow((m_longestSpell > 0 ? m_longestSpell : byModel) + 1, m_random.Uniform()));
+        spell.greedy = m_random.Uniform() < m_epsilon.Get();
+        spell.action = m_random.Below(GetNActions());
+    }
+    --spell.framesLeft;
+    return spell.greedy ? Best(state) : spell.action;
+}
+
+void
+EpsilonGreedyAgent::Spell::Serialize(Archive& archive)
+{
+    archive(framesLeft, greedy, action);
 }
 
 void
 EpsilonGreedyAgent::Serialize(Archive& archive)
 {
     JointAgent::Serialize(archive);
-    archive(m_decisions);
+    archive(m_decisions, m_spells);
 }
 
 } // namespace ns3::slicing

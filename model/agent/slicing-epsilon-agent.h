@@ -22,14 +22,26 @@ class EpsilonGreedyAgent : public JointAgent
     double m_learningRate{};
 
   private:
-    uint32_t Act(const float* state) final;
+    /// Frames that are all greedy, or all take one random action.
+    struct Spell
+    {
+        void Serialize(Archive& archive);
+
+        uint32_t framesLeft{0};
+        bool greedy{false};
+        uint32_t action{0};
+    };
+
+    uint32_t Act(const CellState& cell, const float* state) final;
     /// \return the action of the highest value; ties are broken at random
     virtual uint32_t Best(const float* state) = 0;
 
     double m_epsilonStart{};
     double m_epsilonEnd{};
     double m_epsilonIncrease{};
+    uint32_t m_longestSpell{};
     uint64_t m_decisions{0};
+    std::map<uint32_t, Spell> m_spells; //!< by cell
     TracedValue<double> m_epsilon;
 };
 

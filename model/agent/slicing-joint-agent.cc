@@ -150,7 +150,8 @@ JointAgent::CheckFit(const CellState& state) const
 uint32_t
 JointAgent::GetNFeatures() const
 {
-    return m_layout.slices.size() * m_layout.directions;
+    return m_layout.slices.size() * m_layout.directions *
+           (m_layout.directions > 1 && SeesBacklog() ? 2 : 1);
 }
 
 Allocation
@@ -178,7 +179,7 @@ JointAgent::Decide(const CellState& state)
     }
     try
     {
-        episode.action = Act(episode.history.data());
+        episode.action = Act(state, episode.history.data());
     }
     catch (const std::range_error& error)
     {
@@ -228,8 +229,21 @@ JointAgent::Remember(const CellState& state, std::vector<float>& history) const
         {
             *newest++ =
                 Feature(s.report.link[direction].demandRb, m_layout.band, state.slices.size());
+            if (m_layout.directions > 1 && SeesBacklog())
+            {
+                const double backlog = s.report.link[direction].backlogRb;
+                *newest++ = static_cast<float>(
+                    std::log1p(backlog * static_cast<double>(state.slices.size()) / m_layout.band) /
+                    2);
+            }
         }
     }
+}
+
+bool
+JointAgent::SeesBacklog() const
+{
+    return true;
 }
 
 float

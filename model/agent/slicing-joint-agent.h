@@ -51,6 +51,9 @@ class JointAgent : public Agent
     /// band
     virtual float Feature(double demandRb, uint32_t band, std::size_t slices) const;
 
+    /// \return whether a state holds the backlogs too, where there are queues
+    virtual bool SeesBacklog() const;
+
   private:
     /// What the actions and states mean.
     struct Layout
@@ -80,7 +83,7 @@ class JointAgent : public Agent
     virtual uint32_t GetHistory() const = 0;
     /// Makes a learner that knows nothing. \param features those of one frame
     virtual void Build(uint32_t features) = 0;
-    virtual uint32_t Act(const float* state) = 0;
+    virtual uint32_t Act(const CellState& cell, const float* state) = 0;
     /// \return the squared TD error
     virtual double Update(const learn::Transition& transition) = 0;
 

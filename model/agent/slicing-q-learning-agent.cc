@@ -59,6 +59,12 @@ QLearningAgent::Feature(double demandRb, uint32_t band, std::size_t /* slices */
     return static_cast<float>(std::round(std::min<double>(demandRb, band) / m_stateStep));
 }
 
+bool
+QLearningAgent::SeesBacklog() const
+{
+    return false;
+}
+
 void
 QLearningAgent::Build(uint32_t features)
 {

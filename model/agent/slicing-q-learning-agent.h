@@ -28,6 +28,7 @@ class QLearningAgent : public EpsilonGreedyAgent
 
     uint32_t GetHistory() const override;
     float Feature(double demandRb, uint32_t band, std::size_t slices) const override;
+    bool SeesBacklog() const override;
     void Build(uint32_t features) override;
     uint32_t Best(const float* state) override;
     double Update(const learn::Transition& transition) override;
