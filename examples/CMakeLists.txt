@@ -3,3 +3,11 @@ build_lib_example(
   SOURCE_FILES slicing-sim.cc
   LIBRARIES_TO_LINK ${libslicing}
 )
+
+foreach(example tutorial own-agent multi-cell flow-analysis)
+  build_lib_example(
+    NAME slicing-${example}
+    SOURCE_FILES slicing-${example}.cc
+    LIBRARIES_TO_LINK ${libslicing}
+  )
+endforeach()

@@ -3,6 +3,7 @@
 #include "slicing-helper.h"
 
 #include "ns3/pointer.h"
+#include "ns3/slicing-attributes.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-type-names.h"
 #include "ns3/uinteger.h"
@@ -41,13 +42,13 @@ SlicingHelper::SlicingHelper()
 void
 SlicingHelper::SetCellAttribute(const std::string& name, const AttributeValue& value)
 {
-    m_cell.Set(name, value);
+    SetChecked(m_cell, name, value);
 }
 
 void
 SlicingHelper::SetControllerAttribute(const std::string& name, const AttributeValue& value)
 {
-    m_controller.Set(name, value);
+    SetChecked(m_controller, name, value);
 }
 
 void
@@ -64,13 +65,29 @@ SlicingHelper::SetAgentAttribute(const std::string& name, const AttributeValue& 
     {
         Fail("name the agent with SetAgent before setting its attribute ", name);
     }
-    m_agent.Set(name, value);
+    SetChecked(m_agent, name, value);
 }
 
 void
 SlicingHelper::SetAgent(Ptr<Agent> agent)
 {
     m_sharedAgent = agent;
+}
+
+Ptr<Slice>
+SlicingHelper::AddSlice(const std::string& name,
+                        Service service,
+                        const std::vector<std::pair<std::string, std::string>>& attributes)
+{
+    auto slice = CreateObject<Slice>();
+    slice->name = name;
+    slice->service = service;
+    for (const auto& [key, text] : attributes)
+    {
+        SetChecked(*slice, key, text);
+    }
+    AddSlice(slice);
+    return slice;
 }
 
 void
@@ -150,6 +167,24 @@ SlicingHelper::InstallUes(const NodeContainer& nodes,
         devices.Add(device);
     }
     return devices;
+}
+
+void
+SlicingHelper::MapPort(const NetDeviceContainer& ues, uint16_t port, const std::string& slice)
+{
+    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    {
+        Expect<UeNetDevice>(*ue)->MapPort(port, slice);
+    }
+}
+
+void
+SlicingHelper::MapDscp(const NetDeviceContainer& ues, uint8_t dscp, const std::string& slice)
+{
+    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    {
+        Expect<UeNetDevice>(*ue)->MapDscp(dscp, slice);
+    }
 }
 
 void

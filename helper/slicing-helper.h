@@ -39,20 +39,11 @@ class SlicingHelper : public PcapHelperForDevice
 
     /**
      * Adds a slice to all cells, also in mid-run.
-     * \param attributes further names and values, such as "MinRb", UintegerValue(8)
+     * \param attributes further names and values, such as {{"MinRb", "8"}, {"DelayBound", "5ms"}}
      */
-    template <typename... Attributes>
-    Ptr<Slice> AddSlice(const std::string& name, Service service, Attributes&&... attributes)
-    {
-        auto slice =
-            ObjectFactory(Slice::GetTypeId().GetName(), std::forward<Attributes>(attributes)...)
-                .template Create<Slice>();
-        slice->name = name;
-        slice->service = service;
-        AddSlice(slice);
-        return slice;
-    }
-
+    Ptr<Slice> AddSlice(const std::string& name,
+                        Service service,
+                        const std::vector<std::pair<std::string, std::string>>& attributes = {});
     void AddSlice(Ptr<Slice> slice);
 
     /// Makes each node a gNB, with a controller that starts with the simulation.
@@ -65,6 +56,11 @@ class SlicingHelper : public PcapHelperForDevice
     NetDeviceContainer InstallUes(const NodeContainer& nodes,
                                   const std::string& slice,
                                   Ptr<NetDevice> gnb = nullptr) const;
+
+    /// Sends the UEs' flows that have this port at either end through a slice. Earlier rules win.
+    static void MapPort(const NetDeviceContainer& ues, uint16_t port, const std::string& slice);
+    /// The same for the packets with this DSCP.
+    static void MapDscp(const NetDeviceContainer& ues, uint8_t dscp, const std::string& slice);
 
     /// Moves a UE to another cell now. It keeps its address and its queued packets.
     static void Handover(Ptr<NetDevice> ue, Ptr<NetDevice> gnb);

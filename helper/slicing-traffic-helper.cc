@@ -7,10 +7,10 @@
 #include "ns3/ipv4.h"
 #include "ns3/ipv6.h"
 #include "ns3/pointer.h"
+#include "ns3/slicing-attributes.h"
 #include "ns3/slicing-capture-source.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-service-source.h"
-#include "ns3/slicing-suggest.h"
 #include "ns3/string.h"
 #include "ns3/udp-socket-factory.h"
 #include "ns3/uinteger.h"
@@ -117,26 +117,7 @@ TrafficHelper::TrafficHelper(const std::string& sourceType)
 TrafficHelper&
 TrafficHelper::SetAttribute(const std::string& name, const AttributeValue& value)
 {
-    const TypeId tid = m_factory.GetTypeId();
-    TypeId::AttributeInformation info;
-    if (!tid.LookupAttributeByName(name, &info))
-    {
-        std::vector<std::string> known;
-        for (std::size_t i = 0; i < tid.GetAttributeN(); ++i)
-        {
-            known.push_back(tid.GetAttribute(i).name);
-        }
-        Fail(tid.GetName(), " has no attribute '", name, "'", Suggest(name, known));
-    }
-    if (!info.checker->CreateValidValue(value))
-    {
-        Fail(tid.GetName(),
-             ": the value of ",
-             name,
-             " is out of range, or is not a ",
-             info.checker->GetValueTypeName());
-    }
-    m_factory.Set(name, value);
+    SetChecked(m_factory, name, value);
     return *this;
 }
 

@@ -392,6 +392,26 @@ SetChecked(ObjectBase& object, const std::string& name, const std::string& text)
 }
 
 void
+SetChecked(ObjectFactory& factory, const std::string& name, const AttributeValue& value)
+{
+    auto checker = RequireAttribute(factory.GetTypeId(), name).checker;
+    if (const auto* text = dynamic_cast<const StringValue*>(&value))
+    {
+        factory.Set(name, *ParseValue(name, checker, text->Get()));
+        return;
+    }
+    if (!checker->Check(value))
+    {
+        Fail(factory.GetTypeId().GetName(),
+             ": the value of ",
+             name,
+             " is out of range, or is not a ",
+             checker->GetValueTypeName());
+    }
+    factory.Set(name, value);
+}
+
+void
 SetDefaultChecked(const std::string& name, const std::string& text)
 {
     std::vector<std::string> known;

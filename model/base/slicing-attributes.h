@@ -3,7 +3,7 @@
 #ifndef SLICING_ATTRIBUTES_H
 #define SLICING_ATTRIBUTES_H
 
-#include "ns3/object-base.h"
+#include "ns3/object-factory.h"
 #include "ns3/type-id.h"
 
 #include <optional>
@@ -39,6 +39,10 @@ Ptr<const AttributeValue> ParseValue(const std::string& name,
 
 /// Sets an attribute from text.
 void SetChecked(ObjectBase& object, const std::string& name, const std::string& text);
+
+/// Sets an attribute of the objects that a factory makes, from text or from a value of its own
+/// type.
+void SetChecked(ObjectFactory& factory, const std::string& name, const AttributeValue& value);
 
 /// Sets a global value, such as RngRun, or a default, such as ns3::slicing::Slice::MinRb.
 void SetDefaultChecked(const std::string& name, const std::string& text);

@@ -108,8 +108,18 @@ Gnb::Cross(const Backhaul::Waiting& waiting, Nanos now)
     else if (Gnb* other = waiting.ue->GetGnb())
     {
         waiting.lane->books->meters[DOWNLINK].Withdraw(entry.arrival, entry.bytes, entry.bytes);
+        // An idle cell is behind, and would send the packet in a slot that is past. One that is
+        // running has called this one, and goes on by itself.
+        const bool idle = !other->m_running;
+        if (idle)
+        {
+            other->CatchUp();
+        }
         other->Queue(*waiting.bearer, entry, now);
-        other->Arm();
+        if (idle)
+        {
+            other->Arm();
+        }
     }
     else
     {

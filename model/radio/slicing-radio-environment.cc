@@ -307,6 +307,7 @@ RadioEnvironment::NoteMove(Ptr<RadioEnvironment> environment,
 void
 RadioEnvironment::Enter(UeChannel* ue)
 {
+    ue->traceSeed = Random(m_seed, TRACE_DRAWS, ue->id)();
     if (ue->HasTrace() && !ue->mobility)
     {
         return;

@@ -20,7 +20,8 @@ enum RadioDraws
     FADING_DRAWS,
     BLOCK_DRAWS,
     PREAMBLE_DRAWS,
-    BACKOFF_DRAWS
+    BACKOFF_DRAWS,
+    TRACE_DRAWS
 };
 
 /**

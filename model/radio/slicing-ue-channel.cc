@@ -35,15 +35,18 @@ UeChannel::UpdateMeans()
 double
 UeChannel::ReadTrace(Nanos time)
 {
-    // A step is drawn once, so that a report and a transmission agree about a random law too.
     auto step = static_cast<uint64_t>(std::max<Nanos>(0, time) / tracePeriod.GetNanoSeconds());
     auto& [key, sinr] = m_samples[step % m_samples.size()];
     if (key != step + 1)
     {
+        // Only steps with traffic are read, so each has dice of its own: the channel must not
+        // depend on the agent.
+        Dice dice(traceSeed);
+        dice.random = Random(traceSeed, step);
+        const double value = (sinrTrace ? sinrTrace : cqiTrace)->Roll(step, dice);
         key = step + 1;
-        sinr = sinrTrace ? std::pow(10, std::clamp(sinrTrace->Draw(step), -100.0, 100.0) / 10)
-                         : site->sinrOfCqi[static_cast<std::size_t>(
-                               std::min(15.0, cqiTrace->DrawWhole(step)))];
+        sinr = sinrTrace ? std::pow(10, std::clamp(value, -100.0, 100.0) / 10)
+                         : site->sinrOfCqi[std::lround(std::clamp(value, 0.0, 15.0))];
     }
     return sinr;
 }

@@ -95,6 +95,7 @@ class UeChannel
     bool entered{false};       //!< the environment has set up its fading
     PacketPort* port{nullptr}; //!< null on the slot model
     std::unique_ptr<PerDirection<Fading>> fading;
+    uint64_t traceSeed{0};
     uint64_t uplinkRbs{0};
 
   private:
