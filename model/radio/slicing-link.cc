@@ -45,7 +45,8 @@ LinkModel::LinkModel(const RadioParameters& parameters,
       m_reportDelay(parameters.cqiDelay.GetNanoSeconds())
 {
     // A fixed error rate says nothing about the MCS, so the loop has nothing to act on.
-    double step = parameters.bler < 0 && parameters.mcs < 0 ? parameters.outerLoopStep : 0;
+    const double step = parameters.outerLoopStep;
+    m_outerLoop = parameters.bler < 0 && parameters.mcs < 0 && step > 0;
     m_onFailure = std::pow(10, -step / 10);
     m_onSuccess = std::pow(10, step / 10 * target / (1 - target));
 
@@ -79,8 +80,14 @@ Link::Report(const LinkModel& model, UeChannel& channel, Nanos now)
     }
     const Nanos received = now - now % model.m_reportPeriod;
     m_nextReport = received + model.m_reportPeriod;
-    const double sinr =
-        m_correction * channel.GetSinr(model.m_direction, received - model.m_reportDelay);
+    m_reported = channel.GetSinr(model.m_direction, received - model.m_reportDelay);
+    Choose(model);
+}
+
+void
+Link::Choose(const LinkModel& model)
+{
+    const double sinr = m_correction * m_reported;
     const auto& thresholds = model.m_thresholds;
     while (m_mcs + 1 < thresholds.size() && sinr >= thresholds[m_mcs + 1])
     {

@@ -46,6 +46,7 @@ class LinkModel
     double m_gap;
     Nanos m_reportPeriod;
     Nanos m_reportDelay;
+    bool m_outerLoop;
     double m_onFailure; //!< the outer loop's factors
     double m_onSuccess;
     std::vector<double> m_thresholds;
@@ -70,16 +71,20 @@ class Link
     void Feedback(const LinkModel& model, bool success)
     {
         // At either end of the table, the loop would wind up with no effect on the error rate.
-        if (success ? m_mcs + 1 < model.m_thresholds.size() : m_mcs > 0)
+        if (model.m_outerLoop && (success ? m_mcs + 1 < model.m_thresholds.size() : m_mcs > 0))
         {
+            // It acts at once: waiting for the next report, it would fail until then and overshoot.
             m_correction *= success ? model.m_onSuccess : model.m_onFailure;
+            Choose(model);
         }
     }
 
   private:
     void Report(const LinkModel& model, UeChannel& channel, Nanos now);
+    void Choose(const LinkModel& model);
 
     Nanos m_nextReport{0};
+    double m_reported{0};
     double m_correction{1};
     uint32_t m_mcs{0};
 };
