@@ -193,7 +193,7 @@ TEST(DqnAgent, StopsWhenItDiverges)
 
 TEST(DqnAgent, RefusesBadSizes)
 {
-    auto validate = [](const Setting& setting) {
+    auto validate = [](const Given& setting) {
         return [setting] {
             FrameRun(MakeAgent("Dqn", {setting}), ThesisLaws(1)).controller->Validate();
         };

@@ -15,7 +15,7 @@
 namespace ns3::slicing
 {
 
-using Settings = std::vector<Setting>;
+using Settings = std::vector<Given>;
 using Rbs = std::vector<uint32_t>;
 
 inline Ptr<Agent>
