@@ -29,8 +29,12 @@ build_lib(
   IGNORE_PCH
 )
 
+include(cmake/python.cmake)
 include(cmake/torch.cmake)
 
+if(SLICING_PYTHON)
+  add_subdirectory(python/bindings)
+endif()
 if(SLICING_TESTS)
   add_subdirectory(test)
 endif()

@@ -6,6 +6,7 @@
 #include <fmt/compile.h>
 
 #include <cstring>
+#include <tuple>
 
 namespace ns3::slicing
 {
@@ -23,6 +24,32 @@ const char* const FRAMES_HEADER =
     "frame,time_s,cell,slice,demand_rb,allocated_rb,used_rb,processing,delay,fee,rb_penalty,"
     "delay_penalty,reward,uplink_demand_rb,uplink_allocated_rb,uplink_used_rb,buffer,backhaul,"
     "cost,sla_violated\n";
+
+FrameValues
+GetFrameValues(const CellState& cell, const SliceState& slice)
+{
+    const auto& [downlink, uplink] = slice.report.link;
+    const auto& quota = slice.quota.amount;
+    auto share = [&](Resource resource) {
+        return cell.capacity.Limits(resource) ? quota[resource] : 0;
+    };
+    return {downlink.demandRb,
+            quota[DOWNLINK_RB],
+            downlink.usedRb,
+            quota[PROCESSING],
+            slice.report.Delay(),
+            slice.reward.fee,
+            slice.reward.rbPenalty,
+            slice.reward.delayPenalty,
+            slice.reward.Total(),
+            uplink.demandRb,
+            quota[UPLINK_RB],
+            uplink.usedRb,
+            share(BUFFER),
+            share(BACKHAUL),
+            slice.reward.cost,
+            static_cast<double>(slice.report.SlaViolated())};
+}
 
 const FrameFormatter::Field&
 FrameFormatter::Format(double number)
@@ -60,34 +87,14 @@ FrameFormatter::AppendRow(std::string& rows,
                           const SliceState& slice,
                           const std::string& name)
 {
-    const auto& [downlink, uplink] = slice.report.link;
-    const auto& quota = slice.quota.amount;
-    auto share = [&](Resource resource) {
-        return cell.capacity.Limits(resource) ? quota[resource] : 0;
-    };
     AppendNumbers(rows,
                   cell.frame,
                   static_cast<double>(cell.frameStart.GetNanoSeconds()) / 1e9,
                   cell.cell);
     rows += name;
     rows += ',';
-    AppendNumbers(rows,
-                  downlink.demandRb,
-                  quota[DOWNLINK_RB],
-                  downlink.usedRb,
-                  quota[PROCESSING],
-                  slice.report.Delay(),
-                  slice.reward.fee,
-                  slice.reward.rbPenalty,
-                  slice.reward.delayPenalty,
-                  slice.reward.Total(),
-                  uplink.demandRb,
-                  quota[UPLINK_RB],
-                  uplink.usedRb,
-                  share(BUFFER),
-                  share(BACKHAUL),
-                  slice.reward.cost,
-                  slice.report.SlaViolated());
+    std::apply([&](auto... values) { AppendNumbers(rows, values...); },
+               GetFrameValues(cell, slice));
     rows.back() = '\n';
 }
 

@@ -18,6 +18,11 @@ std::string CsvText(const std::string& text);
 /// The first line of frames.csv.
 extern const char* const FRAMES_HEADER;
 
+/// The numbers that follow the slice's name in a row of frames.csv.
+using FrameValues = std::array<double, 16>;
+
+FrameValues GetFrameValues(const CellState& cell, const SliceState& slice);
+
 /// Makes rows of frames.csv, with each number in the fewest digits that read back exactly.
 class FrameFormatter
 {

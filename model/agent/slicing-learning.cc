@@ -19,6 +19,8 @@ namespace
 constexpr uint32_t MAX_UNITS = 4096;
 constexpr std::size_t MAX_LAYERS = 16;
 
+void (*g_guard)() = nullptr;
+
 std::filesystem::path
 LibraryFile()
 {
@@ -43,6 +45,10 @@ OpenLibrary()
              " is missing. Install LibTorch and build again with -DSLICING_TORCH=ON, or take an "
              "agent that needs none, such as forecast or q-learning");
     }
+    if (g_guard)
+    {
+        g_guard();
+    }
     void* handle = dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL);
     void* entry = handle ? dlsym(handle, "SlicingLearnLibrary") : nullptr;
     if (!entry)
@@ -65,6 +71,12 @@ GetLearnLibrary()
 {
     static const learn::Library& library = OpenLibrary();
     return library;
+}
+
+void
+SetLearnLibraryGuard(void (*guard)())
+{
+    g_guard = guard;
 }
 
 bool

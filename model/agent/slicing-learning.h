@@ -16,6 +16,12 @@ namespace ns3::slicing
  */
 const learn::Library& GetLearnLibrary();
 
+/**
+ * Names a function to call before the library is loaded. A host that has a LibTorch of its own,
+ * such as Python, throws from it to keep a second one out of the process.
+ */
+void SetLearnLibraryGuard(void (*guard)());
+
 /// \return whether the library's file exists, as it does in a build with LibTorch
 bool HasLearnLibrary();
 

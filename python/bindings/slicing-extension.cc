@@ -1,0 +1,266 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-driver.h"
+#include "slicing-environment.h"
+
+#include "ns3/slicing-attributes.h"
+#include "ns3/slicing-built-in.h"
+#include "ns3/slicing-learning.h"
+#include "ns3/slicing-observation.h"
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace py = pybind11;
+
+namespace
+{
+
+/// NumPy's C interface is avoided, since pybind11 before 2.12 misreads the arrays of NumPy 2.
+template <typename T>
+py::bytearray
+ToBytes(const std::vector<T>& values)
+{
+    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+void
+TranslateError(std::exception_ptr thrown)
+{
+    try
+    {
+        std::rethrow_exception(thrown);
+    }
+    catch (const Error& error)
+    {
+        // A message may quote a file that is not UTF-8.
+        const auto message = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+        PyErr_SetObject(py::module_::import("ns3_slicing.errors").attr("SlicingError").ptr(),
+                        message.ptr());
+    }
+}
+
+void
+BindEnvironment(py::module_& module)
+{
+    py::class_<Environment>(module, "Environment")
+        .def(py::init([](const std::string& scenario,
+                         const std::vector<std::string>& overrides,
+                         const std::string& data,
+                         uint32_t maxSlices,
+                         uint32_t resources,
+                         uint32_t actionStep) {
+            return std::make_unique<Environment>(
+                LoadScenario(scenario, overrides, data),
+                Environment::Encoding{maxSlices, resources, actionStep});
+        }))
+        .def("describe",
+             [](const Environment& self) {
+                 return py::make_tuple(self.GetSliceNames(),
+                                       self.GetScenario().layout->cells,
+                                       self.GetRows(),
+                                       self.GetActions(),
+                                       self.GetScenario().run->frames);
+             })
+        .def("reset",
+             [](Environment& self, uint64_t run) {
+                 self.Reset(run);
+                 return ToBytes(self.GetObservation());
+             })
+        .def("step",
+             [](Environment& self, const std::vector<double>& action) {
+                 const double reward = self.Step(action);
+                 return py::make_tuple(ToBytes(self.GetObservation()),
+                                       reward,
+                                       ToBytes(self.GetFrame()));
+             })
+        .def("close", &Environment::Close);
+}
+
+/// Reads the fields of a Python record, such as a Report.
+struct Fields
+{
+    py::object record;
+    std::string place;
+
+    double Number(const char* name, double least = 0, double most = 1e18) const
+    {
+        const py::object field = record.attr(name);
+        const double value = PyFloat_AsDouble(field.ptr());
+        if (PyErr_Occurred() || !(value >= least && value <= most))
+        {
+            PyErr_Clear();
+            Fail(place,
+                 name,
+                 " is ",
+                 std::string(py::repr(field)),
+                 ", but must be a number from ",
+                 least,
+                 " to ",
+                 most);
+        }
+        return value;
+    }
+
+    double Share(const char* name) const
+    {
+        return Number(name, 0, 1);
+    }
+
+    uint64_t Count(const char* name, double least = 0, double most = 1e18) const
+    {
+        return std::llround(Number(name, least, most));
+    }
+
+    bool Flag(const char* name) const
+    {
+        return Share(name) > 0;
+    }
+
+    bool Has(const char* name) const
+    {
+        return !record.attr(name).is_none();
+    }
+};
+
+LinkReport
+ReadLink(const Fields& fields)
+{
+    LinkReport link;
+    link.demandRb = fields.Number("demand_rb");
+    link.usedRb = fields.Number("used_rb");
+    link.backlogRb = fields.Number("backlog_rb");
+    link.backlogBytes = fields.Number("backlog_bytes");
+    link.bytesPerRb = fields.Number("bytes_per_rb");
+    link.delay = fields.Number("delay");
+    link.offeredBytes = fields.Count("offered_bytes");
+    link.servedBytes = fields.Count("served_bytes");
+    link.offeredPackets = fields.Count("offered_packets");
+    link.deliveredPackets = fields.Count("delivered_packets");
+    link.droppedPackets = fields.Count("dropped_packets");
+    link.duePackets = fields.Count("due_packets");
+    link.latePackets = fields.Count("late_packets");
+    link.sla = {fields.Share("late_ratio"),
+                fields.Share("loss_ratio"),
+                fields.Share("rate_ratio"),
+                fields.Flag("delay_missed"),
+                fields.Flag("rate_missed"),
+                fields.Flag("loss_missed")};
+
+    const double waiting = std::max(link.demandRb, link.usedRb + link.backlogRb);
+    link.idle = waiting == 0;
+    link.satisfaction = fields.Has("satisfaction") ? fields.Share("satisfaction")
+                        : link.idle                ? 1
+                                                   : link.usedRb / waiting;
+    return link;
+}
+
+Driver::Outcome
+ReadOutcome(const Fields& fields)
+{
+    Driver::Outcome outcome;
+    for (auto direction : DIRECTIONS)
+    {
+        const char* name = DIRECTION_NAMES[direction];
+        if (fields.Has(name))
+        {
+            outcome.report.link[direction] =
+                ReadLink({fields.record.attr(name), fields.place + name + "."});
+        }
+    }
+    outcome.report.usedProcessing = fields.Number("used_processing");
+    outcome.report.usedBuffer = fields.Number("used_buffer");
+    outcome.report.usedBackhaul = fields.Number("used_backhaul");
+    outcome.report.ues = fields.Count("ues", 0, UINT32_MAX);
+    outcome.reward.cost = fields.Number("cost");
+    outcome.reward.fee = fields.Number("reward", -1e18) + outcome.reward.cost;
+    return outcome;
+}
+
+std::unique_ptr<Driver>
+MakeDriver(const std::string& agent,
+           const Driver::Attributes& attributes,
+           uint64_t run,
+           const py::object& cell)
+{
+    const Fields fields{cell, "Cell."};
+    Capacity capacity;
+    capacity.rb[DOWNLINK] = fields.Count("downlink_rb", 1, MAX_RBS);
+    capacity.rb[UPLINK] = fields.Count("uplink_rb", 0, MAX_RBS);
+    capacity.processing = fields.Number("processing");
+    capacity.bufferBytes = fields.Count("buffer_bytes");
+    capacity.backhaulBps = fields.Count("backhaul_bps");
+    capacity.processingTied = fields.Flag("tie_processing");
+    capacity.hasPackets = fields.Flag("queues");
+    capacity.lends = fields.Flag("lends");
+    return std::make_unique<Driver>(agent,
+                                    attributes,
+                                    run,
+                                    capacity,
+                                    Seconds(fields.Number("frame_s", 125e-6, 100)));
+}
+
+void
+BindDriver(py::module_& module)
+{
+    py::class_<Driver>(module, "Driver")
+        .def(py::init(&MakeDriver))
+        .def("add_slice", &Driver::AddSlice)
+        .def("set_present", &Driver::SetPresent)
+        .def("decide",
+             [](Driver& self) {
+                 py::dict quotas;
+                 for (const auto& s : self.Decide().slices)
+                 {
+                     quotas[py::str(s.slice->name)] = py::make_tuple(s.quota.Rb(DOWNLINK),
+                                                                     s.quota.Rb(UPLINK),
+                                                                     s.quota.amount[PROCESSING],
+                                                                     s.quota.amount[BUFFER],
+                                                                     s.quota.amount[BACKHAUL]);
+                 }
+                 return quotas;
+             })
+        .def("observe",
+             [](Driver& self, const std::map<std::string, py::object>& reports) {
+                 std::map<std::string, Driver::Outcome> outcomes;
+                 for (const auto& [name, report] : reports)
+                 {
+                     outcomes[name] = ReadOutcome({report, "slice '" + name + "': "});
+                 }
+                 self.Observe(std::move(outcomes));
+             })
+        .def("set",
+             [](Driver& self, const std::string& name, const std::string& text) {
+                 SetChecked(self.GetAgent(), name, text);
+             })
+        .def("reset", &Driver::Reset)
+        .def("save", &Driver::Save)
+        .def("load", &Driver::Load);
+}
+
+} // namespace
+
+PYBIND11_MODULE(_core, module)
+{
+    py::register_local_exception_translator(&TranslateError);
+    SetLearnLibraryGuard([] { py::module_::import("ns3_slicing.libtorch").attr("claim")(); });
+
+    module.attr("PYTORCH_VERSION") = SLICING_PYTORCH_VERSION;
+    module.attr("OBSERVATION_COLUMNS") = py::tuple(py::cast(GetObservationColumns()));
+    module.attr("FRAME_COLUMNS") = py::tuple(py::cast(Environment::GetFrameColumns()));
+    py::list scenarios;
+    for (const auto& [name, text] : GetBuiltInScenarios())
+    {
+        scenarios.append(name);
+    }
+    module.attr("SCENARIOS") = py::tuple(scenarios);
+    BindEnvironment(module);
+    BindDriver(module);
+}
+
+} // namespace ns3::slicing
