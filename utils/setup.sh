@@ -6,7 +6,7 @@ build=$root/build
 
 # The packages are Debian's, so the interpreter must be Debian's too.
 python=/usr/bin/python3
-export PYTHONPATH=$root/python${PYTHONPATH:+:$PYTHONPATH}
+export PYTHONPATH=$root/python:$build/python${PYTHONPATH:+:$PYTHONPATH}
 
 # Lets checkouts and build folders in different places share compiled objects.
 export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1

@@ -4,8 +4,9 @@
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
-install_packages "${product_packages[@]}" libgtest-dev libgmock-dev python3-pytest
-configure "$build" -DSLICING_TESTS=ON
+install_packages "${product_packages[@]}" libgtest-dev libgmock-dev python3-pytest \
+    pybind11-dev python3-dev
+configure "$build" -DSLICING_TESTS=ON -DSLICING_PYTHON=ON -DPython_EXECUTABLE="$python"
 compile "$build"
 
 ctest --test-dir "$build" --parallel "$(nproc)" --output-on-failure --no-tests=error --progress

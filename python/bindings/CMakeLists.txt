@@ -21,6 +21,8 @@ function(slicing_ship target folder)
     file(REAL_PATH ${pytorch_folder}/.. installed_in)
     file(RELATIVE_PATH relative ${installed_in} ${slicing_pytorch_libraries})
     list(APPEND paths ${site_packages}/${relative} ${slicing_pytorch_libraries})
+    # The linker, unlike the loader, would look there for what ns-3's libraries need.
+    target_link_options(${target} PRIVATE LINKER:--allow-shlib-undefined)
   endif()
   set_target_properties(${target} PROPERTIES
     BUILD_RPATH "${slicing_pytorch_libraries}"

@@ -1,8 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""File names made from users' text."""
+"""File names made from users' text, and text made from their values."""
 
 import hashlib
 import re
+
+Value = str | int | float
+
+
+def value_text(value: Value) -> str:
+    """Return an attribute's value as ns-3 reads it."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def slug(text: str) -> str:

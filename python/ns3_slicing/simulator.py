@@ -3,11 +3,13 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from .errors import SlicingError
 
 PROGRAM = "slicing-sim"
+_PACKAGE = Path(__file__).resolve().parent
 
 
 def find_simulator(given: str | None = None) -> Path:
@@ -17,10 +19,9 @@ def find_simulator(given: str | None = None) -> Path:
             return Path(found).absolute()
         source = "--simulator" if given else "SLICING_SIM"
         raise SlicingError(f"{source}: '{named}' is not a program")
-    package = Path(__file__).resolve().parent
     for candidate in (
-        package / "bin" / PROGRAM,
-        package.parents[1] / "build/bin" / PROGRAM,
+        _PACKAGE / "bin" / PROGRAM,
+        _PACKAGE.parents[1] / "build/bin" / PROGRAM,
         PROGRAM,
     ):
         if found := shutil.which(candidate):
@@ -28,3 +29,8 @@ def find_simulator(given: str | None = None) -> Path:
     raise SlicingError(
         f"{PROGRAM} was not found. Build it, or name it with --simulator or SLICING_SIM."
     )
+
+
+def main() -> None:
+    """The slicing-sim command of an installed package."""
+    os.execv(_PACKAGE / "bin" / PROGRAM, [PROGRAM, *sys.argv[1:]])

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import SlicingError, suggest
+from ..names import value_text
 
 T = TypeVar("T", str, int, bool)
 
@@ -108,7 +109,7 @@ class Entry:
     def _text(self, path: str, value: object) -> str:
         if not isinstance(value, str | int | float):
             self.fail(f"{path} needs a number, true, false or text; lists of values go in Grid")
-        return str(value).lower() if isinstance(value, bool) else str(value)
+        return value_text(value)
 
     def settings(self) -> dict[str, str]:
         return {path: self._text(path, value) for path, value in self._leaves("Set")}
