@@ -87,19 +87,18 @@ Meter::EndFrame(Slots slots)
 
     LinkReport report;
     uint64_t packets = counts.delivered + counts.dropped + m_totals.underWay;
-    uint64_t waiting = m_frame.servedBytes + m_frame.discardedBytes + m_unsentBytes;
     report.idle = packets == 0;
     if (!report.idle)
     {
         uint64_t ages = m_totals.underWay * static_cast<uint64_t>(m_start) - m_arrivalSum;
         report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
     }
-    report.satisfaction = waiting > 0 ? real(m_frame.servedBytes) / real(waiting) : 1;
     report.demandRb = m_frame.demandRbs / slots.mean;
     report.usedRb = real(m_frame.usedRbs) / std::max(1.0, slots.actual);
     report.bytesPerRb = m_bytesPerRb;
     report.offeredBytes = counts.offeredBytes;
     report.servedBytes = m_frame.servedBytes;
+    report.discardedBytes = m_frame.discardedBytes;
     report.offeredPackets = m_frame.offered;
     report.deliveredPackets = counts.delivered;
     report.droppedPackets = counts.dropped;

@@ -94,7 +94,7 @@ class Meter
         double actual; //!< those that did in this frame
     };
 
-    /// \return the frame's report, but for the backlog and the estimate
+    /// \return the frame's report, but for the backlog, the satisfaction and the estimate
     LinkReport EndFrame(Slots slots);
 
     /// \return the bytes that have been offered, and neither transmitted nor dropped

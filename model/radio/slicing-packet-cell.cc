@@ -156,6 +156,11 @@ PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
 void
 PacketCell::SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots)
 {
+    // Uplink bytes wait for the agent's RBs only once they are reported. Counting them sooner would
+    // make a slice look starved for its access delay, which no allocation changes.
+    const uint64_t waiting = link.servedBytes + link.discardedBytes + bytes;
+    link.satisfaction =
+        waiting > 0 ? static_cast<double>(link.servedBytes) / static_cast<double>(waiting) : 1;
     link.backlogBytes = static_cast<double>(bytes);
     link.backlogRb = bytes > 0 ? link.backlogBytes / (link.bytesPerRb * meanSlots) : 0;
 }

@@ -127,7 +127,7 @@ class PacketCell : public Cell
     /// For EndFrame: fills in the reports, but for backlog, buffer, backhaul and UEs.
     void Report(CellState& state, PerDirection<Meter::Slots> slots);
 
-    /// For EndFrame, after Report.
+    /// For EndFrame, after Report: sets the backlog that the gNB knows of, and the satisfaction.
     static void SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots);
 
   private:

@@ -36,6 +36,7 @@ struct LinkReport
     double delay{0};        //!< D, in seconds; without a unit on the frame model
     uint64_t offeredBytes{0};
     uint64_t servedBytes{0};
+    uint64_t discardedBytes{0}; //!< dropped before they were served
     uint64_t offeredPackets{0};
     uint64_t deliveredPackets{0};
     uint64_t droppedPackets{0};
