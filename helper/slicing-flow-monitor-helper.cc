@@ -173,13 +173,20 @@ SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
     return m_monitor;
 }
 
-std::vector<SliceFlows>
-SliceFlowMonitorHelper::GetSlices()
+Ptr<FlowMonitor>
+SliceFlowMonitorHelper::GetMonitor() const
 {
     if (!m_monitor)
     {
         Fail("FlowMonitor has not been installed");
     }
+    return m_monitor;
+}
+
+std::vector<SliceFlows>
+SliceFlowMonitorHelper::GetSlices()
+{
+    GetMonitor()->CheckForLostPackets();
     std::map<IpBytes, Ptr<UeNetDevice>> ues;
     for (const auto& device : AllDevices<UeNetDevice>())
     {
@@ -189,7 +196,6 @@ SliceFlowMonitorHelper::GetSlices()
         }
     }
 
-    m_monitor->CheckForLostPackets();
     std::map<std::pair<std::string, Direction>, SliceFlows> groups;
     for (const auto& [id, stats] : m_monitor->GetFlowStats())
     {
@@ -222,7 +228,7 @@ void
 SliceFlowMonitorHelper::WriteXml(std::ostream& out) const
 {
     out << "<?xml version=\"1.0\" ?>\n";
-    m_monitor->SerializeToXmlStream(out, 0, true, true);
+    GetMonitor()->SerializeToXmlStream(out, 0, true, true);
 }
 
 void

@@ -59,6 +59,8 @@ class SliceFlowMonitorHelper
     void Print(std::ostream& out);
 
   private:
+    Ptr<FlowMonitor> GetMonitor() const;
+
     FlowMonitorHelper m_helper;
     Ptr<FlowMonitor> m_monitor;
     Time m_lossTimer{Years(1)};

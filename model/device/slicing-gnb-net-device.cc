@@ -123,13 +123,13 @@ GnbNetDevice::TakeExpected(Ptr<Packet> packet)
     {
         return false;
     }
-    // The link keeps the order, so it has lost those that were sent before.
-    for (auto lost = m_expected.begin(); lost != found; ++lost)
+    // The link keeps the order, so it has lost those that were sent before. They are counted, since
+    // the gNB may run a slot and append more.
+    for (auto lost = found - m_expected.begin(); lost >= 0; --lost)
     {
-        m_gnb->LeaveBackhaul(lost->second, nullptr);
+        m_gnb->LeaveBackhaul(m_expected.front().second, lost == 0 ? packet : nullptr);
+        m_expected.pop_front();
     }
-    m_gnb->LeaveBackhaul(found->second, packet);
-    m_expected.erase(m_expected.begin(), found + 1);
     return true;
 }
 
