@@ -18,6 +18,17 @@ foreach(test ${tests})
   target_sources(${program} PRIVATE ${test})
 endforeach()
 
+# These spend their time in the library, and compile far sooner without optimisation.
+target_compile_options(slicing-test-radio PRIVATE -O0)
+target_compile_options(slicing-test-device PRIVATE -O0)
+
+# An ns-3 tree may have been configured without these modules.
+if(NOT DEFINED libs_to_build OR ("wifi" IN_LIST libs_to_build AND "csma" IN_LIST libs_to_build))
+  target_link_libraries(slicing-test-device PRIVATE ${libwifi} ${libcsma})
+else()
+  set_source_files_properties(device/composition-test.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 if(TARGET slicing-sim)
   add_dependencies(slicing-test-scenario slicing-sim)
   target_compile_definitions(slicing-test-scenario PRIVATE SLICING_SIM="$<TARGET_FILE:slicing-sim>")

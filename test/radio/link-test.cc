@@ -1,0 +1,450 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "radio-fixture.h"
+
+#include "ns3/slicing-block-error.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+using LinkTest = RadioTest;
+
+double
+Decibels(Ptr<Ue> ue, Direction direction = DOWNLINK)
+{
+    return 10 * std::log10(ue->GetSinr(direction, Simulator::Now().GetNanoSeconds()));
+}
+
+/// The noise of a UE over 51 RBs, in dBm.
+const double UE_NOISE = -174 + 7 + 10 * std::log10(51 * 360e3);
+
+TEST(NrTables, TransportBlockSizesFollowTs38214)
+{
+    // RBs, symbols, DM-RS elements, overhead, table, MCS, layers and bits, in exact arithmetic.
+    const std::vector<std::array<uint32_t, 8>> cases{
+        {273, 14, 12, 0, 2, 27, 4, 1277992}, {1, 2, 12, 0, 3, 0, 1, 24},
+        {273, 14, 6, 0, 3, 0, 1, 2472},      {164, 14, 6, 0, 1, 12, 1, 43032},
+        {82, 14, 6, 0, 1, 20, 3, 127080},    {136, 14, 6, 0, 1, 17, 3, 163976},
+        {9, 9, 8, 6, 1, 24, 1, 3840},        {10, 14, 12, 12, 1, 10, 2, 3840},
+        {12, 12, 24, 0, 1, 10, 2, 3840},     {8, 13, 12, 0, 3, 20, 3, 8192},
+        {12, 13, 24, 18, 2, 12, 2, 8192},    {12, 7, 8, 0, 3, 28, 2, 8192},
+        {11, 8, 8, 12, 1, 26, 2, 8456},      {24, 5, 6, 0, 2, 24, 1, 8456},
+        {48, 7, 24, 0, 3, 16, 2, 8456},      {37, 7, 8, 6, 1, 11, 1, 3840},
+        {3, 12, 8, 12, 1, 16, 4, 3840},      {94, 3, 12, 12, 1, 12, 2, 3840},
+        {52, 6, 24, 12, 2, 20, 4, 39936},    {225, 5, 12, 0, 2, 20, 2, 114776},
+        {98, 8, 16, 12, 2, 20, 4, 143400},   {6, 14, 36, 0, 3, 20, 2, 3824},
+        {16, 12, 8, 0, 3, 12, 2, 3824},      {6, 12, 12, 18, 1, 28, 1, 3824},
+        {161, 4, 12, 0, 2, 26, 1, 42016},    {49, 14, 18, 18, 2, 20, 3, 104496},
+        {4, 4, 4, 6, 2, 26, 2, 2216},        {13, 14, 8, 0, 1, 2, 4, 3104},
+        {152, 14, 8, 0, 2, 23, 2, 295176},   {10, 14, 6, 0, 2, 26, 4, 45096},
+        {206, 13, 6, 0, 2, 0, 1, 7176},      {75, 5, 6, 0, 3, 9, 2, 3976},
+        {90, 12, 24, 0, 1, 3, 2, 10512},     {46, 10, 6, 0, 1, 3, 2, 5128},
+        {195, 12, 6, 18, 3, 8, 2, 17416},    {73, 8, 16, 0, 2, 0, 3, 4104},
+        {88, 6, 24, 0, 1, 15, 3, 30728},     {9, 13, 18, 0, 2, 22, 4, 29192},
+        {202, 5, 6, 0, 2, 4, 2, 25608},      {227, 3, 4, 12, 2, 14, 1, 16392},
+        {9, 10, 16, 18, 3, 15, 4, 4096},     {10, 14, 36, 18, 3, 25, 1, 4096},
+        {35, 2, 8, 6, 2, 27, 3, 7808},       {91, 2, 6, 6, 3, 24, 2, 7168},
+        {7, 11, 8, 0, 3, 20, 3, 6272},       {8, 3, 6, 0, 3, 0, 1, 24},
+        {4, 3, 4, 18, 1, 2, 1, 24},          {2, 2, 12, 6, 3, 3, 2, 24},
+        {16, 2, 6, 0, 1, 13, 1, 552},        {7, 12, 24, 12, 2, 3, 1, 672},
+        {8, 10, 12, 6, 3, 8, 2, 608},        {2, 13, 8, 12, 1, 19, 2, 1672},
+        {25, 2, 12, 0, 2, 13, 2, 2024},      {68, 13, 36, 12, 3, 6, 1, 1736},
+        {3, 13, 18, 12, 2, 25, 1, 2600},     {12, 11, 12, 0, 3, 10, 3, 2600},
+        {7, 12, 18, 6, 3, 23, 1, 2536},      {8, 5, 8, 18, 2, 1, 1, 96},
+        {1, 8, 6, 0, 2, 6, 1, 152},          {12, 9, 16, 0, 3, 7, 1, 336},
+        {8, 12, 16, 0, 1, 12, 3, 5248},      {12, 7, 8, 12, 1, 12, 4, 5248},
+        {32, 6, 24, 0, 1, 12, 2, 5248},      {64, 10, 24, 0, 3, 21, 1, 15880},
+        {7, 6, 8, 0, 1, 15, 4, 4352},        {56, 7, 8, 12, 1, 13, 2, 13832},
+        {63, 13, 16, 12, 3, 7, 3, 7432},     {10, 8, 16, 18, 1, 7, 1, 640},
+        {208, 4, 8, 0, 2, 11, 2, 45096},     {92, 3, 6, 6, 2, 24, 4, 58384},
+        {63, 13, 24, 0, 2, 3, 2, 14600},     {163, 6, 24, 6, 1, 10, 2, 17928}};
+    for (auto [rbs, symbols, dmrs, overhead, table, mcs, layers, bits] : cases)
+    {
+        EXPECT_EQ(TransportBlockBits(GetMcsTable(table)[mcs],
+                                     rbs * DataElementsPerRb(symbols, dmrs + overhead),
+                                     layers),
+                  bits);
+    }
+}
+
+TEST(NrTables, BandwidthsFollowTs38101)
+{
+    EXPECT_EQ(ResourceBlocksOf(20, 0), 106U);
+    EXPECT_EQ(ResourceBlocksOf(20, 1), 51U);
+    EXPECT_EQ(ResourceBlocksOf(100, 1), 273U);
+    EXPECT_THAT([] { ResourceBlocksOf(100, 0); }, FailsWith("no Bandwidth of 100 MHz at 15 kHz"));
+}
+
+TEST(BlockError, MatchesTheNormalApproximation)
+{
+    EXPECT_NEAR(CodeBlockErrorRate(1, 256, 288), 0.04439, 1e-5);
+    EXPECT_NEAR(CodeBlockErrorRate(10, 3000, 900), 0.003008, 1e-6);
+    const Mcs mcs = GetMcsTable(1)[20];
+    EXPECT_NEAR(BlockErrorRate(9.2, mcs, 24000, 7200),
+                1 - std::pow(1 - CodeBlockErrorRate(9.2, 8000, 2400), 3),
+                1e-12);
+}
+
+TEST(Fading, HasRayleighsLawAndClarkesAutocorrelation)
+{
+    constexpr int paths = 400;
+    constexpr int samples = 200;
+    constexpr double doppler = 50;
+    for (double lagMs : {1.0, 4.0, 7.65, 12.2})
+    {
+        double mean = 0;
+        double deep = 0;
+        double covariance = 0;
+        for (int path = 0; path < paths; ++path)
+        {
+            Fading fading(Random(7, path), doppler, 0);
+            for (Nanos time = 0; time < samples * SECOND; time += SECOND)
+            {
+                double gain = fading.GetGain(time);
+                mean += gain / (paths * samples);
+                deep += (gain < 0.1) / double{paths * samples};
+                covariance += (gain - 1) * (fading.GetGain(time + std::llround(lagMs * MS)) - 1) /
+                              (paths * samples);
+            }
+        }
+        EXPECT_NEAR(mean, 1, 0.015);
+        EXPECT_NEAR(deep, 1 - std::exp(-0.1), 0.005);
+        // That of the power is the square of that of the field. 32 waves fall short of it by up to
+        // 3/64.
+        EXPECT_NEAR(covariance, std::pow(j0(2 * M_PI * doppler * lagMs / 1000), 2), 0.06) << lagMs;
+    }
+}
+
+TEST(Fading, HasRicesVariance)
+{
+    Fading fading(Random(3), 50, 4);
+    double variance = 0;
+    for (Nanos time = 0; time < 100000 * SECOND; time += SECOND)
+    {
+        variance += std::pow(fading.GetGain(time) - 1, 2) / 100000;
+    }
+    EXPECT_NEAR(variance, (1 + 2 * 4) / 25.0, 0.015);
+}
+
+TEST_F(LinkTest, TddPatternsGiveTheStandardsShares)
+{
+    // TS 38.101-4 table A.1.2-2. With no overhead, capacity follows the symbols, up to 156 elements
+    // an RB.
+    struct Case
+    {
+        const char* pattern;
+        const char* special;
+        PerDirection<double> share;
+    };
+
+    for (const auto& [pattern, special, share] : {Case{"DDDSU", "10:2:2", {0.743, 0.229}},
+                                                  Case{"DDDDDDDSUU", "6:4:4", {0.743, 0.229}},
+                                                  Case{"DDDSUDDSUU", "10:2:2", {0.643, 0.329}},
+                                                  Case{"DSUU", "12:2:0", {0.464, 0.5}}})
+    {
+        auto& cell = AddCell(Ideal({{"Pattern", pattern},
+                                    {"SpecialSlot", special},
+                                    {"ControlSymbols", "0"},
+                                    {"DmrsElements", "0"}}));
+        Flood(Flood(AddUe(cell, cell.AddSlice(51))), UPLINK);
+        Simulate(3);
+        const std::string slots = pattern;
+        for (auto direction : DIRECTIONS)
+        {
+            auto whole =
+                static_cast<double>(std::count(slots.begin(), slots.end(), "DU"[direction]));
+            double elements =
+                168 * share[direction] - 12 * whole / static_cast<double>(slots.size());
+            double mbps = 51 * elements * 6 * 948 / 1024 * 2000 / 1e6;
+            EXPECT_NEAR(cell.Mbps(0, direction) / mbps, 1, 0.02) << pattern;
+            EXPECT_NEAR(cell.frames.back().slices[0].report.link[direction].usedRb, 51, 1e-9);
+        }
+        for (const auto& grant : cell.grants)
+        {
+            Nanos onAir = grant.time / SLOT + (grant.direction == DOWNLINK ? 2 : 0);
+            ASSERT_NE(slots[onAir % slots.size()], "UD"[grant.direction]);
+        }
+        Reset();
+    }
+}
+
+TEST_F(LinkTest, UplinkAccessTakesHalfAPeriodAndItsFixedDelays)
+{
+    // Each is followed by a slot on air and the decoding: 0.6 ms.
+    struct Case
+    {
+        const char* access;
+        const char* pattern;
+        const char* payload;
+        double ms;
+    };
+
+    for (const auto& [access, pattern, payload, ms] :
+         {Case{"ConfiguredGrant", "FDD", "100", 0.5},
+          Case{"ConfiguredGrant", "DDDSU", "100", 1.25},
+          Case{"SchedulingRequest", "FDD", "100", 2.5 + 2.5},
+          Case{"SchedulingRequest", "FDD", "1400", 2.5 + 2.5 + 2.5},
+          Case{"SchedulingRequest", "DDDDDDDDDU", "100", 2.5 + 5},
+          Case{"RandomAccess", "FDD", "100", 2.5 + 10}})
+    {
+        auto& cell = AddCell(Ideal({{"Pattern", pattern}}));
+        // The interval is no multiple of a period, so arrivals sweep all phases evenly.
+        Load(AddUe(cell, cell.AddSlice(51, {{"UplinkAccess", access}})),
+             UPLINK,
+             {{"Interval", "20010us"}, {"PacketSize", payload}});
+        Simulate(20);
+        EXPECT_NEAR(cell.MeanDelayMs(0), ms + 0.6, 0.015) << access << " " << pattern;
+        Reset();
+    }
+}
+
+TEST_F(LinkTest, PreamblesCollideAsBirthdaysDo)
+{
+    auto& cell = AddCell(Ideal({{"AccessAttempts", "1"}}));
+    cell.AddSlice(51, {{"Service", "mMTC"}});
+    for (int i = 0; i < 30; ++i)
+    {
+        Load(AddUe(cell, 0),
+             UPLINK,
+             {{"Interval", "50ms"}, {"PacketSize", "20"}, {"RandomStart", "false"}});
+    }
+    Simulate(50);
+    EXPECT_NEAR(cell.Totals(0, UPLINK).droppedBy[ACCESS_FAILED] / 3e4,
+                1 - std::pow(53.0 / 54, 29),
+                0.012);
+}
+
+TEST_F(LinkTest, TheBurstOfTr37868CongestsAccessBeyondItsCapacity)
+{
+    constexpr int devices = 5000;
+    auto succeed = [this](const char* preambles, const char* attempts) {
+        auto& cell = AddCell(Ideal({{"AccessPreambles", preambles}, {"AccessAttempts", attempts}}));
+        cell.AddSlice(51, {{"Service", "mMTC"}});
+        const Settings channel{{"Sinr", Constant(40)}};
+        for (int i = 0; i < devices; ++i)
+        {
+            Load(AddUe(cell, 0, channel),
+                 UPLINK,
+                 {{"Interval", "10s"},
+                  {"Arrivals", "Beta"},
+                  {"MaxMessages", "1"},
+                  {"PacketSize", "20"}});
+        }
+        Simulate(11);
+        double share = static_cast<double>(cell.Totals(0, UPLINK).delivered) / devices;
+        Reset();
+        return share;
+    };
+    double alone = 0;
+    for (int occasion = 0; occasion < 2000; ++occasion)
+    {
+        double t = (occasion + 0.5) / 2000;
+        double chance = 60 * t * t * std::pow(1 - t, 3) / 2000;
+        alone += chance * std::pow(1 - chance / 9, devices - 1);
+    }
+    EXPECT_NEAR(succeed("9", "1"), alone, 0.02);
+    // The peak is 5.2 devices an occasion, and n preambles carry n / e.
+    EXPECT_GT(succeed("27", "10"), 0.999);
+    EXPECT_LT(succeed("9", "10"), 0.5);
+}
+
+TEST_F(LinkTest, TheOuterLoopReachesTheBlockErrorTarget)
+{
+    auto errorRate = [this](const char* target, const char* step) {
+        auto air = Make<Object>("RadioEnvironment",
+                                {{"Fading", "true"}, {"Doppler", "30"}, {"RicianK", "8"}});
+        auto& cell = AddCell(
+            {{"Environment", air}, At({0, 0, 0}), {"TxPower", "5"}, {"OuterLoopStep", step}});
+        Load(AddUe(cell, cell.AddSlice(5, {{"BlerTarget", target}}), {At({100, 0, 0})}),
+             DOWNLINK,
+             {{"DataRate", "10Mbps"}});
+        Simulate(30);
+        std::array<double, 5> attempts{};
+        for (const auto& grant : cell.grants)
+        {
+            attempts[grant.attempt] += grant.rbs;
+        }
+        Reset();
+        return attempts[2] / attempts[1];
+    };
+    EXPECT_NEAR(errorRate("0.1", "0.5"), 0.1, 0.003);
+    EXPECT_NEAR(errorRate("0.01", "0.5"), 0.01, 0.001);
+    EXPECT_GT(errorRate("0.01", "0"), 0.1);
+}
+
+TEST_F(LinkTest, ACqiTraceGivesTheStandardsMcsAfterTheReportDelay)
+{
+    TextFile file("2\n3\n4\n5\n6\n7\n8\n9\n10\n11\n12\n13\n14\n15\n");
+    const std::array<uint32_t, 14> mcs{0, 2, 4, 6, 8, 11, 13, 15, 18, 20, 22, 24, 26, 28};
+    auto& cell = AddCell({{"Bler", "0"}});
+    Flood(AddUe(cell, cell.AddSlice(51), {{"Cqi", MakeLaw("Trace", {{"File", file.path}})}}));
+    Simulate(0.14);
+    for (const auto& grant : cell.grants)
+    {
+        // The first report that is 2 ms into a row comes 5 ms into it.
+        EXPECT_EQ(grant.mcs, mcs[std::max<Nanos>(0, grant.time - 5 * MS) / (10 * MS)]);
+    }
+}
+
+TEST_F(LinkTest, ThroughputFollowsShannonLessTheGap)
+{
+    for (double sinr : {0, 8, 16})
+    {
+        auto& cell = AddCell({});
+        Flood(AddUe(cell, cell.AddSlice(51), {{"Sinr", Constant(sinr)}}));
+        Simulate(2);
+        double shannon = 51 * 132 * 2000e-6 * std::log2(1 + std::pow(10, (sinr - 2) / 10));
+        EXPECT_THAT(cell.Mbps(0) / shannon, testing::AllOf(testing::Gt(0.75), testing::Lt(1)))
+            << sinr;
+        Reset();
+    }
+}
+
+TEST_F(LinkTest, ARandomSinrDoesNotDependOnTheTraffic)
+{
+    std::vector<double> sinrs;
+    for (bool busy : {false, true})
+    {
+        auto& cell = AddCell({});
+        const Settings channel{{"Sinr", MakeLaw("Gaussian")}};
+        auto ue = AddUe(cell, cell.AddSlice(51), channel);
+        auto other = AddUe(cell, 0, channel);
+        busy ? Flood(ue) : ue;
+        Simulate(0.2);
+        sinrs.push_back(Decibels(ue));
+        EXPECT_NE(Decibels(other), Decibels(ue));
+        Reset();
+    }
+    EXPECT_EQ(sinrs[0], sinrs[1]);
+}
+
+TEST_F(LinkTest, FreeSpaceGivesFriisSnr)
+{
+    auto& cell = AddCell({At({0, 0, 0})});
+    auto ue = AddUe(cell, cell.AddSlice(51), {At({100, 0, 0})});
+    Simulate(0.01);
+    EXPECT_NEAR(Decibels(ue), 43 - 83.33 - UE_NOISE, 0.01);
+    EXPECT_NEAR(Decibels(ue, UPLINK), 23 - 83.33 - (UE_NOISE - 2), 0.01);
+}
+
+TEST_F(LinkTest, AMovingUeFollowsTr38901)
+{
+    auto air = Make<Object>("RadioEnvironment",
+                            {{"PathLoss", "UMa"}, {"LineOfSight", "true"}, {"Shadowing", "false"}});
+    auto& cell = AddCell({{"Environment", air}, At({0, 0, 25})});
+    auto ue = AddUe(cell, cell.AddSlice(51), {At({50, 0, 1.5}, 100)});
+    for (double x = 150; x < 1000; x += 100)
+    {
+        Simulate(1);
+        // Table 7.4.1-1, whose break point is at 560 m here.
+        double d = std::log10(std::hypot(x, 23.5));
+        double loss = 28 + 20 * std::log10(3.5) +
+                      (x < 560 ? 22 * d : 40 * d - 18 * std::log10(std::hypot(560, 23.5)));
+        EXPECT_NEAR(Decibels(ue), 43 - loss - UE_NOISE, 0.01) << x;
+    }
+}
+
+TEST_F(LinkTest, ShadowingHasTheSpreadOfTr38901)
+{
+    auto air = Make<Object>("RadioEnvironment", {{"PathLoss", "UMa"}, {"LineOfSight", "true"}});
+    auto& cell = AddCell({{"Environment", air}, At({0, 0, 25})});
+    cell.AddSlice(51);
+    std::vector<Ptr<Ue>> ues(1000);
+    std::generate(ues.begin(), ues.end(), [&] { return AddUe(cell, 0, {At({200, 0, 1.5})}); });
+    Simulate(0.01);
+    const double mean =
+        43 - (28 + 20 * std::log10(3.5) + 22 * std::log10(std::hypot(200, 23.5))) - UE_NOISE;
+    double variance = 0;
+    for (const auto& ue : ues)
+    {
+        variance += std::pow(Decibels(ue) - mean, 2) / 1000;
+    }
+    EXPECT_NEAR(std::sqrt(variance), 4, 0.3);
+}
+
+class TwoCellsTest : public RadioTest
+{
+  protected:
+    Watched& AddSite(double x)
+    {
+        auto& cell = AddCell(Ideal({{"Environment", m_air}, At({x, 0, 0})}));
+        cell.AddSlice(51);
+        return cell;
+    }
+
+    Ptr<Object> m_air = Make<Object>("RadioEnvironment");
+    Watched& m_left = AddSite(0);
+    Watched& m_right = AddSite(200);
+};
+
+TEST_F(TwoCellsTest, InterferenceFollowsTheNeighboursLoad)
+{
+    auto victim = AddUe(m_left, 0, {At({50, 0, 0})});
+    Flood(Flood(AddUe(m_right, 0, {At({150, 0, 0})})), UPLINK);
+    for (double rbs : {51, 25, 10})
+    {
+        m_right.Wanted(0)[DOWNLINK_RB] = rbs;
+        Simulate(0.1);
+        for (auto direction : DIRECTIONS)
+        {
+            // The interferer is three times as far away.
+            EXPECT_NEAR(Decibels(victim, direction), 10 * std::log10(9 * 51 / rbs), 0.02);
+        }
+    }
+}
+
+TEST_F(TwoCellsTest, AMovingUeChangesCellAtTheMarginAndKeepsItsPackets)
+{
+    auto ue = AddUe(m_left, 0, {At({100, 0, 0}, 10)});
+    for (auto direction : DIRECTIONS)
+    {
+        Load(ue, direction, {{"DataRate", "75Mbps"}, {"MaxMessages", "13000"}});
+    }
+    // In free space, 3 dB is a ratio of 1.413 between the distances: x = 117.1 m.
+    Simulate(1.7);
+    EXPECT_EQ(ue->GetGnb(), PeekPointer(m_left.gnb));
+    Simulate(0.1);
+    EXPECT_EQ(ue->GetGnb(), PeekPointer(m_right.gnb));
+    Simulate(1);
+    for (auto direction : DIRECTIONS)
+    {
+        EXPECT_EQ(m_left.Totals(0, direction).delivered + m_right.Totals(0, direction).delivered,
+                  13000U);
+        EXPECT_EQ(m_left.Totals(0, direction).offered + m_right.Totals(0, direction).offered,
+                  13000U);
+    }
+}
+
+TEST_F(LinkTest, BadSettingsAreNamed)
+{
+    EXPECT_THAT([this] { AddCell({{"Pattern", "DDXU"}}); }, FailsWith("Pattern 'DDXU'"));
+    EXPECT_THAT([this] { AddCell({{"Pattern", "DDDS"}}); }, FailsWith("no room for uplink"));
+    EXPECT_THAT(
+        [this] {
+            AddCell({{"Pattern", "DSU"}, {"SpecialSlot", "10:2:3"}});
+        },
+        FailsWith("sum of 14"));
+    EXPECT_THAT(
+        [this] {
+            AddCell({{"McsTable", "2"}, {"Mcs", "28"}});
+        },
+        FailsWith("ends at MCS 27"));
+    EXPECT_THAT(
+        [this] {
+            AddCell({{"FrameDuration", "1200us"}});
+        },
+        FailsWith("whole number of slots"));
+    auto& cell = AddCell();
+    EXPECT_THAT([&] { AddUe(cell, 7); }, FailsWith("slice '7'"));
+    AddUe(cell, cell.AddSlice(1), {});
+    EXPECT_THAT([&] { cell.controller->BeginFrame(); }, FailsWith("no mobility model"));
+}
+
+} // namespace
+
+} // namespace ns3::slicing

@@ -1,0 +1,152 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "radio-fixture.h"
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+using ReportTest = RadioTest;
+
+const Settings STEADY{{"Interval", "1ms"}, {"PacketSize", "972"}, {"RandomStart", "false"}};
+
+TEST_F(ReportTest, DemandIsTheRbsForTheArrivalsAtTheUesMcs)
+{
+    // At MCS 10, 51 RBs carry 1121 B.
+    for (auto [mcs, bytes] : {std::pair{"28", 4612.0}, {"10", 1121.0}})
+    {
+        auto& cell = AddCell(Ideal({{"Mcs", mcs}}));
+        Load(Load(AddUe(cell, cell.AddSlice(1)), DOWNLINK, STEADY), UPLINK, STEADY);
+        Simulate(0.5);
+        for (auto direction : DIRECTIONS)
+        {
+            EXPECT_NEAR(cell.Mean(&LinkReport::demandRb, 0, direction), 500 / (bytes / 51), 1e-9);
+        }
+        Reset();
+    }
+}
+
+TEST_F(ReportTest, DelayCountsDeliveredWaitingAndDroppedPackets)
+{
+    auto& cell = AddCell();
+    Load(AddUe(cell, cell.AddSlice(20)), DOWNLINK, STEADY);
+    Load(AddUe(cell, cell.AddSlice(0, {{"MinRb", "0"}})), DOWNLINK, STEADY);
+    Load(AddUe(cell, cell.AddSlice(0, {{"MinRb", "0"}, {"QueueLimit", "1"}})), DOWNLINK, STEADY);
+    Simulate(0.1);
+    const auto& last = cell.frames.back().slices;
+    // Ten took 1.6 ms, and one has been under way for 1 ms.
+    EXPECT_NEAR(last[0].report.Delay(), 17e-3 / 11, 1e-12);
+    EXPECT_EQ(last[0].report.link[DOWNLINK].satisfaction, 1);
+    // Their ages are 1 to 100 ms.
+    EXPECT_NEAR(last[1].report.Delay(), 50.5e-3, 1e-12);
+    EXPECT_EQ(last[1].report.link[DOWNLINK].backlogBytes, 100000);
+    EXPECT_NEAR(last[2].report.Delay(), 2 * 0.1, 1e-12);
+}
+
+TEST_F(ReportTest, AnAgentSeesOnlyTheUplinkBacklogThatWasReported)
+{
+    auto& cell = AddCell();
+    Load(AddUe(cell, cell.AddSlice(0, {{"MinRb", "0"}})), UPLINK, STEADY);
+    Simulate(0.1);
+    EXPECT_EQ(cell.frames.back().slices[0].report.link[UPLINK].backlogBytes, 512);
+}
+
+TEST_F(ReportTest, AViolationLastsAsLongAsItIsInTheWindow)
+{
+    auto& cell = AddCell();
+    cell.AddSlice(51,
+                  {{"MinRb", "0"},
+                   {"DelayBound", "10ms"},
+                   {"DelayPercentile", "99"},
+                   {"QueueLimit", "50000"}});
+    Load(AddUe(cell, 0), DOWNLINK, STEADY);
+    auto status = [&] { return cell.frames.back().slices[0].report.link[DOWNLINK].sla; };
+    Simulate(2);
+    EXPECT_FALSE(cell.frames.back().slices[0].report.SlaViolated());
+
+    // Of the 101 packets up to the next grant, the queue holds 50 and all are late.
+    cell.Wanted(0)[DOWNLINK_RB] = 0;
+    Simulate(0.1);
+    cell.Wanted(0)[DOWNLINK_RB] = 51;
+    Simulate(0.8);
+    EXPECT_NEAR(status().lateRatio, 0.101, 1e-9);
+    EXPECT_NEAR(status().lossRatio, 0.051, 1e-9);
+    EXPECT_TRUE(status().delayMissed && status().lossMissed);
+    Simulate(0.25);
+    EXPECT_FALSE(cell.frames.back().slices[0].report.SlaViolated());
+}
+
+TEST_F(ReportTest, TheRateOwedIsNeverMoreThanWasOffered)
+{
+    auto& cell = AddCell();
+    Load(AddUe(cell, cell.AddSlice(20, {{"MinRate", "20Mbps"}})), DOWNLINK, STEADY);
+    Flood(AddUe(cell, cell.AddSlice(5, {{"MinRate", "20Mbps"}})));
+    Simulate(2);
+    for (const auto& frame : cell.frames)
+    {
+        EXPECT_FALSE(frame.slices[0].report.SlaViolated());
+    }
+    EXPECT_NEAR(cell.frames.back().slices[1].report.link[DOWNLINK].sla.rateRatio,
+                BYTES_OF_5_RBS * 0.016 / 20,
+                0.001);
+}
+
+class FarmingTest : public RadioTest
+{
+  protected:
+    /// \return the mean reward before cost, for a slice that needs about 14 RBs
+    double Earn(const std::string& form, Resource resource, double share, double rbs)
+    {
+        auto& cell = AddCell(Ideal(
+            {{"ProcessingCapacity", "0.5"}, {"BufferSize", "200000"}, {"BackhaulRate", "70Mbps"}}));
+        cell.controller->SetAttribute("Reward", StringValue("ns3::slicing::" + form + "Reward"));
+        cell.AddSlice(rbs, {{"MinRb", "0"}, {"DelayBound", "10ms"}, {"MinRate", "10Mbps"}});
+        cell.Wanted(0) = {rbs, rbs, 1, 1, 1};
+        cell.Wanted(0)[resource] = share * cell.controller->GetCapacity().Total(resource);
+        Load(AddUe(cell, 0),
+             resource == UPLINK_RB ? UPLINK : DOWNLINK,
+             {{"DataRate", "20Mbps"}, {"Arrivals", "Poisson"}});
+        Simulate(2);
+        double sum = 0;
+        for (const auto& frame : cell.frames)
+        {
+            sum += frame.TotalReward() + frame.slices[0].reward.cost;
+        }
+        Reset();
+        return sum / 200;
+    }
+};
+
+TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
+{
+    for (const char* form : {"Sigmoid", "Quadratic", "Sla"})
+    {
+        for (auto resource : RESOURCES)
+        {
+            const double full = Earn(form, resource, 1, 20);
+            double previous = full;
+            for (double share : {0.6, 0.35, 0.3, 0.25, 0.2, 0.1, 0.05, 0.02, 0.0})
+            {
+                double reward = Earn(form, resource, share, 20);
+                EXPECT_LE(reward, previous + 1e-9)
+                    << form << " " << RESOURCE_NAMES[resource] << " " << share;
+                previous = reward;
+            }
+            EXPECT_LT(previous, full);
+        }
+    }
+}
+
+TEST_F(FarmingTest, InLastingOverloadAShortBufferEarnsMoreUnlessLossIsJudged)
+{
+    // A drop counts once, and a packet that waits counts in every frame. See doc/control.md.
+    EXPECT_GT(Earn("Sigmoid", BUFFER, 0.05, 12), Earn("Sigmoid", BUFFER, 1, 12));
+    EXPECT_LT(Earn("Sla", BUFFER, 0.05, 12), Earn("Sla", BUFFER, 1, 12));
+    EXPECT_LT(Earn("Sigmoid", BUFFER, 0, 12), Earn("Sigmoid", BUFFER, 1, 12));
+}
+
+} // namespace
+
+} // namespace ns3::slicing
