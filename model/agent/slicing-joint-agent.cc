@@ -2,6 +2,7 @@
 
 #include "slicing-joint-agent.h"
 
+#include "ns3/double.h"
 #include "ns3/slicing-compat.h"
 #include "ns3/uinteger.h"
 
@@ -43,6 +44,13 @@ JointAgent::GetTypeId()
                 ChoiceValue<Centring>(WITH_PACKETS),
                 MakeChoiceAccessor<Centring>(&JointAgent::m_centring),
                 MakeEnumChecker(WITH_PACKETS, "WithPackets", ALWAYS, "Always", NEVER, "Never"))
+            .AddAttribute(
+                "DrainBonus",
+                "What the learner adds to a reward for each band's worth of RBs that left the "
+                "queues. Over a run this sums to the demand, whatever the policy.",
+                DoubleValue(2),
+                MakeDoubleAccessor(&JointAgent::m_drainBonus),
+                MakeDoubleChecker<double>(0, 1e9))
             .AddTraceSource("Loss",
                             "The mean squared TD error of the latest update.",
                             MakeTraceSourceAccessor(&JointAgent::m_loss),
@@ -90,10 +98,29 @@ JointAgent::Layout::Serialize(Archive& archive)
     archive(band, directions, slices);
 }
 
+double
+JointAgent::Episode::Drain(const CellState& state)
+{
+    if (!state.capacity.hasPackets)
+    {
+        return 0;
+    }
+    double offered = std::exchange(backlogRb, 0);
+    for (const auto& s : state.slices)
+    {
+        for (const auto& link : s.report.link)
+        {
+            offered += link.demandRb;
+            backlogRb += link.backlogRb;
+        }
+    }
+    return offered - backlogRb;
+}
+
 void
 JointAgent::Episode::Serialize(Archive& archive)
 {
-    archive(history, action);
+    archive(history, backlogRb, action);
 }
 
 void
@@ -175,6 +202,7 @@ JointAgent::Decide(const CellState& state)
     Episode& episode = m_episodes[state.cell];
     if (state.frame == 0 || episode.history.empty())
     {
+        episode.backlogRb = 0;
         episode.history.assign(std::size_t{GetHistory()} * GetNFeatures(), 0);
     }
     try
@@ -200,11 +228,12 @@ JointAgent::Observe(const CellState& state)
     CheckFit(state);
     m_before = episode.history;
     Remember(state, episode.history);
+    const double drained = episode.Drain(state);
     if (!IsLearning())
     {
         return;
     }
-    double reward = state.TotalReward();
+    double reward = state.TotalReward() + m_drainBonus * drained / m_layout.band;
     m_largestReward = std::max(m_largestReward, std::abs(reward));
     m_meanReward +=
         (reward - m_meanReward) / static_cast<double>(std::min(++m_updates, MEAN_REWARD_FRAMES));

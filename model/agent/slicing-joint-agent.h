@@ -71,9 +71,13 @@ class JointAgent : public Agent
 
     struct Episode
     {
+        /// Notes the new backlog. \return the RBs that left the queues in the frame, served or
+        /// dropped
+        double Drain(const CellState& state);
         void Serialize(Archive& archive);
 
         std::vector<float> history;
+        double backlogRb{0};   //!< of all slices, after the last frame
         uint32_t action{NONE}; //!< that of the frame under way
     };
 
@@ -100,6 +104,7 @@ class JointAgent : public Agent
     std::optional<ActionTable> m_table;
     std::map<uint32_t, Episode> m_episodes; //!< by cell
     std::vector<float> m_before;
+    double m_drainBonus{};
     double m_largestReward{0};
     double m_meanReward{0};
     uint64_t m_updates{0};
