@@ -11,6 +11,7 @@
 #include "ns3/mobility-helper.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-core-helper.h"
+#include "ns3/slicing-error.h"
 #include "ns3/slicing-flow-monitor-helper.h"
 #include "ns3/slicing-traffic-helper.h"
 #include "ns3/string.h"
@@ -47,6 +48,7 @@ WatchCar(uint32_t* serving, const CellState& cell, const SliceState& slice)
 
 int
 main(int argc, char* argv[])
+try
 {
     std::string agent = "proportional";
     uint32_t cells = 3;
@@ -109,4 +111,10 @@ main(int argc, char* argv[])
     monitor.Print(std::cout);
     Simulator::Destroy();
     return 0;
+}
+
+catch (const Error& error)
+{
+    std::cerr << error.what() << "\n";
+    return 1;
 }

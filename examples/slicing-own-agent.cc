@@ -7,6 +7,7 @@
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-controller.h"
+#include "ns3/slicing-error.h"
 #include "ns3/slicing-gnb.h"
 #include "ns3/slicing-laws.h"
 #include "ns3/slicing-service-source.h"
@@ -77,6 +78,7 @@ Evaluate(Ptr<Agent> agent, Time duration)
 
 int
 main(int argc, char* argv[])
+try
 {
     std::string rival = "static";
     Time duration = Seconds(20);
@@ -90,4 +92,10 @@ main(int argc, char* argv[])
     std::cout << "  own agent: " << Evaluate(CreateObject<BacklogAgent>(), duration) << "\n";
     std::cout << "  " << rival << ": " << Evaluate(rivals.Create<Agent>(), duration) << "\n";
     return 0;
+}
+
+catch (const Error& error)
+{
+    std::cerr << error.what() << "\n";
+    return 1;
 }

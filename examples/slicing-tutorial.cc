@@ -6,6 +6,7 @@
 #include "ns3/mobility-helper.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-core-helper.h"
+#include "ns3/slicing-error.h"
 #include "ns3/slicing-flow-monitor-helper.h"
 #include "ns3/slicing-traffic-helper.h"
 #include "ns3/string.h"
@@ -15,6 +16,7 @@ using namespace ns3::slicing;
 
 int
 main(int argc, char* argv[])
+try
 {
     std::string agent = "proportional";
     Time duration = Seconds(5);
@@ -55,4 +57,10 @@ main(int argc, char* argv[])
     monitor.Print(std::cout);
     Simulator::Destroy();
     return 0;
+}
+
+catch (const Error& error)
+{
+    std::cerr << error.what() << "\n";
+    return 1;
 }

@@ -70,6 +70,10 @@ Gnb::Attach(Ptr<Ue> ue)
     {
         Fail("a handover needs two gNBs in one RadioEnvironment");
     }
+    if (ue->sinrTrace && ue->cqiTrace)
+    {
+        Fail("a UE has both a Sinr and a Cqi; set one");
+    }
     for (const auto& law : {ue->sinrTrace, ue->cqiTrace})
     {
         if (law)

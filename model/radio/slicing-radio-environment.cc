@@ -165,7 +165,8 @@ RadioEnvironment::Close()
 void
 RadioEnvironment::Attach(UeChannel* ue)
 {
-    if (ue->id == 0)
+    // One that comes from another environment may bring an id that is not free here.
+    if (ue->id == 0 || ue->id > m_lastId || m_ues.count(ue->id) > 0)
     {
         ue->id = ++m_lastId;
     }

@@ -442,6 +442,11 @@ TEST_F(LinkTest, BadSettingsAreNamed)
     auto& cell = AddCell();
     EXPECT_THAT([&] { AddUe(cell, 7); }, FailsWith("slice '7'"));
     AddUe(cell, cell.AddSlice(1), {});
+    EXPECT_THAT(
+        [&] {
+            AddUe(cell, 0, {{"Sinr", Constant(1)}, {"Cqi", Constant(1)}});
+        },
+        FailsWith("set one"));
     EXPECT_THAT([&] { cell.controller->BeginFrame(); }, FailsWith("no mobility model"));
 }
 

@@ -33,6 +33,14 @@ Ideal(Settings more = {})
     return more;
 }
 
+inline Settings
+Poisson(const char* interval, uint32_t ipBytes)
+{
+    return {{"Interval", interval},
+            {"Arrivals", "Poisson"},
+            {"PacketSize", std::to_string(ipBytes - HEADER_BYTES)}};
+}
+
 inline Ptr<Source>
 Traffic(Direction direction, Settings settings, int64_t stream)
 {
