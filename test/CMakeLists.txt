@@ -42,3 +42,13 @@ if(TARGET slicing-test-learn)
   target_link_libraries(slicing-test-learn PRIVATE slicing-torch)
   target_compile_options(slicing-test-learn PRIVATE -O0)
 endif()
+
+# Each example must run to its last table.
+set(examples tutorial own-agent multi-cell flow-analysis)
+set(outputs "video +downlink" "own agent: 1" "car is in cell 2.*driving +uplink" "downloads downlink")
+foreach(example output IN ZIP_LISTS examples outputs)
+  if(TARGET slicing-${example})
+    add_test(NAME example.${example} COMMAND slicing-${example})
+    set_tests_properties(example.${example} PROPERTIES PASS_REGULAR_EXPRESSION "${output}")
+  endif()
+endforeach()
