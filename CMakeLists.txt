@@ -8,6 +8,7 @@ endif()
 include(cmake/sources.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/built-in.cmake)
+include(cmake/nr.cmake)
 
 # ns-3 finds a module's dependencies by searching this file's text, so they are spelt out here.
 build_lib(

@@ -148,15 +148,26 @@ SliceFlowMonitorHelper::SetLossTimer(Time timer)
     m_lossTimer = timer;
 }
 
+void
+SliceFlowMonitorHelper::SetControllers(const std::vector<Ptr<Controller>>& controllers)
+{
+    m_controllers = controllers;
+}
+
 Ptr<FlowMonitor>
 SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
 {
     Time bound = MilliSeconds(100);
+    auto controllers = m_controllers;
     for (const auto& gnb : AllDevices<GnbNetDevice>())
     {
-        for (SliceId id = 0; id < gnb->GetController()->GetNSlices(); ++id)
+        controllers.push_back(gnb->GetController());
+    }
+    for (const auto& controller : controllers)
+    {
+        for (SliceId id = 0; id < controller->GetNSlices(); ++id)
         {
-            bound = Min(bound, gnb->GetController()->GetSlice(id)->GetSla().delayBound);
+            bound = Min(bound, controller->GetSlice(id)->GetSla().delayBound);
         }
     }
     m_helper.SetMonitorAttribute("DelayBinWidth", DoubleValue(bound.GetSeconds() / 100));

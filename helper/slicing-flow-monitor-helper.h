@@ -48,6 +48,9 @@ class SliceFlowMonitorHelper
     /// silently.
     void SetLossTimer(Time timer);
 
+    /// Names, before Install, the cells that have no GnbNetDevice, so that the bins suit them too.
+    void SetControllers(const std::vector<Ptr<Controller>>& controllers);
+
     /// \return the flows from or to UEs, by slice name and direction. One between two UEs is in
     /// both.
     std::vector<SliceFlows> GetSlices();
@@ -63,6 +66,7 @@ class SliceFlowMonitorHelper
 
     FlowMonitorHelper m_helper;
     Ptr<FlowMonitor> m_monitor;
+    std::vector<Ptr<Controller>> m_controllers;
     Time m_lossTimer{Years(1)};
 };
 

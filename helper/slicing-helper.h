@@ -3,9 +3,10 @@
 #ifndef SLICING_HELPER_H
 #define SLICING_HELPER_H
 
+#include "slicing-cell-helper.h"
+
 #include "ns3/net-device-container.h"
 #include "ns3/node-container.h"
-#include "ns3/object-factory.h"
 #include "ns3/slicing-gnb-net-device.h"
 #include "ns3/trace-helper.h"
 
@@ -16,35 +17,15 @@ namespace ns3::slicing
  * Builds sliced cells as net devices: add slices, install gNBs, install UEs. All of its gNBs have
  * the same slices and share one RadioEnvironment. Nodes need their mobility models first.
  */
-class SlicingHelper : public PcapHelperForDevice
+class SlicingHelper : public CellHelper, public PcapHelperForDevice
 {
   public:
     SlicingHelper();
-
-    /// Sets an attribute of the Gnb objects to be made.
-    void SetCellAttribute(const std::string& name, const AttributeValue& value);
-    /// Sets an attribute of the Controller objects to be made, such as Reward.
-    void SetControllerAttribute(const std::string& name, const AttributeValue& value);
-    /// Gives each cell an agent of its own, by a name such as "double-dqn" or a TypeId.
-    void SetAgent(const std::string& name);
-    /// Sets an attribute of those agents. Call it after SetAgent.
-    void SetAgentAttribute(const std::string& name, const AttributeValue& value);
-    /// Makes all cells share one agent.
-    void SetAgent(Ptr<Agent> agent);
 
     Ptr<RadioEnvironment> GetEnvironment() const
     {
         return m_environment;
     }
-
-    /**
-     * Adds a slice to all cells, also in mid-run.
-     * \param attributes further names and values, such as {{"MinRb", "8"}, {"DelayBound", "5ms"}}
-     */
-    Ptr<Slice> AddSlice(const std::string& name,
-                        Service service,
-                        const std::vector<std::pair<std::string, std::string>>& attributes = {});
-    void AddSlice(Ptr<Slice> slice);
 
     /// Makes each node a gNB, with a controller that starts with the simulation.
     NetDeviceContainer InstallGnbs(const NodeContainer& nodes);
@@ -65,11 +46,8 @@ class SlicingHelper : public PcapHelperForDevice
     /// Moves a UE to another cell now. It keeps its address and its queued packets.
     static void Handover(Ptr<NetDevice> ue, Ptr<NetDevice> gnb);
 
-    /// \return the controllers, in the order in which the gNBs were installed
-    std::vector<Ptr<Controller>> GetControllers() const;
-
     /// Seeds the channel and then the agents. \return the number of streams used
-    int64_t AssignStreams(int64_t stream) const;
+    int64_t AssignStreams(int64_t stream) const override;
 
   private:
     void EnablePcapInternal(std::string prefix,
@@ -78,12 +56,7 @@ class SlicingHelper : public PcapHelperForDevice
                             bool explicitFilename) override;
     Ptr<GnbNetDevice> FindNearest(Ptr<MobilityModel> mobility) const;
 
-    ObjectFactory m_cell;
-    ObjectFactory m_controller;
-    ObjectFactory m_agent;
-    Ptr<Agent> m_sharedAgent;
     Ptr<RadioEnvironment> m_environment;
-    std::vector<Ptr<Slice>> m_slices;
     std::vector<Ptr<GnbNetDevice>> m_gnbs;
 };
 

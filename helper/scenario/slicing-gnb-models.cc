@@ -2,12 +2,12 @@
 
 #include "slicing-gnb-models.h"
 
+#include "slicing-gates.h"
 #include "slicing-streams.h"
 
 #include "ns3/pointer.h"
 #include "ns3/slicing-core-helper.h"
 #include "ns3/slicing-gnb-net-device.h"
-#include "ns3/slicing-traffic-helper.h"
 #include "ns3/slicing-ue-net-device.h"
 
 namespace ns3::slicing
@@ -16,45 +16,6 @@ namespace ns3::slicing
 NS_OBJECT_ENSURE_REGISTERED(GnbModel);
 NS_OBJECT_ENSURE_REGISTERED(SlotModel);
 NS_OBJECT_ENSURE_REGISTERED(IpModel);
-
-namespace
-{
-
-/// Lets a UE's applications send only while both it and its slice are in the cell.
-struct Gate
-{
-    void Update() const
-    {
-        for (const auto& application : applications)
-        {
-            application->SetEnabled(uePresent && sliceActive);
-        }
-    }
-
-    std::vector<Ptr<TrafficApplication>> applications;
-    bool uePresent{false};
-    bool sliceActive{false};
-};
-
-/// The gates of a cell, by slice id.
-using Gates = std::vector<std::vector<std::shared_ptr<Gate>>>;
-
-void
-SetSliceActive(std::shared_ptr<Gates> gates, bool active, SliceId id, Ptr<const Slice> /* slice */)
-{
-    // A slice that the caller has added to the controller has none.
-    if (id >= gates->size())
-    {
-        return;
-    }
-    for (const auto& gate : (*gates)[id])
-    {
-        gate->sliceActive = active;
-        gate->Update();
-    }
-}
-
-} // namespace
 
 TypeId
 GnbModel::GetTypeId()
@@ -175,25 +136,15 @@ IpModel::Populate(const Scenario& scenario,
 
         // Interface 0 is the loopback, and each cell adds one.
         const auto traffic = TrafficHelper().SetServerInterface(cell + 1);
-        auto gates = std::make_shared<Gates>(scenario.slices.size());
+        Gates gates(*controller);
         for (std::size_t i = 0; i < ues.size(); ++i)
         {
-            auto gate = (*gates)[ues[i].slice].emplace_back(std::make_shared<Gate>());
-            for (const auto& source : ues[i].sources)
-            {
-                gate->applications.push_back(
-                    traffic.Install(server, devices[i]->GetNode(), source));
-            }
+            const auto gate = gates.Install(traffic, server, ues[i]);
             ues[i].Follow(presence, [gate, ue = devices[i]->GetUe()](bool present) {
                 ue->SetPresent(present);
-                gate->uePresent = present;
-                gate->Update();
+                gate->Set(&Gate::uePresent, present);
             });
         }
-        controller->TraceConnectWithoutContext("SliceAdmitted",
-                                               MakeBoundCallback(&SetSliceActive, gates, true));
-        controller->TraceConnectWithoutContext("SliceLeft",
-                                               MakeBoundCallback(&SetSliceActive, gates, false));
     }
     m_flowMonitor.Install();
 }

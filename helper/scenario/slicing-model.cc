@@ -18,6 +18,11 @@ Model::GetTypeId()
 }
 
 void
+Model::Check(Scenario& /* scenario */) const
+{
+}
+
+void
 Model::Populate(const Scenario& /* scenario */,
                 const std::vector<Ptr<Controller>>& /* controllers */,
                 Presence& /* presence */)

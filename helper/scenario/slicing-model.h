@@ -23,6 +23,9 @@ class Model : public Object
     /// \return the type whose attributes the [Cell] table sets
     virtual TypeId GetCellType() const = 0;
 
+    /// Throws an Error for what the model cannot honour, and adds to the notes.
+    virtual void Check(Scenario& scenario) const;
+
     /// \return the cell, which the caller gives to its controller
     virtual Ptr<Cell> AddCell(const Scenario& scenario, const Vector& position) = 0;
 

@@ -293,7 +293,8 @@ LoadScenario(const std::string& nameOrFile,
     scenario.model = ReadModel(run, *scenario.run);
     scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
     scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));
-    const TypeId cellType = Recipe{scenario.model, "", {}}.Create<Model>()->GetCellType();
+    const auto model = Recipe{scenario.model, "", {}}.Create<Model>();
+    const TypeId cellType = model->GetCellType();
     Setting cell = Without({"Mobility", "Environment"}, root.Take("Cell"));
     ChooseAgent(reader, root.Take("Agent"), writtenAgent, cellType, cell, scenario);
     scenario.cell = ReadCell(reader, cellType, cell);
@@ -303,6 +304,7 @@ LoadScenario(const std::string& nameOrFile,
                                         Without({"Agent", "CellId"}, root.Take("Controller")));
     ReadSlices(reader, root, scenario);
     scenario.files = reader.GetFiles();
+    model->Check(scenario);
     return scenario;
 }
 

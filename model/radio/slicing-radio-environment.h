@@ -50,6 +50,9 @@ class RadioEnvironment : public Object
         return m_seed;
     }
 
+    /// \return the model that the attributes describe. Call it after AssignStreams.
+    Ptr<PropagationLossModel> GetLossModel();
+
     // For a Gnb.
 
     void AddSite(Site* site);
@@ -64,7 +67,6 @@ class RadioEnvironment : public Object
     void Update();
 
   private:
-    Ptr<PropagationLossModel> GetLossModel();
     template <typename Loss, typename Condition>
     void MakeThreeGppModel();
     double GetGain(const Site& site, const UeChannel& ue);

@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_NR_LIMITS_H
+#define SLICING_NR_LIMITS_H
+
+#include "slicing-scenario.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Throws an Error that names the first thing in a scenario that 5G-LENA cannot honour, and notes
+ * where it differs from a service's defaults. The scenario's cell is a Gnb.
+ */
+void CheckForNr(Scenario& scenario);
+
+/// \return whether a slice has traffic in a direction
+bool HasTraffic(const SlicePlan& plan, Direction direction);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_NR_LIMITS_H

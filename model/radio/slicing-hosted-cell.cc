@@ -1,0 +1,295 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-hosted-cell.h"
+
+#include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(HostedCell);
+
+TypeId
+HostedCell::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::HostedCell").SetParent<PacketCell>().SetGroupName("Slicing");
+    return tid;
+}
+
+void
+HostedCell::SetGrid(const Grid& grid, PerDirection<double> slotShares)
+{
+    m_grid = grid;
+    m_slotShares = slotShares;
+}
+
+Capacity
+HostedCell::Configure()
+{
+    if (m_grid.slotLength == 0)
+    {
+        Fail("give the cell its gNB before its controller");
+    }
+    return ConfigureGrid(m_grid);
+}
+
+HostedUe&
+HostedCell::AddUe(const std::string& slice)
+{
+    const auto id = FindSlice(slice);
+    if (!id)
+    {
+        Fail("a UE cannot join slice '", slice, "', which its cell does not have");
+    }
+    return m_ues.emplace_back(HostedUe{static_cast<uint32_t>(m_ues.size() + 1), *id});
+}
+
+void
+HostedCell::SetPresent(HostedUe& ue, bool present)
+{
+    ue.present = present;
+    for (const auto& queue : ue.queues)
+    {
+        if (!present)
+        {
+            queue->Empty();
+        }
+    }
+}
+
+void
+HostedCell::BeginFrame(const CellState& state)
+{
+    PacketCell::BeginFrame(state);
+    m_work.assign(state.slices.size(), 0);
+    m_slotsInFrame = {};
+    auto isClosed = [](const auto& queue) { return queue->closed; };
+    for (auto& ue : m_ues)
+    {
+        for (const auto& queue : ue.queues)
+        {
+            if (isClosed(queue) || !IsServed(&ue))
+            {
+                queue->Empty();
+            }
+        }
+        ue.queues.erase(std::remove_if(ue.queues.begin(), ue.queues.end(), isClosed),
+                        ue.queues.end());
+    }
+}
+
+void
+HostedCell::EndFrame(CellState& state)
+{
+    std::vector<uint64_t> reported(state.slices.size());
+    std::vector<uint32_t> ues(state.slices.size());
+    for (auto& ue : m_ues)
+    {
+        for (const auto& queue : ue.queues)
+        {
+            queue->Expire();
+        }
+        if (IsServed(&ue) && !ue.queues.empty())
+        {
+            reported[GetBooks(ue.slice).claim] += ue.reportedBytes();
+            ++ues[GetBooks(ue.slice).claim];
+        }
+    }
+
+    PerDirection<Meter::Slots> slots{};
+    for (auto direction : DIRECTIONS)
+    {
+        slots[direction] = {GetSlotsPerFrame() * m_slotShares[direction],
+                            m_slotsInFrame[direction]};
+    }
+    Report(state, slots);
+    for (std::size_t i = 0; i < state.slices.size(); ++i)
+    {
+        auto& report = state.slices[i].report;
+        SetBacklog(report.link[DOWNLINK],
+                   GetBooks(state.slices[i].id).meters[DOWNLINK].GetUnsentBytes(),
+                   slots[DOWNLINK].mean);
+        // A request to send signalling looks like a backlog, also in a slice that has no traffic.
+        SetBacklog(report.link[UPLINK],
+                   report.link[UPLINK].bytesPerRb > 0 ? reported[i] : 0,
+                   slots[UPLINK].mean);
+        report.ues = ues[i];
+    }
+}
+
+bool
+HostedCell::IsServed(const HostedUe* ue)
+{
+    return ue && ue->present && GetBooks(ue->slice).active;
+}
+
+std::size_t
+HostedCell::PurseOf(const HostedUe* ue)
+{
+    if (!IsServed(ue))
+    {
+        return m_purses.size() - 1;
+    }
+    return GetLedger().IsPooled() ? 0 : GetBooks(ue->slice).claim;
+}
+
+double
+HostedCell::Work(uint32_t mcs, uint32_t rbSymbols)
+{
+    return GetProcessing().Work(mcs) * rbSymbols / m_symbols;
+}
+
+void
+HostedCell::BeginSlot(Direction direction)
+{
+    // Under TDD a host may schedule several slots of one direction at the same time.
+    const int64_t slot = Simulator::Now().GetNanoSeconds() / m_grid.slotLength;
+    if (slot != m_slot || m_begun[direction])
+    {
+        m_slot = slot;
+        m_begun = m_divided = {};
+        std::fill(m_work.begin(), m_work.end(), 0);
+        for (const auto& ue : m_ues)
+        {
+            for (const auto& queue : ue.queues)
+            {
+                queue->Expire();
+            }
+        }
+    }
+    m_begun[direction] = true;
+    m_direction = direction;
+    m_symbols = 0;
+    m_purses.assign(m_work.size() + 1, {});
+    ++m_slotsInFrame[direction];
+}
+
+void
+HostedCell::SetSymbols(uint32_t symbols)
+{
+    m_symbols = m_symbols > 0 ? m_symbols : symbols;
+}
+
+void
+HostedCell::Divide(uint32_t symbols, std::vector<Contender>& contenders)
+{
+    SetSymbols(symbols);
+    const uint32_t band = m_grid.rbs[m_direction];
+    auto& claims = GetLedger().Claims(m_direction);
+    for (auto& claim : claims)
+    {
+        claim.need = 0;
+    }
+    for (const auto& contender : contenders)
+    {
+        m_purses[PurseOf(contender.ue)].need += contender.need;
+        if (IsServed(contender.ue))
+        {
+            auto& need = claims[GetBooks(contender.ue->slice).claim].need;
+            need = std::min(band, need + contender.need);
+        }
+    }
+    GetLedger().Divide(m_direction, m_slot);
+    CreditProcessing();
+
+    uint32_t spare = band;
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        // Repeats cannot be held back, so they come out of what the slice may have for new data.
+        auto& purse = m_purses[GetLedger().IsPooled() ? 0 : i];
+        const uint32_t most = std::max(claims[i].grant, claims[i].quota) * m_symbols;
+        purse.budget += std::min(claims[i].grant * symbols, most - std::min(most, purse.repeated));
+        spare -= claims[i].grant;
+    }
+    m_purses.back().budget = std::min(spare, m_purses.back().need) * symbols;
+
+    for (auto& contender : contenders)
+    {
+        const auto& purse = m_purses[PurseOf(contender.ue)];
+        contender.due = contender.connecting
+                            ? contender.need
+                            : 1.0 * contender.need * purse.budget / symbols / purse.need;
+    }
+}
+
+void
+HostedCell::CreditProcessing()
+{
+    // The pool credits a slot once, but the host divides one direction after the other.
+    m_divided[m_direction] = true;
+    GetProcessing().BeginSlot(GetLedger(), m_divided, m_slot);
+    for (std::size_t i = 0; i < m_work.size(); ++i)
+    {
+        GetProcessing().GetAccount(i).Spend(m_work[i]);
+    }
+}
+
+void
+HostedCell::Allow(uint32_t symbols, std::vector<Contender>& contenders)
+{
+    for (auto& purse : m_purses)
+    {
+        purse.taken = 0;
+        purse.work = 0;
+    }
+    for (const auto& contender : contenders)
+    {
+        auto& purse = m_purses[PurseOf(contender.ue)];
+        purse.taken += contender.taken;
+        purse.work += Work(contender.mcs, contender.taken);
+    }
+    for (auto& contender : contenders)
+    {
+        const std::size_t index = PurseOf(contender.ue);
+        const auto& purse = m_purses[index];
+        const double work = purse.work + Work(contender.mcs, symbols);
+        contender.allowed =
+            contender.connecting ||
+            (purse.taken + symbols <= purse.budget &&
+             (!IsServed(contender.ue) || GetProcessing().GetAccount(index).Afford(1, work) == 1));
+    }
+}
+
+void
+HostedCell::Book(HostedUe& ue, const Block& block)
+{
+    if (!IsServed(&ue))
+    {
+        return;
+    }
+    auto& books = GetBooks(ue.slice);
+    const uint32_t rbSymbols = block.rbs * block.symbols;
+    const double work = Work(block.mcs, rbSymbols);
+    m_work[books.claim] += work;
+    if (block.attempt > 1)
+    {
+        m_purses[PurseOf(&ue)].repeated += rbSymbols;
+    }
+    else
+    {
+        const double slots = GetProcessing().GetAccount(books.claim).Spend(work);
+        ue.processingDelays[m_direction][block.harqProcess] =
+            static_cast<Nanos>(slots * static_cast<double>(m_grid.slotLength));
+    }
+
+    double& unbooked = ue.unbookedRbs[m_direction];
+    unbooked += 1.0 * rbSymbols / m_symbols;
+    const auto rbs = static_cast<uint32_t>(unbooked + 1e-9);
+    unbooked -= rbs;
+    Transmit(books,
+             {Simulator::Now().GetNanoSeconds(),
+              ue.slice,
+              m_direction,
+              ue.id,
+              rbs,
+              block.mcs,
+              block.bytes,
+              block.attempt},
+             0);
+}
+
+} // namespace ns3::slicing
