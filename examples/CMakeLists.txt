@@ -11,3 +11,11 @@ foreach(example tutorial own-agent multi-cell flow-analysis)
     LIBRARIES_TO_LINK ${libslicing}
   )
 endforeach()
+
+if(SLICING_HAS_NR)
+  build_lib_example(
+    NAME slicing-nr
+    SOURCE_FILES slicing-nr.cc
+    LIBRARIES_TO_LINK ${libslicing} ${libnr}
+  )
+endif()

@@ -2,6 +2,7 @@
 
 #include "slicing-cell-helper.h"
 
+#include "ns3/slicing-attributes.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-type-names.h"
 #include "ns3/uinteger.h"

@@ -3,7 +3,6 @@
 #include "slicing-helper.h"
 
 #include "ns3/pointer.h"
-#include "ns3/slicing-attributes.h"
 #include "ns3/slicing-error.h"
 
 namespace ns3::slicing

@@ -5,6 +5,8 @@
 
 #include "slicing-scenario.h"
 
+#include "ns3/slicing-types.h"
+
 namespace ns3::slicing
 {
 
