@@ -77,6 +77,7 @@ struct Lane
     UplinkAccess access;
     uint32_t queueLimit;
     Nanos discardTime; //!< 0 means never
+    uint32_t blockHeader;
 
     std::vector<Bearer*> backlog{}; //!< those with bytes that the gNB knows of
     std::size_t assessed{0};        //!< how many of them have their need set for this slot

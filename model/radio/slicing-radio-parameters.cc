@@ -101,6 +101,18 @@ RadioParameters::AddAttributes(TypeId tid)
           0,
           72,
           "The resource elements of an RB that carry DM-RS or other overhead.");
+    count("BlockHeader",
+          &P::blockHeader,
+          0,
+          0,
+          1000,
+          "The bytes of each downlink transport block that carry headers, not packets.");
+    count("UplinkBlockHeader",
+          &P::uplinkBlockHeader,
+          0,
+          0,
+          1000,
+          "The same for the uplink, with the buffer report.");
     count("Layers", &P::layers, 1, 1, 4, "Spatial layers, each at the link's SINR.");
 
     real("TxPower", &P::txPower, 43, -100, 100, "The gNB's power over the whole band, in dBm.");

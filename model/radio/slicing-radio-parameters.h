@@ -25,6 +25,8 @@ struct RadioParameters
     uint32_t controlSymbols{};
     uint32_t dmrsElements{};
     uint32_t layers{};
+    uint32_t blockHeader{};
+    uint32_t uplinkBlockHeader{};
 
     double txPower{};
     double ueTxPower{};

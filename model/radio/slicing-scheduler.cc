@@ -43,14 +43,16 @@ Scheduler::AddSlice(SliceId id)
     for (auto direction : DIRECTIONS)
     {
         const auto& link = GetLinkModel(direction, target);
-        m_lanes[direction].push_back({id,
-                                      direction,
-                                      &books,
-                                      &link,
-                                      slice.scheduler,
-                                      slice.GetUplinkAccess(),
-                                      slice.queueLimit,
-                                      slice.discardTime.GetNanoSeconds()});
+        m_lanes[direction].push_back(
+            {id,
+             direction,
+             &books,
+             &link,
+             slice.scheduler,
+             slice.GetUplinkAccess(),
+             slice.queueLimit,
+             slice.discardTime.GetNanoSeconds(),
+             direction == DOWNLINK ? m_parameters.blockHeader : m_parameters.uplinkBlockHeader});
     }
 }
 
@@ -162,7 +164,10 @@ Scheduler::Assess(Bearer& bearer, const Slot& slot)
     DropExpired(bearer, slot.decided);
     bearer.mcs = bearer.link.GetMcs(*bearer.lane->link, *bearer.channel, slot.decided);
     bool blocked = bearer.pendingBlocks >= m_parameters.harqProcesses;
-    return bearer.need = blocked ? 0 : slot.format->RbsFor(bearer.mcs, bearer.KnownBytes());
+    const uint64_t bytes = bearer.KnownBytes();
+    return bearer.need = blocked || bytes == 0
+                             ? 0
+                             : slot.format->RbsFor(bearer.mcs, bytes + bearer.lane->blockHeader);
 }
 
 inline uint32_t

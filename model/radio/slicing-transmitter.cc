@@ -103,7 +103,8 @@ Transmitter::Send(Bearer& bearer, const Slot& slot, uint32_t rbs)
                 bearer.mcs,
                 slot.format->Bytes(bearer.mcs, rbs),
                 rbs * slot.format->UsesPerRb()};
-    const auto sent = static_cast<uint32_t>(std::min<uint64_t>(block.bytes, bearer.QueuedBytes()));
+    const uint32_t room = block.bytes - std::min(block.bytes, bearer.lane->blockHeader);
+    const auto sent = static_cast<uint32_t>(std::min<uint64_t>(room, bearer.QueuedBytes()));
     block.time = Charge(bearer, slot, rbs, block, sent);
     const bool received = Decode(bearer, slot, block);
     bearer.link.Feedback(*bearer.lane->link, received);
