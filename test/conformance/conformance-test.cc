@@ -151,6 +151,7 @@ TEST_P(Conformance, EveryPacketIsDeliveredDroppedOrUnderWay)
            "Cell.TxPower=23",
            "Cell.ProcessingCapacity=1",
            "Slice.hog.Ues.Distance=2500",
+           "Slice.hog.Traffic.DataRate=16Mbps",
            "Slice.calm.DiscardTime=8ms",
            "Slice.calm.Traffic.DataRate=8Mbps"});
     const auto frames = Step(40, 27, 3);
