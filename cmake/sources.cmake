@@ -13,3 +13,8 @@ foreach(folder ${slicing_folders})
   slicing_collect(slicing_headers ${folder} *.h)
 endforeach()
 slicing_collect(slicing_suite test *-test-suite.cc)
+
+# As in libslicing-learn, the networks' loops are vectorised, and round alike on every processor.
+slicing_collect(slicing_dense model/learn/dense *.cc)
+set_source_files_properties(${slicing_dense} PROPERTIES COMPILE_OPTIONS
+                            "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")

@@ -60,7 +60,7 @@ target_include_directories(slicing-torch SYSTEM INTERFACE
   ${SLICING_TORCH_INCLUDE} ${SLICING_TORCH_INCLUDE}/torch/csrc/api/include)
 
 get_filename_component(learn_folder ${CMAKE_CURRENT_LIST_DIR}/../model/learn ABSOLUTE)
-file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/*.cc)
+file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/*.cc ${learn_folder}/dense/*.cc)
 add_library(slicing-learn MODULE ${learn_sources})
 target_link_libraries(slicing-learn PRIVATE slicing-torch)
 target_compile_definitions(slicing-learn PRIVATE

@@ -73,6 +73,7 @@ Gnb::Configure()
                                        m_carrier->SlotLength(),
                                        mcsTable,
                                        layers});
+    capacity.slotShare = {m_carrier->SlotShare(DOWNLINK), m_carrier->SlotShare(UPLINK)};
     capacity.bufferBytes = m_bufferSize;
     capacity.backhaulBps = m_backhaulRate.GetBitRate();
 

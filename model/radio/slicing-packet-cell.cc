@@ -74,6 +74,8 @@ PacketCell::ConfigureGrid(const Grid& grid)
     capacity.rb = grid.rbs;
     capacity.processing = m_processingCapacity;
     capacity.hasPackets = true;
+    capacity.slaFrames =
+        static_cast<uint32_t>(std::max<Nanos>(1, m_slaWindow.GetNanoSeconds() / frame));
     capacity.lends = m_sharing->Lends();
     m_ledger.Configure(m_sharing, capacity, grid.slotLength);
     m_processing.Configure(capacity, GetMcsTable(grid.mcsTable), grid.layers);

@@ -14,7 +14,7 @@ namespace ns3::slicing
 {
 
 /// The agent of a cell for which none is named.
-constexpr const char* DEFAULT_AGENT = "double-dqn";
+constexpr const char* DEFAULT_AGENT = "factored";
 
 /**
  * Allocates a cell's resources, frame by frame. A subclass needs only Decide.

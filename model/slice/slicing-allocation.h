@@ -65,7 +65,9 @@ struct Capacity
     uint64_t backhaulBps{0};     //!< 0 means no limit
     bool processingTied{false};  //!< processing follows the RBs, whatever the agent asks
     bool hasPackets{false};      //!< false on the frame model
-    bool lends{false};           //!< a slice may be served beyond its RB quota
+    uint32_t slaFrames{1};       //!< the frames over which an SLA is judged
+    PerDirection<double> slotShare{1, 1}; //!< of the slots, those that carry each direction
+    bool lends{false};                    //!< a slice may be served beyond its RB quota
 
     /// \return the sum that quotas must keep within: the RB count, or 1 for a share
     double Total(Resource resource) const

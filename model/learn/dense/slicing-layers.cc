@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-layers.h"
+#include "../slicing-layers.h"
 
-#include "slicing-passes.h"
+#include "../slicing-passes.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-passes.h"
+#include "../slicing-passes.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-network.h"
+#include "../slicing-network.h"
 
-#include "slicing-passes.h"
+#include "../slicing-passes.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_LINK_VALUE_H
+#define SLICING_LINK_VALUE_H
+
+#include "slicing-link-network.h"
+#include "slicing-reward-fit.h"
+
+namespace ns3::slicing
+{
+
+namespace factored
+{
+
+/// One slice in one direction.
+struct Link
+{
+    /// \return what the network is told of the link
+    Sample Describe(const CellState& state, const SliceState& slice, Direction direction) const;
+
+    void Serialize(Archive& archive);
+
+    Forecast forecast;
+    QueueModel queue;
+    float caution{0}; //!< rises when packets are later than the network expected, and fades
+    Average work;     //!< the processing that it used
+    Average rbs;      //!< and the RBs with which it did
+
+    // Of the frame under way.
+    Sample sample;
+    Outlook outlook;
+    std::vector<Outcome> outcomes;
+    bool dormant{false};
+    double level{0}; //!< the RBs that it can use, given its other resources
+};
+
+/// Puts a link's outlook and its slice's tariff together into the value of each amount.
+class LinkValue
+{
+  public:
+    LinkValue(const CellState& state,
+              const SliceState& slice,
+              Direction direction,
+              Link& link,
+              const Tariff& tariff);
+
+    /**
+     * \param most the RBs that the link can get at the most
+     * \param borrowed the RBs that it can count on without reserving them
+     * \param price that of one RB with the other resources that it takes
+     * \param values for 0, 1, 2... RBs, up to where more add nothing; they never fall
+     */
+    void OfRbs(uint32_t most, float borrowed, float price, std::vector<double>& values) const;
+
+    /**
+     * \param inflow the bytes that can reach the buffer in a frame, beyond those that leave it
+     * \return the value of each of these amounts of memory
+     */
+    Row OfBuffer(const Row& bytes, float inflow) const;
+
+  private:
+    Row Expect(const Row& service, float price) const;
+    Row GetRisk(const Row& service, float deadline, const Allowance& allowance) const;
+    Row GetRecovery(const Row& service, float price) const;
+    Load GetLoad(float rbs) const;
+
+    const CellState& m_state;
+    const SliceState& m_slice;
+    const Link& m_link;
+    const Tariff& m_tariff;
+    float m_band;
+    float m_bound;
+    float m_discard;
+    float m_backlog;
+    float m_owed; //!< the RBs that carry the SLA's rate
+};
+
+} // namespace factored
+
+} // namespace ns3::slicing
+
+#endif // SLICING_LINK_VALUE_H

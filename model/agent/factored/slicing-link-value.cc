@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "parts/slicing-link-value.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace factored
+{
+
+namespace
+{
+
+/// Work that is served now need not be paid for later, and is worth a little more for being done.
+constexpr float PROMPTNESS = 1.1F;
+
+/// Clearing a backlog is worth while if it takes less than so many SLA windows.
+constexpr float PATIENCE = 5;
+
+/// \return 0, 1, 2... and from 20 on steps of 5%, ending at `most`
+Row
+Knots(uint32_t most)
+{
+    Row knots(MAX_KNOTS);
+    Eigen::Index count = 0;
+    for (uint32_t rbs = 0; rbs < most; rbs += 1 + rbs / 24)
+    {
+        knots[count++] = static_cast<float>(rbs);
+    }
+    // Repeating the last one fills the processor's vectors.
+    const Eigen::Index size = count / 4 * 4 + 4;
+    knots.segment(count, size - count) = static_cast<float>(most);
+    return knots.head(size);
+}
+
+} // namespace
+
+Sample
+Link::Describe(const CellState& state, const SliceState& slice, Direction direction) const
+{
+    Sample described;
+    described.logWeights = forecast.GetLogWeights();
+    described.caution = caution;
+    forecast.Describe(described.inputs.data());
+    if (state.capacity.hasPackets)
+    {
+        auto scaled = [](double x) { return std::log(static_cast<float>(x)) / 2; };
+        const std::array own{scaled(1 + queue.backlog / (forecast.GetMean() + 0.5)),
+                             scaled(BoundFrames(state, slice)),
+                             scaled(0.1 + queue.GetPacketsPerWork() * forecast.GetMean() / 10),
+                             scaled(1 + slice.report.ues),
+                             scaled(queue.GetBytesPerWork() / 1000),
+                             static_cast<float>(queue.GetEfficiency()),
+                             scaled(100.1 - slice.slice->GetSla().delayPercentile),
+                             static_cast<float>(direction)};
+        static_assert(Forecast::FEATURES + own.size() == Sample::INPUTS);
+        std::copy(own.begin(), own.end(), described.inputs.begin() + Forecast::FEATURES);
+    }
+    return described;
+}
+
+void
+Link::Serialize(Archive& archive)
+{
+    archive(forecast, queue, caution, work, rbs);
+}
+
+LinkValue::LinkValue(const CellState& state,
+                     const SliceState& slice,
+                     Direction direction,
+                     Link& link,
+                     const Tariff& tariff)
+    : m_state(state),
+      m_slice(slice),
+      m_link(link),
+      m_tariff(tariff),
+      m_band(static_cast<float>(state.capacity.rb[direction])),
+      m_bound(BoundFrames(state, slice)),
+      m_discard(DiscardFrames(state, *slice.slice)),
+      m_backlog(static_cast<float>(link.queue.backlog))
+{
+    const Sla sla = slice.slice->GetSla();
+    m_owed = static_cast<float>(static_cast<double>(sla.minRate.GetBitRate()) / 8 *
+                                state.frameDuration.GetSeconds() / link.queue.GetBytesPerWork());
+    link.queue.late.Assess(1 - sla.delayPercentile / 100, state.capacity.slaFrames);
+    link.queue.lost.Assess(sla.maxLoss, state.capacity.slaFrames);
+}
+
+Load
+LinkValue::GetLoad(float rbs) const
+{
+    return {rbs, m_bound, m_band};
+}
+
+void
+LinkValue::OfRbs(uint32_t most, float borrowed, float price, std::vector<double>& values) const
+{
+    const auto efficiency = static_cast<float>(m_link.queue.GetEfficiency());
+    const float haste = m_state.capacity.hasPackets
+                            ? std::max(1.F, 1.3F / (m_bound * m_link.outlook.lateness.reach))
+                            : 1;
+    const float enough = (m_backlog + m_link.outcomes.front().demand) * haste / efficiency + 2;
+    const Row knots = Knots(static_cast<uint32_t>(std::min(enough, static_cast<float>(most))));
+    Row worth = Expect(knots.max(borrowed) * efficiency, price / efficiency);
+
+    // More never hurts. Where the fit says otherwise, it is least to be trusted for small amounts.
+    for (Eigen::Index k = worth.size() - 1; k > 0; --k)
+    {
+        worth[k - 1] = std::min(worth[k - 1], worth[k]);
+    }
+    values.assign(1, worth[0]);
+    for (Eigen::Index k = 1; k < knots.size(); ++k)
+    {
+        const float steps = knots[k] - knots[k - 1];
+        for (float step = 1; step <= steps; ++step)
+        {
+            values.push_back(worth[k - 1] +
+                             static_cast<double>(worth[k] - worth[k - 1]) * step / steps);
+        }
+    }
+}
+
+Row
+LinkValue::Expect(const Row& service, float price) const
+{
+    Row value = Row::Zero(service.size());
+    for (const auto& [demand, chance] : m_link.outcomes)
+    {
+        value += chance * m_tariff.Evaluate(GetLoad(m_backlog + demand), service);
+    }
+    if (!m_state.capacity.hasPackets)
+    {
+        return value;
+    }
+
+    const QueueModel& queue = m_link.queue;
+    const float latePenalty =
+        m_tariff.penalties[DELAY] + (m_owed > 0 ? m_tariff.penalties[RATE] : 0);
+    value -= latePenalty * GetRisk(service, m_bound, queue.late);
+    if (std::isfinite(m_discard))
+    {
+        value -= m_tariff.penalties[LOSS] * GetRisk(service, m_discard, queue.lost);
+    }
+    if (queue.late.IsBroken() && m_backlog > m_bound * m_link.forecast.GetMean() / 2)
+    {
+        return value + GetRecovery(service, price);
+    }
+
+    // What is left over must be bought later, unless it can be borrowed, and uses up slack.
+    const float carried = m_state.capacity.lends ? 0 : PROMPTNESS * price;
+    const Row perSlack = (service.max(1) * m_bound).inverse();
+    for (const auto& [demand, chance] : m_link.outcomes)
+    {
+        const Row left = (m_backlog + demand - service).max(0);
+        value -= chance * (carried * left + latePenalty * (left * perSlack).min(1).square());
+    }
+    return value;
+}
+
+Row
+LinkValue::GetRisk(const Row& service, float deadline, const Allowance& allowance) const
+{
+    const Lateness& lateness = m_link.outlook.lateness;
+    const auto packetsPerWork = static_cast<float>(m_link.queue.GetPacketsPerWork());
+    Row waiting = Row::Zero(service.size());
+    if (const auto urgent = m_link.queue.GetMostUrgent(deadline, lateness.reach))
+    {
+        const float frames =
+            std::max(deadline - urgent->age / lateness.reach, 0.5F / lateness.reach);
+        waiting = urgent->work * lateness.GetShare(service * (frames / urgent->work));
+    }
+    Row risk = Row::Zero(service.size());
+    for (const auto& [demand, chance] : m_link.outcomes)
+    {
+        const float work = m_backlog + demand + 1e-6F;
+        const Row coming = (work * lateness.GetShare(service * (deadline / work))).min(demand);
+        risk += chance * allowance.Charge(packetsPerWork * coming.max(waiting));
+    }
+    return risk;
+}
+
+Row
+LinkValue::GetRecovery(const Row& service, float price) const
+{
+    const auto mean = static_cast<float>(m_link.forecast.GetMean());
+    const float healthy = m_tariff.Evaluate(GetLoad(mean), Row::Constant(1, 2 * mean))[0];
+    const float behind = m_tariff.Evaluate(GetLoad(m_backlog + mean), Row::Constant(1, mean))[0];
+    const float stake = std::max(0.F, healthy - behind) + m_tariff.penalties[DELAY] +
+                        (m_link.queue.lost.IsBroken() ? m_tariff.penalties[LOSS] : 0);
+    const float horizon = PATIENCE * static_cast<float>(m_state.capacity.slaFrames);
+    const Row gained = (1 - m_backlog / ((service - mean).max(1e-6F) * horizon)).max(0);
+    return gained * (stake + PROMPTNESS * price * service.min(m_backlog + mean)) +
+           m_tariff.penalties[RATE] * (service >= m_owed).cast<float>();
+}
+
+Row
+LinkValue::OfBuffer(const Row& bytes, float inflow) const
+{
+    const auto bytesPerWork = static_cast<float>(m_link.queue.GetBytesPerWork());
+    const auto packetsPerByte = static_cast<float>(m_link.queue.GetPacketsPerWork()) / bytesPerWork;
+    // The backlog also counts what waits for the backhaul, which takes no memory here.
+    const float held =
+        std::min(m_backlog * bytesPerWork,
+                 static_cast<float>(m_slice.report.usedBuffer *
+                                    static_cast<double>(m_state.capacity.bufferBytes)));
+    Row value = Row::Zero(bytes.size());
+    for (const auto& [demand, chance] : m_link.outcomes)
+    {
+        const float coming = std::min((m_backlog + demand) * bytesPerWork - held, inflow);
+        const Row dropped =
+            (held + 1.1F * coming + 2 / packetsPerByte - bytes).max(0) * packetsPerByte;
+        // The last term keeps a slope where the SLA is lost either way.
+        value -= chance * (m_tariff.penalties[LOSS] * m_link.queue.lost.Charge(dropped) +
+                           m_tariff.penalties[DELAY] * m_link.queue.late.Charge(dropped) +
+                           static_cast<float>(m_tariff.scale) * dropped /
+                               (dropped + coming * packetsPerByte + 1));
+    }
+    return value;
+}
+
+} // namespace factored
+
+} // namespace ns3::slicing

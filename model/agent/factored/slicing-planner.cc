@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "parts/slicing-planner.h"
+
+#include "ns3/slicing-split.h"
+
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace factored
+{
+
+namespace
+{
+
+/// A resource counts as free if all of it costs less than this part of a cell's reward.
+constexpr double FREE = 0.02;
+
+/// A link counts on borrowing what the others leave but for this chance of each needing more.
+constexpr float LENDER_RISK = 0.02F;
+
+/// \return the share of a resource that follows one RB when the agent leaves it unset
+double
+Following(const Capacity& capacity, Resource resource, Direction direction)
+{
+    if (!capacity.Limits(resource) || (resource == BACKHAUL && direction == UPLINK))
+    {
+        return 0;
+    }
+    return 1.0 / (capacity.rb[DOWNLINK] + (resource == PROCESSING ? capacity.rb[UPLINK] : 0));
+}
+
+/// \return the RBs that a link is unlikely to use more than
+float
+HighUse(const Link& link)
+{
+    float tail = 0;
+    for (const auto& [demand, chance] : link.outcomes)
+    {
+        if ((tail += chance) > LENDER_RISK)
+        {
+            return static_cast<float>((link.queue.backlog + demand) / link.queue.GetEfficiency());
+        }
+    }
+    return 0;
+}
+
+} // namespace
+
+Allocation
+Planner::Plan(const CellState& state, const std::vector<Member>& members)
+{
+    m_bids.resize(members.size());
+    FindNeeds(state, members);
+    Value(state, members);
+    PackByTurns(state, m_bids, m_packing);
+
+    Allocation allocation;
+    for (std::size_t i = 0; i < members.size(); ++i)
+    {
+        const Bid& bid = m_bids[i];
+        Request& request = allocation[members[i].slice->id];
+        request[bid.direction] = std::max(bid.level, bid.minRb);
+        for (auto resource : {PROCESSING, BACKHAUL})
+        {
+            if (m_set[resource])
+            {
+                request[resource] = request[resource].value_or(0) + bid.level * bid.perRb[resource];
+            }
+        }
+        const bool capped = m_set[PROCESSING] || bid.perRb[BACKHAUL] > 0;
+        members[i].link->level = capped ? bid.level : MAX_RBS;
+    }
+    if (state.capacity.Limits(BUFFER) && state.slices.size() < MAX_KNOTS / 2)
+    {
+        PlanBuffer(state, members, allocation);
+    }
+    for (auto resource : RESOURCES)
+    {
+        HandOut(state, members, resource, allocation);
+    }
+    return allocation;
+}
+
+void
+Planner::FindNeeds(const CellState& state, const std::vector<Member>& members)
+{
+    const Capacity& capacity = state.capacity;
+    m_set = {};
+    m_set[PROCESSING] = capacity.hasPackets && capacity.Limits(PROCESSING) &&
+                        !capacity.processingTied && capacity.processing < 1;
+    for (std::size_t i = 0; i < members.size(); ++i)
+    {
+        const auto& [slice, direction, link, tariff] = members[i];
+        Bid& bid = m_bids[i];
+        bid.direction = direction;
+        bid.minRb = std::min(slice->slice->minRb, capacity.rb[direction]);
+        bid.perRb = {};
+        if (m_set[PROCESSING])
+        {
+            const double most = Following(capacity, PROCESSING, direction) / capacity.processing;
+            bid.perRb[PROCESSING] = link->rbs.value > 0
+                                        ? std::min(most, 1.02 * link->work.value / link->rbs.value)
+                                        : most;
+        }
+        if (capacity.Limits(BACKHAUL) && direction == DOWNLINK)
+        {
+            bid.perRb[BACKHAUL] = 8 * link->queue.GetBytesPerWork() * link->queue.GetEfficiency() /
+                                  state.frameDuration.GetSeconds() /
+                                  static_cast<double>(capacity.backhaulBps);
+            m_set[BACKHAUL] |= bid.perRb[BACKHAUL] > Following(capacity, BACKHAUL, direction);
+        }
+    }
+    for (auto& bid : m_bids)
+    {
+        bid.perRb[BACKHAUL] *= m_set[BACKHAUL];
+    }
+}
+
+void
+Planner::Value(const CellState& state, const std::vector<Member>& members)
+{
+    const Capacity& capacity = state.capacity;
+    // A share that the agent sets is not lent, and without it a borrowed RB is of no use.
+    const bool borrows = capacity.lends && !m_set[PROCESSING] && !m_set[BACKHAUL];
+    PerDirection<float> taken{};
+    for (const auto& member : members)
+    {
+        taken[member.direction] += borrows ? HighUse(*member.link) : 0;
+    }
+    const PerDirection<uint32_t> spare{SpareRbs(state, DOWNLINK), SpareRbs(state, UPLINK)};
+    for (std::size_t i = 0; i < members.size(); ++i)
+    {
+        const auto& [slice, direction, link, tariff] = members[i];
+        Bid& bid = m_bids[i];
+        if (link->dormant)
+        {
+            bid.values.assign(1, 0);
+            continue;
+        }
+        const auto band = static_cast<float>(capacity.rb[direction]);
+        double reservedPrice = tariff->prices[direction] / band;
+        double usedPrice = 0;
+        for (auto resource : {PROCESSING, BACKHAUL})
+        {
+            usedPrice += tariff->prices[resource] * bid.perRb[resource];
+            reservedPrice += m_set[resource] ? 0
+                                             : tariff->prices[resource] *
+                                                   Following(capacity, resource, direction);
+        }
+        const float borrowed = borrows ? band - taken[direction] + HighUse(*link) : 0;
+        LinkValue(state, *slice, direction, *link, *tariff)
+            .OfRbs(bid.minRb + spare[direction],
+                   borrowed,
+                   static_cast<float>(reservedPrice + usedPrice),
+                   bid.values);
+        for (uint32_t level = 0; level < bid.values.size(); ++level)
+        {
+            bid.values[level] -= reservedPrice * std::max(level, bid.minRb) + usedPrice * level;
+        }
+    }
+}
+
+void
+Planner::PlanBuffer(const CellState& state,
+                    const std::vector<Member>& members,
+                    Allocation& allocation)
+{
+    // Each slice has one unit beyond those that are packed.
+    const auto units =
+        static_cast<uint32_t>(std::min<std::size_t>(60 + 4 * state.slices.size(), MAX_KNOTS));
+    const auto packed = static_cast<uint32_t>(units - state.slices.size());
+    const Row shares =
+        Row::LinSpaced(packed + 1, 1, static_cast<float>(packed + 1)) / static_cast<float>(units);
+    m_packing.Reset(state.slices.size(), {packed});
+    for (std::size_t i = 0, place = 0; i < members.size(); ++i)
+    {
+        const auto& [slice, direction, link, tariff] = members[i];
+        if (direction == DOWNLINK)
+        {
+            // A backhaul share that matches the RBs lets little more in than they take out.
+            const double inflow =
+                m_set[BACKHAUL] ? m_bids[i].level * link->queue.GetBytesPerWork() / 2 : INFINITY;
+            const Row values =
+                LinkValue(state, *slice, direction, *link, *tariff)
+                    .OfBuffer(shares * static_cast<float>(state.capacity.bufferBytes),
+                              static_cast<float>(inflow)) -
+                static_cast<float>(tariff->prices[BUFFER]) * shares;
+            std::copy_n(values.data(), values.size(), m_packing.Values(place++));
+        }
+    }
+    auto amount = m_packing.Solve().begin();
+    for (const auto& slice : state.slices)
+    {
+        allocation[slice.id][BUFFER] = shares[(amount++)->first];
+    }
+}
+
+void
+Planner::HandOut(const CellState& state,
+                 const std::vector<Member>& members,
+                 Resource resource,
+                 Allocation& allocation) const
+{
+    auto weight = [resource](const Member& member) {
+        const bool free = member.tariff->prices[resource] < FREE * member.tariff->scale;
+        const bool takes =
+            resource == PROCESSING || (member.direction == UPLINK) == (resource == UPLINK_RB);
+        return free && takes ? HighUse(*member.link) + 0.1 : 0;
+    };
+    double weights = 0;
+    for (const auto& member : members)
+    {
+        weights += weight(member);
+    }
+    if (weights == 0 || !allocation.begin()->second[resource])
+    {
+        return;
+    }
+    double left = state.capacity.Total(resource);
+    for (const auto& [id, request] : allocation)
+    {
+        left -= *request[resource];
+    }
+    for (const auto& member : members)
+    {
+        *allocation[member.slice->id][resource] += std::max(0.0, left) * weight(member) / weights;
+    }
+}
+
+} // namespace factored
+
+} // namespace ns3::slicing

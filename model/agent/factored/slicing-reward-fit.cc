@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "parts/slicing-reward-fit.h"
+
+#include <Eigen/Cholesky>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace factored
+{
+
+namespace
+{
+
+constexpr double MEMORY = 1e5; //!< in samples
+constexpr uint64_t LONGEST_UNSOLVED = 512;
+constexpr double SURPRISE = 5; //!< an error of so many times the usual is acted on at once
+
+// Ridge penalties: low where a weight is expected, and high where it is not.
+constexpr double EXPECTED = 1e-4;
+constexpr double POSSIBLE = 1e-2;
+constexpr double UNLIKELY = 1;
+
+/// The guess at a miss that was never seen has halved after so many samples.
+constexpr double CAUTION_SPAN = 10000;
+
+/// In cells' rewards: SLAs are kept even if the reward is all but indifferent to them.
+constexpr double LEAST_PENALTY = 0.003;
+
+/// Hands `take` each function of the load and the service that a reward may be made of.
+template <typename Take>
+void
+ForEachTerm(const Load& load, const Row& service, Take take)
+{
+    auto spline = [&take](const Row& x, std::initializer_list<float> knots) {
+        take(x);
+        for (float knot : knots)
+        {
+            take((x - knot).max(0));
+        }
+    };
+    const Row shortfall = (load.rbs - service).max(0);
+    const Row perRb = service.max(1).inverse();
+    take(Row::Ones(service.size()));
+    take(service.min(load.rbs) / 16);
+    take((load.rbs * perRb).min(1));
+    take((shortfall * 8).min(1));
+
+    const Row absolute = shortfall.min(load.band) / 8;
+    spline(absolute, {0.25, 0.5, 1, 2});
+    take(absolute.square());
+    spline(shortfall / std::max(load.rbs, 1e-3F), {0.15, 0.3, 0.45, 0.6, 0.75});
+    const Row wait = (shortfall * perRb / load.bound).min(4);
+    spline(wait, {0.125, 0.25, 0.5, 1, 2});
+    take(wait.square());
+}
+
+/// \return what multiplies the fee, the two penalties and the cost in a slice's reward
+Eigen::Vector4d
+FactorsOf(const Slice& slice)
+{
+    return {slice.feePrice, -slice.rbPenaltyPrice, -slice.delayPenaltyPrice, -1};
+}
+
+} // namespace
+
+Row
+Tariff::Evaluate(const Load& load, const Row& service) const
+{
+    Row sum = Row::Zero(service.size());
+    const float* weight = weights.data();
+    ForEachTerm(load, service, [&](const auto& term) { sum += *weight++ * term; });
+    return sum;
+}
+
+void
+RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load, float service)
+{
+    Vector terms;
+    double* term = terms.data();
+    ForEachTerm(load, Row::Constant(1, service), [&term](const auto& row) { *term++ = row[0]; });
+    for (auto resource : RESOURCES)
+    {
+        *term++ = state.capacity.Limits(resource)
+                      ? slice.quota.amount[resource] / state.capacity.Total(resource)
+                      : 0;
+    }
+    for (auto flag : SLA_FLAGS)
+    {
+        *term++ = state.capacity.hasPackets && slice.report.Missed(flag);
+    }
+
+    const Reward& reward = slice.reward;
+    const Eigen::Array4d factors = FactorsOf(*slice.slice);
+    const Eigen::Array4d parts{reward.fee, -reward.rbPenalty, -reward.delayPenalty, -reward.cost};
+    // A part with no price tells nothing, and is taken to be as expected.
+    const Eigen::Vector4d unpriced =
+        (factors != 0).select(parts / factors, (m_weights.transpose() * terms).array());
+    Own& own = m_own[slice.slice->name];
+    const double error = reward.Total() - (GetShared(*slice.slice) + own.correction).dot(terms);
+
+    const Square square = terms * terms.transpose();
+    m_gram += square;
+    m_moments.noalias() += terms * unpriced.transpose();
+    own.gram += square;
+    own.moments += terms * reward.Total();
+
+    const double rate = 1 / std::min(static_cast<double>(++m_samples), MEMORY / 10);
+    m_scale +=
+        rate * (std::abs(reward.Total()) * static_cast<double>(state.slices.size()) - m_scale);
+    if (m_samples - m_solvedAt > std::min(m_solvedAt / 16, LONGEST_UNSOLVED) ||
+        error * error > SURPRISE * SURPRISE * m_squaredError + 1e-8 * m_scale * m_scale)
+    {
+        Solve();
+    }
+    m_squaredError += (error * error - m_squaredError) / 100;
+
+    if (own.solvedAt != m_solvedAt)
+    {
+        const double kept = std::exp(-static_cast<double>(m_solvedAt - own.solvedAt) / MEMORY);
+        own.gram *= kept;
+        own.moments *= kept;
+        own.solvedAt = m_solvedAt;
+        own.correction = (own.gram + UNLIKELY * Square::Identity())
+                             .llt()
+                             .solve(own.moments - own.gram * GetShared(*slice.slice));
+    }
+}
+
+void
+RewardFit::Solve()
+{
+    const double kept = std::exp(-static_cast<double>(m_samples - m_solvedAt) / MEMORY);
+    m_gram *= kept;
+    m_moments *= kept;
+    m_solvedAt = m_samples;
+
+    auto factorise = [this](double terms, double shares, double flags) {
+        Square sum = m_gram;
+        sum.diagonal().head<FIRST_SHARE>().array() += terms;
+        sum.diagonal().segment<RESOURCES.size()>(FIRST_SHARE).array() += shares;
+        sum.diagonal().tail<SLA_FLAGS.size()>().array() += flags;
+        return Eigen::LLT<Square>(sum);
+    };
+    const auto earnings = factorise(POSSIBLE, UNLIKELY, EXPECTED);
+    for (int part = 0; part + 1 < PARTS; ++part)
+    {
+        m_weights.col(part) = earnings.solve(m_moments.col(part));
+    }
+    m_weights.col(PARTS - 1) =
+        factorise(UNLIKELY, EXPECTED, UNLIKELY).solve(m_moments.col(PARTS - 1));
+}
+
+RewardFit::Vector
+RewardFit::GetShared(const Slice& slice) const
+{
+    return m_weights * FactorsOf(slice);
+}
+
+Tariff
+RewardFit::GetTariff(const Slice& slice, double caution) const
+{
+    Vector weights = GetShared(slice);
+    if (auto own = m_own.find(slice.name); own != m_own.end())
+    {
+        weights += own->second.correction;
+    }
+    Tariff tariff;
+    tariff.scale = m_scale > 0 ? m_scale : 1;
+    tariff.weights = weights.head<Tariff::TERMS>().cast<float>();
+    for (auto resource : RESOURCES)
+    {
+        tariff.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
+    }
+    const double guess =
+        caution * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SPAN);
+    for (int part : {DELAY, RATE, LOSS})
+    {
+        const bool seen = m_gram(FIRST_FLAG + part, FIRST_FLAG + part) > 0.1;
+        tariff.penalties[part] = static_cast<float>(
+            std::max(seen ? -weights[FIRST_FLAG + part] : guess, LEAST_PENALTY * tariff.scale));
+    }
+    return tariff;
+}
+
+void
+RewardFit::Own::Serialize(Archive& archive)
+{
+    SerializeNumbers(archive, gram, moments, correction);
+    archive(solvedAt);
+}
+
+void
+RewardFit::Serialize(Archive& archive)
+{
+    SerializeNumbers(archive, m_gram, m_moments, m_weights);
+    archive(m_own, m_samples, m_solvedAt, m_squaredError, m_scale);
+}
+
+} // namespace factored
+
+} // namespace ns3::slicing

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "parts/slicing-turns.h"
+
+#include "ns3/slicing-split.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace factored
+{
+
+namespace
+{
+
+/// One resource, in the whole units in which it is packed.
+struct Pool
+{
+    uint32_t GetUnits(const Bid& bid, uint32_t level) const
+    {
+        if (resource > UPLINK_RB)
+        {
+            return static_cast<uint32_t>(
+                std::min(std::ceil(level * bid.perRb[resource] * size), 1e6));
+        }
+        return static_cast<Resource>(bid.direction) == resource ? level - std::min(level, bid.minRb)
+                                                                : 0;
+    }
+
+    Resource resource;
+    uint32_t size;
+};
+
+/// Lowers a bid to its best level within so many units.
+void
+Settle(Bid& bid, const Pool& pool, uint32_t units)
+{
+    while (pool.GetUnits(bid, bid.level) > units)
+    {
+        --bid.level;
+    }
+    const auto first = bid.values.begin();
+    bid.level = static_cast<uint32_t>(std::max_element(first, first + bid.level + 1) - first);
+}
+
+void
+Pack(const Pool& pool, std::vector<Bid>& bids, Packing& packing)
+{
+    packing.Reset(bids.size(), {pool.size});
+    for (std::size_t i = 0; i < bids.size(); ++i)
+    {
+        double* values = packing.Values(i);
+        double best = bids[i].values.front();
+        for (uint32_t units = 0, level = 0; units <= pool.size; ++units)
+        {
+            for (; level <= bids[i].level && pool.GetUnits(bids[i], level) <= units; ++level)
+            {
+                best = std::max(best, bids[i].values[level]);
+            }
+            values[units] = best;
+        }
+    }
+    auto amount = packing.Solve().begin();
+    for (auto& bid : bids)
+    {
+        Settle(bid, pool, (amount++)->first);
+    }
+}
+
+} // namespace
+
+void
+PackByTurns(const CellState& state, std::vector<Bid>& bids, Packing& packing)
+{
+    const auto shareUnits = std::max<uint32_t>(2 * state.capacity.rb[DOWNLINK], 100);
+    const std::array<Pool, 4> pools{{{DOWNLINK_RB, SpareRbs(state, DOWNLINK)},
+                                     {UPLINK_RB, SpareRbs(state, UPLINK)},
+                                     {PROCESSING, shareUnits},
+                                     {BACKHAUL, shareUnits}}};
+    for (auto& bid : bids)
+    {
+        bid.level = static_cast<uint32_t>(bid.values.size() - 1);
+        Settle(bid, pools.front(), MAX_RBS);
+    }
+    while (true)
+    {
+        const Pool* scarcest = nullptr;
+        double worst = 1;
+        for (const auto& pool : pools)
+        {
+            double units = 0;
+            for (const auto& bid : bids)
+            {
+                units += pool.GetUnits(bid, bid.level);
+            }
+            if (const double draw = (units + 1) / (pool.size + 1); draw > worst)
+            {
+                worst = draw;
+                scarcest = &pool;
+            }
+        }
+        if (!scarcest)
+        {
+            return;
+        }
+        Pack(*scarcest, bids, packing);
+    }
+}
+
+} // namespace factored
+
+} // namespace ns3::slicing
