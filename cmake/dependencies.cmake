@@ -1,15 +1,28 @@
 # Third-party libraries, collected in slicing_links. Include paths and flags are set on the folder,
 # because up to ns-3.42 the libraries given to build_lib do not reach the compile step.
 find_package(Boost 1.74 REQUIRED)
-find_package(Eigen3 3.3 REQUIRED NO_MODULE)
-find_path(SLICING_TOML_INCLUDE toml++/toml.h REQUIRED)
-find_path(SLICING_JSON_INCLUDE nlohmann/json.hpp REQUIRED)
-find_library(SLICING_CSV_LIBRARY csv REQUIRED)
-find_library(SLICING_FMT_LIBRARY fmt REQUIRED)
+include_directories(SYSTEM ${Boost_INCLUDE_DIRS})
+set(slicing_links ${CMAKE_DL_LIBS})
 
-include_directories(SYSTEM ${Boost_INCLUDE_DIRS} ${EIGEN3_INCLUDE_DIRS} ${SLICING_TOML_INCLUDE}
-                    ${SLICING_JSON_INCLUDE})
-set(slicing_links ${SLICING_CSV_LIBRARY} ${SLICING_FMT_LIBRARY} ${CMAKE_DL_LIBS})
+# Finds a header and, if one is named, a library. The package is Debian's.
+function(slicing_require name package header)
+  find_path(SLICING_${name}_INCLUDE ${header} PATH_SUFFIXES eigen3)
+  if(ARGN)
+    find_library(SLICING_${name}_LIBRARY ${ARGN})
+  endif()
+  if(NOT SLICING_${name}_INCLUDE OR (ARGN AND NOT SLICING_${name}_LIBRARY))
+    message(FATAL_ERROR "slicing: ${header} or its library was not found. Install ${package}, or \
+add the folder that it is installed in to CMAKE_PREFIX_PATH.")
+  endif()
+  include_directories(SYSTEM ${SLICING_${name}_INCLUDE})
+  set(slicing_links ${slicing_links} ${SLICING_${name}_LIBRARY} PARENT_SCOPE)
+endfunction()
+
+slicing_require(EIGEN libeigen3-dev Eigen/Core)
+slicing_require(TOML libtomlplusplus-dev toml++/toml.h)
+slicing_require(JSON nlohmann-json3-dev nlohmann/json.hpp)
+slicing_require(CSV libcsv-dev csv.h csv)
+slicing_require(FMT libfmt-dev fmt/format.h fmt)
 
 include(CheckCXXCompilerFlag)
 check_cxx_compiler_flag(-fno-semantic-interposition SLICING_CAN_INLINE_EXPORTS)

@@ -3,6 +3,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/ns3-slicing
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # The packages are Debian's, so the interpreter must be Debian's too.
 python=/usr/bin/python3
@@ -17,9 +19,16 @@ product_packages=(
     python3 python3-distributed python3-jinja2 python3-matplotlib python3-pandas python3-scipy
     python3-tqdm
 )
+test_packages=(
+    "${product_packages[@]}" libgtest-dev libgmock-dev python3-pytest pybind11-dev python3-dev
+)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
 
 install_packages() {
-    local package missing=() as_root=()
+    local package missing=()
     for package in "$@"; do
         if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
             missing+=("$package")
@@ -30,10 +39,9 @@ install_packages() {
         echo "This script installs Debian packages. For other systems, see doc/install.md." >&2
         return 1
     fi
-    ((EUID == 0)) || as_root=(sudo)
     echo "Installing with apt-get: ${missing[*]}"
-    "${as_root[@]}" apt-get -qq update
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root apt-get -qq update
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -49,5 +57,32 @@ configure() {
 compile() {
     local folder=$1
     shift
-    cmake --build "$folder" --parallel "$(nproc)" ${1:+--target "$@"}
+    cmake --build "$folder" --parallel "$jobs" ${1:+--target "$@"}
+}
+
+# run_tests FOLDER [CTEST OPTIONS]
+run_tests() {
+    ctest --test-dir "$1" --parallel "$jobs" --output-on-failure --no-tests=error --progress "${@:2}"
+}
+
+# Sets $conda to an environment with what Debian 12 lacks: the one that SLICING_RL_ENV names, or
+# else one in the cache, which micromamba makes.
+find_conda_environment() {
+    conda=${SLICING_RL_ENV:-$cache/rl}
+    local packages=(
+        python=3.11 'pytorch=2.7=cpu*' stable-baselines3 gymnasium pybind11 scikit-build-core pip
+        pytest distributed jinja2 matplotlib-base pandas scipy tqdm
+        ruff=0.16 mypy=2.3 pandas-stubs
+    )
+    if [[ -n ${SLICING_RL_ENV:-} ]] || grep -qsxF "${packages[*]}" "$conda/packages.txt"; then
+        return
+    fi
+    if ! command -v micromamba >/dev/null; then
+        echo "Install micromamba, or name a conda environment in SLICING_RL_ENV." >&2
+        return 1
+    fi
+    echo "Installing with micromamba into $conda: ${packages[*]}"
+    rm -rf "$conda"
+    micromamba create -q -y -p "$conda" --override-channels -c conda-forge "${packages[@]}"
+    echo "${packages[*]}" >"$conda/packages.txt"
 }

@@ -19,7 +19,7 @@ namespace
 
 using Json = nlohmann::ordered_json;
 
-constexpr int FORMAT_VERSION = 1;
+constexpr int SUMMARY_VERSION = 1;
 
 Json
 PacketsJson(const Summary& summary, const SliceSummary& slice, const PacketTotals& totals)
@@ -102,7 +102,7 @@ FormatJson(const Summary& summary, const RunDescription& run)
                          {"bytes", file.bytes},
                          {"crc32", fmt::format("{:08x}", file.crc32)}});
     }
-    const Json json{{"format_version", FORMAT_VERSION},
+    const Json json{{"format_version", SUMMARY_VERSION},
                     {"scenario", run.scenario},
                     {"model", run.model},
                     {"agent", run.agent},

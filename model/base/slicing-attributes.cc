@@ -177,7 +177,7 @@ ReadChoice(const AttributeChecker& checker, const std::string& text)
 
 /// \return the text of an object, in a form that ns-3's parser takes
 std::string
-ReadObject(TypeId base, const std::string& text)
+ReadObjectText(TypeId base, const std::string& text)
 {
     const auto open = text.find('[');
     if (open != std::string::npos && text.find_first_of("[]", open + 1) != text.size() - 1)
@@ -366,7 +366,7 @@ ParseValue(const std::string& name, Ptr<const AttributeChecker> checker, const s
     {
         if (auto pointee = GetPointee(*checker))
         {
-            return Create<StringValue>(ReadObject(*pointee, boost::trim_copy(text)));
+            return Create<StringValue>(ReadObjectText(*pointee, boost::trim_copy(text)));
         }
         auto value = Read(checker, boost::trim_copy(text));
         if (!checker->Check(*value))

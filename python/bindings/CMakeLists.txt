@@ -24,11 +24,9 @@ function(slicing_ship target folder)
     # The linker, unlike the loader, would look there for what ns-3's libraries need.
     target_link_options(${target} PRIVATE LINKER:--allow-shlib-undefined)
   endif()
-  set_target_properties(${target} PROPERTIES
-    BUILD_RPATH "${slicing_pytorch_libraries}"
-    INSTALL_RPATH "${paths}"
-    INSTALL_RPATH_USE_LINK_PATH ON)
+  set_target_properties(${target} PROPERTIES BUILD_RPATH "${slicing_pytorch_libraries}")
   if(SKBUILD)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "${paths}" INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${target} DESTINATION ns3_slicing/${folder} COMPONENT wheel)
   endif()
 endfunction()

@@ -1,0 +1,12 @@
+# The options that hold both stand-alone and inside an ns-3 tree.
+option(SLICING_TESTS "Build the GoogleTest programs" OFF)
+if(SLICING_TESTS)
+  enable_testing()
+endif()
+
+# Most of the time for one source file goes into ns-3's headers.
+option(SLICING_UNITY "Compile sources in batches: quicker from scratch, slower after an edit" OFF)
+if(SLICING_UNITY)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)
+endif()
