@@ -287,7 +287,8 @@ struct SlicingTestSuite : TestSuite
         AddTestCase(new BackhaulCase);
         AddTestCase(new ScenarioCase("frame", "double-dqn", true));
         AddTestCase(new ScenarioCase("frame", "actor-critic", true));
-        AddTestCase(new ScenarioCase("slot", "q-learning", false));
+        AddTestCase(new ScenarioCase("frame", "q-learning", false));
+        AddTestCase(new ScenarioCase("slot", "factored", false));
         AddTestCase(new ScenarioCase("ip", "proportional", false));
     }
 };

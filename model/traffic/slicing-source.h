@@ -35,7 +35,8 @@ class Source : public Object
   public:
     static TypeId GetTypeId();
 
-    /// Reads any files and checks the attributes, so that bad input is an Error before a run begins.
+    /// Reads any files and checks the attributes, so that bad input is an Error before a run
+    /// begins.
     virtual void Validate();
 
     /// \return the next packet, or one whose time is NEVER if there are no more

@@ -54,9 +54,8 @@ def table(title: str, cases: list[Case], repeats: int) -> None:
             case.short_cpu = min(case.short_cpu, cpu)
             cpu, case.long_mb = run(case.command(case.seconds))
             case.long_cpu = min(case.long_cpu, cpu)
-    print(
-        f"\n| {title} | Simulated s per CPU s | Times the first row | Start-up, s | MB, short and long |"
-    )
+    columns = "Simulated s per CPU s | Times the first row | Start-up, s | MB, short and long"
+    print(f"\n| {title} | {columns} |")
     print("|---|---|---|---|---|")
     for case in cases:
         print(
@@ -118,7 +117,10 @@ class Cases:
         ]
 
     def devices(self) -> list[Case]:
-        body = 'Service = "mMTC"\nUes = {{ Count = {}, Radius = 200 }}\nTraffic = {{ Interval = "10s" }}'
+        body = (
+            'Service = "mMTC"\nUes = {{ Count = {}, Radius = 200 }}\n'
+            'Traffic = {{ Interval = "10s" }}'
+        )
         return [
             self.sim(
                 f"{count:,} under `{model}`",

@@ -26,7 +26,7 @@ constexpr double POSSIBLE = 1e-2;
 constexpr double UNLIKELY = 1;
 
 /// The guess at a miss that was never seen has halved after so many samples.
-constexpr double CAUTION_SPAN = 10000;
+constexpr double CAUTION_SAMPLES = 10000;
 
 /// In cells' rewards: SLAs are kept even if the reward is all but indifferent to them.
 constexpr double LEAST_PENALTY = 0.003;
@@ -177,7 +177,7 @@ RewardFit::GetTariff(const Slice& slice, double caution) const
         tariff.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
     }
     const double guess =
-        caution * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SPAN);
+        caution * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SAMPLES);
     for (int part : {DELAY, RATE, LOSS})
     {
         const bool seen = m_gram(FIRST_FLAG + part, FIRST_FLAG + part) > 0.1;
