@@ -31,11 +31,6 @@ ProcessingPool::BeginFrame(const CellState& state)
         auto& account = m_accounts[i];
         const auto& quota = state.slices[i].quota;
         double share = m_capacity.Limits(PROCESSING) ? quota.amount[PROCESSING] : 1;
-        if (share < account.m_share)
-        {
-            // Credit saved at a high rate would take very long to spend at a low one.
-            account.m_credit = std::min(account.m_credit, m_largestWork) * share / account.m_share;
-        }
         account.m_share = share;
         account.m_rate = share;
         account.m_follows = quota.derived[PROCESSING];
@@ -104,11 +99,17 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
     for (auto& account : m_accounts)
     {
         // Up to one RB of credit is saved, so that a share too small for an RB a slot still moves.
-        double saved = std::min(account.m_credit +
-                                    account.m_rate * static_cast<double>(slot - account.m_slot - 1),
-                                m_largestWork);
-        account.m_credit =
-            account.m_rate > 0 ? std::max(0.0, saved) + account.m_rate * (1 + 1e-9) : 0;
+        // It shrinks with the rate, or a block paid for at a high rate would take ages at a low
+        // one.
+        double saved = std::min(account.m_credit, m_largestWork);
+        if (account.m_rate < account.m_lastRate)
+        {
+            saved *= account.m_rate / account.m_lastRate;
+        }
+        saved +=
+            account.m_rate * static_cast<double>(std::max<int64_t>(0, slot - account.m_slot - 1));
+        account.m_credit = std::min(saved, m_largestWork) + account.m_rate * (1 + 1e-9);
+        account.m_lastRate = account.m_rate;
         account.m_spent = 0;
         account.m_slot = slot;
     }

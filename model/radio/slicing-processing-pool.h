@@ -43,6 +43,7 @@ class ProcessingPool
         double m_share{0};
         bool m_follows{true}; //!< its share follows its RBs
         double m_rate{0};
+        double m_lastRate{0};
         double m_credit{0};
         double m_spent{0};
         int64_t m_slot{0};
