@@ -94,6 +94,29 @@ LinkValue::GetLoad(float rbs) const
     return {rbs, m_bound, m_band};
 }
 
+bool
+LinkValue::IsBehind() const
+{
+    return m_link.queue.late.IsBroken() && m_backlog > m_bound * m_link.forecast.GetMean() / 2;
+}
+
+double
+LinkValue::GetUpkeep() const
+{
+    const double margin = 2 * m_link.forecast.GetSpread() / std::sqrt(std::max(m_bound, 1.F));
+    return (m_link.forecast.GetMean() + margin +
+            m_backlog / (PATIENCE * m_state.capacity.slaFrames)) /
+           m_link.queue.GetEfficiency();
+}
+
+float
+LinkValue::GetPenalty() const
+{
+    return m_tariff.penalties[DELAY] + (std::isfinite(m_discard) || m_link.queue.lost.IsBroken()
+                                            ? m_tariff.penalties[LOSS]
+                                            : 0);
+}
+
 void
 LinkValue::OfRbs(uint32_t most, float borrowed, float price, std::vector<double>& values) const
 {
@@ -135,6 +158,15 @@ LinkValue::Expect(const Row& service, float price) const
         return value;
     }
 
+    if (IsBehind() && m_owed > 0)
+    {
+        value += m_tariff.penalties[RATE] * (service >= m_owed).cast<float>();
+    }
+    if (m_shed)
+    {
+        return value;
+    }
+
     const QueueModel& queue = m_link.queue;
     const float latePenalty =
         m_tariff.penalties[DELAY] + (m_owed > 0 ? m_tariff.penalties[RATE] : 0);
@@ -143,7 +175,7 @@ LinkValue::Expect(const Row& service, float price) const
     {
         value -= m_tariff.penalties[LOSS] * GetRisk(service, m_discard, queue.lost);
     }
-    if (queue.late.IsBroken() && m_backlog > m_bound * m_link.forecast.GetMean() / 2)
+    if (IsBehind())
     {
         return value + GetRecovery(service, price);
     }
@@ -187,12 +219,10 @@ LinkValue::GetRecovery(const Row& service, float price) const
     const auto mean = static_cast<float>(m_link.forecast.GetMean());
     const float healthy = m_tariff.Evaluate(GetLoad(mean), Row::Constant(1, 2 * mean))[0];
     const float behind = m_tariff.Evaluate(GetLoad(m_backlog + mean), Row::Constant(1, mean))[0];
-    const float stake = std::max(0.F, healthy - behind) + m_tariff.penalties[DELAY] +
-                        (m_link.queue.lost.IsBroken() ? m_tariff.penalties[LOSS] : 0);
+    const float stake = std::max(0.F, healthy - behind) + GetPenalty();
     const float horizon = PATIENCE * static_cast<float>(m_state.capacity.slaFrames);
     const Row gained = (1 - m_backlog / ((service - mean).max(1e-6F) * horizon)).max(0);
-    return gained * (stake + PROMPTNESS * price * service.min(m_backlog + mean)) +
-           m_tariff.penalties[RATE] * (service >= m_owed).cast<float>();
+    return gained * (stake + PROMPTNESS * price * service.min(m_backlog + mean));
 }
 
 Row

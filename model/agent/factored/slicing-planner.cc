@@ -5,6 +5,7 @@
 #include "ns3/slicing-split.h"
 
 #include <cmath>
+#include <functional>
 
 namespace ns3::slicing
 {
@@ -20,6 +21,9 @@ constexpr double FREE = 0.02;
 
 /// A link counts on borrowing what the others leave but for this chance of each needing more.
 constexpr float LENDER_RISK = 0.02F;
+
+/// In triage a link that keeps up counts so many times, since a change of loser costs a window.
+constexpr double INCUMBENCY = 1.5;
 
 /// \return the share of a resource that follows one RB when the agent leaves it unset
 double
@@ -53,7 +57,16 @@ Allocation
 Planner::Plan(const CellState& state, const std::vector<Member>& members)
 {
     m_bids.resize(members.size());
+    m_values.clear();
+    for (const auto& [slice, direction, link, tariff] : members)
+    {
+        m_values.emplace_back(state, *slice, direction, *link, *tariff);
+    }
     FindNeeds(state, members);
+    if (std::any_of(m_values.begin(), m_values.end(), std::mem_fn(&LinkValue::IsBehind)))
+    {
+        Triage(state);
+    }
     Value(state, members);
     PackByTurns(state, m_bids, m_packing);
 
@@ -120,6 +133,28 @@ Planner::FindNeeds(const CellState& state, const std::vector<Member>& members)
 }
 
 void
+Planner::Triage(const CellState& state)
+{
+    // Frame by frame, the others' slack looks free to a link that is behind, and it would drag them
+    // down with it. So it is helped only if it belongs to the best set that can keep up for good.
+    for (std::size_t i = 0; i < m_bids.size(); ++i)
+    {
+        const LinkValue& value = m_values[i];
+        const double upkeep = std::min<double>(std::round(value.GetUpkeep()), MAX_RBS + 1);
+        m_bids[i].values.assign(static_cast<std::size_t>(upkeep), 0);
+        m_bids[i].values.push_back(value.GetPenalty() * (value.IsBehind() ? 1 : INCUMBENCY));
+    }
+    PackByTurns(state, m_bids, m_packing);
+    for (std::size_t i = 0; i < m_bids.size(); ++i)
+    {
+        if (m_values[i].IsBehind() && m_bids[i].level + 1 < m_bids[i].values.size())
+        {
+            m_values[i].Shed();
+        }
+    }
+}
+
+void
 Planner::Value(const CellState& state, const std::vector<Member>& members)
 {
     const Capacity& capacity = state.capacity;
@@ -151,11 +186,10 @@ Planner::Value(const CellState& state, const std::vector<Member>& members)
                                                    Following(capacity, resource, direction);
         }
         const float borrowed = borrows ? band - taken[direction] + HighUse(*link) : 0;
-        LinkValue(state, *slice, direction, *link, *tariff)
-            .OfRbs(bid.minRb + spare[direction],
-                   borrowed,
-                   static_cast<float>(reservedPrice + usedPrice),
-                   bid.values);
+        m_values[i].OfRbs(bid.minRb + spare[direction],
+                          borrowed,
+                          static_cast<float>(reservedPrice + usedPrice),
+                          bid.values);
         for (uint32_t level = 0; level < bid.values.size(); ++level)
         {
             bid.values[level] -= reservedPrice * std::max(level, bid.minRb) + usedPrice * level;
@@ -184,9 +218,8 @@ Planner::PlanBuffer(const CellState& state,
             const double inflow =
                 m_set[BACKHAUL] ? m_bids[i].level * link->queue.GetBytesPerWork() / 2 : INFINITY;
             const Row values =
-                LinkValue(state, *slice, direction, *link, *tariff)
-                    .OfBuffer(shares * static_cast<float>(state.capacity.bufferBytes),
-                              static_cast<float>(inflow)) -
+                m_values[i].OfBuffer(shares * static_cast<float>(state.capacity.bufferBytes),
+                                     static_cast<float>(inflow)) -
                 static_cast<float>(tariff->prices[BUFFER]) * shares;
             std::copy_n(values.data(), values.size(), m_packing.Values(place++));
         }

@@ -44,6 +44,21 @@ class LinkValue
               Link& link,
               const Tariff& tariff);
 
+    /// \return whether the delay SLA is missed, and the backlog keeps it so
+    bool IsBehind() const;
+
+    /// \return the RBs with which the link keeps up for good, or catches up if it is behind
+    double GetUpkeep() const;
+
+    /// \return what a frame of falling behind costs in penalties
+    float GetPenalty() const;
+
+    /// Gives up on the SLA, for a link that is behind and has no room to catch up.
+    void Shed()
+    {
+        m_shed = true;
+    }
+
     /**
      * \param most the RBs that the link can get at the most
      * \param borrowed the RBs that it can count on without reserving them
@@ -73,6 +88,7 @@ class LinkValue
     float m_discard;
     float m_backlog;
     float m_owed; //!< the RBs that carry the SLA's rate
+    bool m_shed{false};
 };
 
 } // namespace factored

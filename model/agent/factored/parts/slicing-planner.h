@@ -36,6 +36,7 @@ class Planner
 
   private:
     void FindNeeds(const CellState& state, const std::vector<Member>& members);
+    void Triage(const CellState& state);
     void Value(const CellState& state, const std::vector<Member>& members);
     void PlanBuffer(const CellState& state,
                     const std::vector<Member>& members,
@@ -46,6 +47,7 @@ class Planner
                  Allocation& allocation) const;
 
     PerResource<bool> m_set{}; //!< the shares that cannot be left to follow the RBs
+    std::vector<LinkValue> m_values;
     std::vector<Bid> m_bids;
     Packing m_packing;
 };
