@@ -4,6 +4,7 @@
 
 #include "slicing-agent-choice.h"
 #include "slicing-built-in.h"
+#include "slicing-type-list.h"
 
 #include "ns3/boolean.h"
 #include "ns3/command-line.h"
@@ -40,6 +41,7 @@ const char* const HELP =
   --learn=false            freezes the agent: it neither learns nor explores
   --overwrite              replaces earlier results and saved agents
   --list                   lists the built-in scenarios and the agents
+  --types                  lists all attributes and trace sources, as JSON
   --version                prints the versions
 
 ns-3's own flags work too, such as --PrintAttributes=ns3::slicing::Slice, --PrintGroup=Slicing,
@@ -95,6 +97,10 @@ Answer(const std::string& name, const std::string& value)
     {
         PrintList();
     }
+    else if (name == "types")
+    {
+        std::cout << DescribeTypes() << '\n';
+    }
     else if (name == "version" || name == "PrintVersion")
     {
         auto versions = GetVersions();
@@ -116,7 +122,7 @@ Answer(const std::string& name, const std::string& value)
 [[noreturn]] void
 RefuseFlag(const std::string& name)
 {
-    std::vector<std::string> known{"set", "overwrite", "list", "version", "help"};
+    std::vector<std::string> known{"set", "overwrite", "list", "types", "version", "help"};
     known.insert(known.end(), NS3_GLOBALS.begin(), NS3_GLOBALS.end());
     known.insert(known.end(), NS3_QUESTIONS.begin(), NS3_QUESTIONS.end());
     auto key = [](const auto& entry) { return entry.first; };
