@@ -9,4 +9,6 @@ option(SLICING_UNITY "Compile sources in batches: quicker from scratch, slower a
 if(SLICING_UNITY)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)
+  # GCC takes the included sources for headers, whose classes must not hold file-local types.
+  add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endif()
