@@ -21,6 +21,7 @@ product_packages=(
 )
 test_packages=(
     "${product_packages[@]}" libgtest-dev libgmock-dev python3-pytest pybind11-dev python3-dev
+    python3-sphinx python3-myst-parser
 )
 
 as_root() {

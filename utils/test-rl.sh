@@ -23,3 +23,5 @@ CMAKE_BUILD_PARALLEL_LEVEL=$jobs "$conda/bin/python" -m pip wheel "$root" -q -w 
 cd "$work"
 venv/bin/python -c 'import ns3_slicing.env, stable_baselines3'
 venv/bin/python -m pytest -q -rs -o pythonpath= "$root/python/tests/bindings" "$@"
+venv/bin/python -m pytest -q -rs -o pythonpath= "$root/python/tests/manual/test_listings.py" \
+    -k 'gymnasium or stable_baselines3 or torch'

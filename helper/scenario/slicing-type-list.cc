@@ -29,8 +29,7 @@ DescribeAttribute(const TypeId::AttributeInformation& attribute)
             {"help", attribute.help},
             {"kind", checker->GetValueTypeName()},
             {"values", pointee ? pointee->GetName() : checker->GetUnderlyingTypeInformation()},
-            {"default", initial},
-            {"settable", attribute.accessor->HasSetter()}};
+            {"default", initial}};
 }
 
 nlohmann::json
