@@ -16,6 +16,7 @@ myst_heading_anchors = 3
 # Smart quotes would turn the two dashes of a flag into one.
 smartquotes = False
 
+pygments_style = "default"
 html_title = project
 html_show_copyright = False
 html_show_sourcelink = False

@@ -24,4 +24,4 @@ cd "$work"
 venv/bin/python -c 'import ns3_slicing.env, stable_baselines3'
 venv/bin/python -m pytest -q -rs -o pythonpath= "$root/python/tests/bindings" "$@"
 venv/bin/python -m pytest -q -rs -o pythonpath= "$root/python/tests/manual/test_listings.py" \
-    -k 'gymnasium or stable_baselines3 or torch'
+    -k test_python_listing_runs

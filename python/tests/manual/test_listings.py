@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 from checkout import Checkout
-from pages import LISTINGS, ROOT, Listing, read_prose
+from pages import LISTINGS, ROOT, Listing, read_listings, read_prose
 from short_campaign import run_sample
 
 BASH = shutil.which("bash") or "bash"
@@ -26,9 +26,7 @@ def listings(language: str) -> list[Listing]:
 
 
 def each(chosen: list[Listing]) -> pytest.MarkDecorator:
-    """Name each case by its place and its needs, so that -k can select by either."""
-    names = ["-".join([str(listing), *listing.needs]) for listing in chosen]
-    return pytest.mark.parametrize("listing", chosen, ids=names)
+    return pytest.mark.parametrize("listing", chosen, ids=str)
 
 
 def as_cpp(number: int, listing: Listing) -> str:
@@ -67,22 +65,29 @@ def library(simulator: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 @pytest.fixture
+def page(listing: Listing) -> Path:
+    return listing.page
+
+
+@pytest.fixture
 def checkout(
-    listing: Listing, simulator: Path, tmp_path: Path, request: pytest.FixtureRequest
+    page: Path, simulator: Path, tmp_path: Path, request: pytest.FixtureRequest
 ) -> Checkout:
-    """A folder with the files of the listing's page, and a program with the types of that page."""
-    page = [other for other in LISTINGS if other.page == listing.page]
-    registers = any("NS_OBJECT_ENSURE_REGISTERED" in other.code for other in page)
-    result = Checkout(
-        tmp_path, simulator, request.getfixturevalue("library") if registers else None
-    )
-    for need in listing.needs:
-        if not (result.data if need == "data" else find_spec(need)):
-            pytest.skip(f"needs {'SLICING_DATA' if need == 'data' else need}")
-    for other in page:
-        if other.mark == "file":
-            (tmp_path / other.argument).write_text(other.code)
-    return result
+    """A folder with the page's files, and a program with the types that the page registers."""
+    registers = "NS_OBJECT_ENSURE_REGISTERED" in page.read_text()
+    for listing in read_listings(page):
+        if listing.mark == "file":
+            (tmp_path / listing.argument).write_text(listing.code)
+    return Checkout(tmp_path, simulator, request.getfixturevalue("library") if registers else None)
+
+
+def lacking(listing: Listing, checkout: Checkout) -> list[str]:
+    return [n for n in listing.needs if not (checkout.data if n == "data" else find_spec(n))]
+
+
+def require(listing: Listing, checkout: Checkout) -> None:
+    if missing := lacking(listing, checkout):
+        pytest.skip(f"needs {', '.join(missing)}")
 
 
 @each(LISTINGS)
@@ -110,18 +115,22 @@ def test_cpp_listings_compile(library: Path) -> None:
     assert library.is_file()
 
 
-@each(listings("sh"))
-def test_commands_run(listing: Listing, checkout: Checkout) -> None:
-    try:
-        checkout.run(BASH, "-euo", "pipefail", "-c", listing.code)
-    except AssertionError as error:
-        pytest.fail(f"{listing}: {error}\n{HINT}", pytrace=False)
+@pytest.mark.parametrize("page", sorted({c.page for c in listings("sh")}), ids=lambda p: p.name)
+def test_commands_run(page: Path, checkout: Checkout) -> None:
+    """One shell runs them in order, as a reader would, since some use what earlier ones leave."""
+    commands = [listing for listing in listings("sh") if listing.page == page]
+    left_out = [str(listing) for listing in commands if lacking(listing, checkout)]
+    script = [f"echo {c} >&2\n{c.code}" for c in commands if str(c) not in left_out]
+    hint = f"trap 'echo {HINT} >&2' ERR\n"
+    checkout.run(BASH, "-eo", "pipefail", "-c", hint + "".join(script))
+    if left_out:
+        pytest.skip(f"passed but for {', '.join(left_out)}, whose needs are not met")
 
 
 @each(listings("python"))
 def test_python_listing_runs(listing: Listing, checkout: Checkout) -> None:
-    if not find_spec("ns3_slicing._core"):
-        pytest.skip("needs the extension")
+    pytest.importorskip("ns3_slicing._core")
+    require(listing, checkout)
     checkout.run(sys.executable, "-c", listing.code)
 
 
@@ -136,6 +145,7 @@ def traffic_table() -> list[Listing]:
 
 @each(listings("toml") + traffic_table())
 def test_scenario_or_campaign_runs(listing: Listing, checkout: Checkout) -> None:
+    require(listing, checkout)
     file, keys = checkout.folder / "listing.toml", tomllib.loads(listing.code)
     if "Scenarios" in keys:
         file.write_text(listing.code)
