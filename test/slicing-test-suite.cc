@@ -84,12 +84,15 @@ class CellCase : public TestCase
             return *slicing.GetControllers().at(cell)->GetCell()->GetTotals(slice, direction);
         }
 
-        /// Runs until just after the end of a frame, when its packets have been counted.
         void Run(double seconds)
         {
             monitor.Install();
-            Simulator::Stop(Seconds(seconds) + NanoSeconds(1));
+            Simulator::Stop(Seconds(seconds));
             Simulator::Run();
+            for (const auto& controller : slicing.GetControllers())
+            {
+                controller->Flush();
+            }
         }
 
         SlicingHelper slicing;
