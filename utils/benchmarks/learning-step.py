@@ -11,7 +11,7 @@ import resource
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,18 @@ WARM_UP_FRAMES = 10_000
 TIMED_FRAMES = 20_000
 PEER_WARM_UP_STEPS = 200
 PEER_TIMED_STEPS = 1_000
+
+THESIS = ("--scenario=thesis-2", "--model=frame")
+FACTORED_CELLS = {
+    "3 slices, 40 RBs, frame": THESIS,
+    "3 slices, 40 RBs, slot": ("--scenario=default", "--model=slot"),
+    "16 slices, 273 RBs, slot": (
+        "--scenario=sla-churn",
+        "--set=Slice.*.Start=0s",
+        "--set=Slice.*.Stop=0s",
+    ),
+    "reference cell, slot": ("--scenario=reference-cell", "--model=slot"),
+}
 
 Observation = NDArray[np.float32]
 
@@ -87,12 +99,12 @@ def time_peer(make: Callable[[], BaseAlgorithm]) -> float:
     return (time.process_time() - start) / PEER_TIMED_STEPS
 
 
-def time_ours(program: Path, agent: str, frames: int) -> float:
-    """Returns CPU seconds per frame of the frame model, whose own cost is included."""
+def time_ours(program: Path, agent: str, frames: int, cell: Sequence[str] = THESIS) -> float:
+    """Returns CPU seconds per frame, the cell's own cost included."""
 
     def run(total: int) -> float:
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        flags = ["--scenario=thesis-2", "--model=frame", f"--agent={agent}", f"--frames={total}"]
+        flags = [*cell, f"--agent={agent}", f"--frames={total}"]
         subprocess.run([program, *flags], check=True, stdout=subprocess.DEVNULL)
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -117,6 +129,14 @@ def main() -> None:
         print(f"{agent:<14}{ours * 1e6:>10.0f}{peer * 1e6:>10.0f}{peer / ours:>8.1f}")
     table = median(time_ours, arguments.program, "q-learning", 50 * TIMED_FRAMES)
     print(f"q-learning: {1 / table:,.0f} frames a second")
+
+    print(f"{'factored':<26}{'frame, us':>10}{'agent, us':>10}{'peer, us':>10}")
+    for name, cell in FACTORED_CELLS.items():
+        whole, bare = (
+            median(time_ours, arguments.program, agent, TIMED_FRAMES // 2, cell)
+            for agent in ("factored", "proportional")
+        )
+        print(f"{name:<26}{whole * 1e6:>10.0f}{(whole - bare) * 1e6:>10.0f}{dqn * 1e6:>10.0f}")
 
 
 if __name__ == "__main__":

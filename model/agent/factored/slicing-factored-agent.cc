@@ -16,45 +16,8 @@ NS_OBJECT_ENSURE_REGISTERED(FactoredAgent);
 
 using namespace factored;
 
-namespace
-{
-
-constexpr float CAUTION_GAIN = 1;
-constexpr float CAUTION_SPAN = 1000;
-constexpr float MOST_CAUTION = 5;
-constexpr double PROCESSING_SPAN = 32;
-
-/// \return the RBs that a link could have used in the frame that has ended
-double
-Available(const CellState& state,
-          const SliceState& slice,
-          Direction direction,
-          double level,
-          double idle)
-{
-    const double used = slice.report.link[direction].usedRb;
-    const double own =
-        std::max(slice.quota.amount[direction], state.capacity.lends ? used + idle : 0);
-    return std::max(std::min(own, level), used);
-}
-
-/// Notes the processing that an RB of this slice takes.
-void
-MeasureWork(const Capacity& capacity, const SliceReport& report, Link& link)
-{
-    double rbs = 0;
-    for (auto direction : DIRECTIONS)
-    {
-        rbs += report.link[direction].usedRb * capacity.slotShare[direction];
-    }
-    if (rbs > 0 && report.usedProcessing > 0)
-    {
-        link.work.Add(report.usedProcessing, PROCESSING_SPAN);
-        link.rbs.Add(rbs, PROCESSING_SPAN);
-    }
-}
-
-} // namespace
+/// Exploration has halved after so many frames of single slices.
+constexpr double EXPLORATION_SPAN = 200;
 
 struct FactoredAgent::Parts
 {
@@ -76,10 +39,10 @@ FactoredAgent::GetTypeId()
             .SetParent<Agent>()
             .SetGroupName("Slicing")
             .AddConstructor<FactoredAgent>()
-            .AddAttribute("HiddenLayers",
+            .AddAttribute("Layers",
                           "The sizes of the network's hidden layers.",
                           StringValue("32,32"),
-                          MakeStringAccessor(&FactoredAgent::m_hiddenLayers),
+                          MakeStringAccessor(&FactoredAgent::m_layers),
                           MakeStringChecker())
             .AddAttribute("LearningRate",
                           "Adam's step size for the network.",
@@ -90,7 +53,13 @@ FactoredAgent::GetTypeId()
                           "What a frame of missed SLA is taken to cost until one is seen, in "
                           "multiples of the cell's reward.",
                           DoubleValue(2),
-                          MakeDoubleAccessor(&FactoredAgent::m_caution),
+                          MakeDoubleAccessor(&FactoredAgent::m_missGuess),
+                          MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("Exploration",
+                          "The largest random bonus for holding the whole band, at first, in "
+                          "multiples of the cell's reward.",
+                          DoubleValue(0.3),
+                          MakeDoubleAccessor(&FactoredAgent::m_exploration),
                           MakeDoubleChecker<double>(0, 1e6))
             .AddTraceSource("Value",
                             "A frame is decided: what each number of RBs is worth to a link.",
@@ -113,7 +82,7 @@ FactoredAgent::~FactoredAgent() = default;
 void
 FactoredAgent::Validate(const CellState& /* state */)
 {
-    ParseLayers("HiddenLayers", m_hiddenLayers);
+    ParseLayers("Layers", m_layers);
 }
 
 void
@@ -121,7 +90,7 @@ FactoredAgent::MakeNetwork()
 {
     if (!m_parts->network)
     {
-        m_parts->network.emplace(ParseLayers("HiddenLayers", m_hiddenLayers), m_random());
+        m_parts->network.emplace(ParseLayers("Layers", m_layers), m_random());
     }
 }
 
@@ -134,10 +103,13 @@ FactoredAgent::Decide(const CellState& state)
     tariffs.resize(state.slices.size());
     members.clear();
     samples.clear();
+    // Exploring is bidding for a little more than seems best, never for less.
+    const double curiosity =
+        m_exploration / (1 + static_cast<double>(fit.GetSamples()) / EXPLORATION_SPAN);
     auto tariff = tariffs.begin();
     for (const auto& s : state.slices)
     {
-        *tariff = fit.GetTariff(*s.slice, m_caution);
+        *tariff = fit.GetTariff(*s.slice, m_missGuess);
         const auto [entry, isNew] = links.try_emplace({state.cell, s.id});
         for (auto direction : DIRECTIONS)
         {
@@ -148,10 +120,15 @@ FactoredAgent::Decide(const CellState& state)
                 link = {Forecast(band / static_cast<double>(2 * state.slices.size()))};
             }
             link.dormant = band == 0 || link.forecast.IsDormant();
+            link.planned = true;
             link.outcomes.clear();
             if (band > 0)
             {
-                members.push_back({&s, direction, &link, &*tariff});
+                members.push_back({&s,
+                                   direction,
+                                   &link,
+                                   &*tariff,
+                                   IsLearning() ? curiosity * m_random.Uniform() : 0});
             }
             if (!link.dormant)
             {
@@ -196,46 +173,17 @@ FactoredAgent::Observe(const CellState& state)
     }
     for (const auto& s : state.slices)
     {
-        auto& links = m_parts->links.at({state.cell, s.id});
-        factored::Load worst{0, BoundFrames(state, s), 1};
-        float worstService = 1;
+        auto& links = m_parts->links[{state.cell, s.id}];
+        if (!std::exchange(links[DOWNLINK].planned, false))
+        {
+            continue; // The agent was loaded, or took over, in mid-frame.
+        }
+        PerDirection<Served> served{};
         for (auto direction : DIRECTIONS)
         {
             Link& link = links[direction];
-            const double demand = s.report.link[direction].demandRb;
-            if (link.dormant && demand == 0)
-            {
-                continue;
-            }
-            const auto load = static_cast<float>(link.queue.backlog + demand);
-            const auto service =
-                static_cast<float>(Available(state, s, direction, link.level, idle[direction]) *
-                                   link.queue.GetEfficiency());
-            if (load * worstService > worst.rbs * service)
-            {
-                worst = {load, worst.bound, static_cast<float>(state.capacity.rb[direction])};
-                worstService = service;
-            }
-            if (link.dormant)
-            {
-                link.forecast = Forecast(demand);
-                link.forecast.Predict(Forecast::PerExpert::Ones(), link.outcomes);
-            }
-            link.sample.chances = link.forecast.Add(demand);
-            if (state.capacity.hasPackets)
-            {
-                link.sample.verdict =
-                    link.queue.Add(state, s, direction, service).value_or(Verdict{});
-                MeasureWork(state.capacity, s.report, link);
-            }
-            if (link.dormant)
-            {
-                continue;
-            }
-            link.caution += CAUTION_GAIN * link.outlook.GetSurprise(link.sample.verdict) -
-                            link.caution / CAUTION_SPAN;
-            link.caution = std::clamp(link.caution, 0.F, MOST_CAUTION);
-            if (IsLearning())
+            served[direction] = link.Observe(state, s, direction, idle[direction]);
+            if (IsLearning() && !link.dormant)
             {
                 if (const auto loss = m_parts->network->Learn(link.sample, m_learningRate))
                 {
@@ -245,7 +193,11 @@ FactoredAgent::Observe(const CellState& state)
         }
         if (IsLearning())
         {
-            m_parts->fit.Add(state, s, worst, worstService);
+            const Served& worst =
+                *std::max_element(served.begin(), served.end(), [](const auto& a, const auto& b) {
+                    return a.load.rbs / (a.service + 0.1F) < b.load.rbs / (b.service + 0.1F);
+                });
+            m_parts->fit.Add(state, s, worst.load, worst.service);
         }
     }
 }
@@ -260,7 +212,7 @@ FactoredAgent::Serialize(Archive& archive)
         m_parts->network.reset();
         if (started)
         {
-            m_parts->network.emplace(ParseLayers("HiddenLayers", m_hiddenLayers), 0);
+            m_parts->network.emplace(ParseLayers("Layers", m_layers), 0);
         }
     }
     if (started)
@@ -272,7 +224,7 @@ FactoredAgent::Serialize(Archive& archive)
 std::vector<std::string>
 FactoredAgent::GetShapingAttributes() const
 {
-    return {"HiddenLayers"};
+    return {"Layers"};
 }
 
 } // namespace ns3::slicing

@@ -40,9 +40,10 @@ class FactoredAgent : public Agent
     std::vector<std::string> GetShapingAttributes() const override;
     void MakeNetwork();
 
-    std::string m_hiddenLayers;
+    std::string m_layers;
     double m_learningRate{};
-    double m_caution{};
+    double m_missGuess{};
+    double m_exploration{};
     std::unique_ptr<Parts> m_parts;
     TracedCallback<const CellState&, SliceId, Direction, const std::vector<double>&> m_valueTrace;
     TracedCallback<double> m_lossTrace;

@@ -19,7 +19,7 @@ constexpr float PROMPTNESS = 1.1F;
 /// Clearing a backlog is worth while if it takes less than so many SLA windows.
 constexpr float PATIENCE = 5;
 
-/// \return 0, 1, 2... and from 20 on steps of 5%, ending at `most`
+/// \return 0, 1, 2... and from 24 on steps of about 5%, ending at `most`
 Row
 Knots(uint32_t most)
 {
@@ -36,36 +36,6 @@ Knots(uint32_t most)
 }
 
 } // namespace
-
-Sample
-Link::Describe(const CellState& state, const SliceState& slice, Direction direction) const
-{
-    Sample described;
-    described.logWeights = forecast.GetLogWeights();
-    described.caution = caution;
-    forecast.Describe(described.inputs.data());
-    if (state.capacity.hasPackets)
-    {
-        auto scaled = [](double x) { return std::log(static_cast<float>(x)) / 2; };
-        const std::array own{scaled(1 + queue.backlog / (forecast.GetMean() + 0.5)),
-                             scaled(BoundFrames(state, slice)),
-                             scaled(0.1 + queue.GetPacketsPerWork() * forecast.GetMean() / 10),
-                             scaled(1 + slice.report.ues),
-                             scaled(queue.GetBytesPerWork() / 1000),
-                             static_cast<float>(queue.GetEfficiency()),
-                             scaled(100.1 - slice.slice->GetSla().delayPercentile),
-                             static_cast<float>(direction)};
-        static_assert(Forecast::FEATURES + own.size() == Sample::INPUTS);
-        std::copy(own.begin(), own.end(), described.inputs.begin() + Forecast::FEATURES);
-    }
-    return described;
-}
-
-void
-Link::Serialize(Archive& archive)
-{
-    archive(forecast, queue, caution, work, rbs);
-}
 
 LinkValue::LinkValue(const CellState& state,
                      const SliceState& slice,
@@ -89,9 +59,9 @@ LinkValue::LinkValue(const CellState& state,
 }
 
 Load
-LinkValue::GetLoad(float rbs) const
+LinkValue::GetLoad(float backlog, float demand) const
 {
-    return {rbs, m_bound, m_band};
+    return {backlog + demand, demand, m_bound, m_band, m_state.capacity.hasPackets};
 }
 
 bool
@@ -151,7 +121,7 @@ LinkValue::Expect(const Row& service, float price) const
     Row value = Row::Zero(service.size());
     for (const auto& [demand, chance] : m_link.outcomes)
     {
-        value += chance * m_tariff.Evaluate(GetLoad(m_backlog + demand), service);
+        value += chance * m_tariff.Evaluate(GetLoad(m_backlog, demand), service);
     }
     if (!m_state.capacity.hasPackets)
     {
@@ -217,8 +187,8 @@ Row
 LinkValue::GetRecovery(const Row& service, float price) const
 {
     const auto mean = static_cast<float>(m_link.forecast.GetMean());
-    const float healthy = m_tariff.Evaluate(GetLoad(mean), Row::Constant(1, 2 * mean))[0];
-    const float behind = m_tariff.Evaluate(GetLoad(m_backlog + mean), Row::Constant(1, mean))[0];
+    const float healthy = m_tariff.Evaluate(GetLoad(0, mean), Row::Constant(1, 2 * mean))[0];
+    const float behind = m_tariff.Evaluate(GetLoad(m_backlog, mean), Row::Constant(1, mean))[0];
     const float stake = std::max(0.F, healthy - behind) + GetPenalty();
     const float horizon = PATIENCE * static_cast<float>(m_state.capacity.slaFrames);
     const Row gained = (1 - m_backlog / ((service - mean).max(1e-6F) * horizon)).max(0);

@@ -58,7 +58,7 @@ Planner::Plan(const CellState& state, const std::vector<Member>& members)
 {
     m_bids.resize(members.size());
     m_values.clear();
-    for (const auto& [slice, direction, link, tariff] : members)
+    for (const auto& [slice, direction, link, tariff, curiosity] : members)
     {
         m_values.emplace_back(state, *slice, direction, *link, *tariff);
     }
@@ -106,7 +106,7 @@ Planner::FindNeeds(const CellState& state, const std::vector<Member>& members)
                         !capacity.processingTied && capacity.processing < 1;
     for (std::size_t i = 0; i < members.size(); ++i)
     {
-        const auto& [slice, direction, link, tariff] = members[i];
+        const auto& [slice, direction, link, tariff, curiosity] = members[i];
         Bid& bid = m_bids[i];
         bid.direction = direction;
         bid.minRb = std::min(slice->slice->minRb, capacity.rb[direction]);
@@ -168,7 +168,7 @@ Planner::Value(const CellState& state, const std::vector<Member>& members)
     const PerDirection<uint32_t> spare{SpareRbs(state, DOWNLINK), SpareRbs(state, UPLINK)};
     for (std::size_t i = 0; i < members.size(); ++i)
     {
-        const auto& [slice, direction, link, tariff] = members[i];
+        const auto& [slice, direction, link, tariff, curiosity] = members[i];
         Bid& bid = m_bids[i];
         if (link->dormant)
         {
@@ -185,14 +185,18 @@ Planner::Value(const CellState& state, const std::vector<Member>& members)
                                              : tariff->prices[resource] *
                                                    Following(capacity, resource, direction);
         }
-        const float borrowed = borrows ? band - taken[direction] + HighUse(*link) : 0;
+        const float borrowed =
+            borrows ? std::min(band - taken[direction] + HighUse(*link),
+                               band * static_cast<float>(slice->slice->maxRatio) / 100)
+                    : 0;
         m_values[i].OfRbs(bid.minRb + spare[direction],
                           borrowed,
                           static_cast<float>(reservedPrice + usedPrice),
                           bid.values);
         for (uint32_t level = 0; level < bid.values.size(); ++level)
         {
-            bid.values[level] -= reservedPrice * std::max(level, bid.minRb) + usedPrice * level;
+            bid.values[level] -= reservedPrice * std::max(level, bid.minRb) +
+                                 (usedPrice - curiosity * tariff->scale / band) * level;
         }
     }
 }
@@ -211,7 +215,7 @@ Planner::PlanBuffer(const CellState& state,
     m_packing.Reset(state.slices.size(), {packed});
     for (std::size_t i = 0, place = 0; i < members.size(); ++i)
     {
-        const auto& [slice, direction, link, tariff] = members[i];
+        const auto& [slice, direction, link, tariff, curiosity] = members[i];
         if (direction == DOWNLINK)
         {
             // A backhaul share that matches the RBs lets little more in than they take out.
@@ -241,7 +245,8 @@ Planner::HandOut(const CellState& state,
         const bool free = member.tariff->prices[resource] < FREE * member.tariff->scale;
         const bool takes =
             resource == PROCESSING || (member.direction == UPLINK) == (resource == UPLINK_RB);
-        return free && takes ? HighUse(*member.link) + 0.1 : 0;
+        return free && takes ? member.link->forecast.GetMean() + HighUse(*member.link) / 4 + 0.1
+                             : 0;
     };
     double weights = 0;
     for (const auto& member : members)

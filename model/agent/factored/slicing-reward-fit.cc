@@ -46,7 +46,7 @@ ForEachTerm(const Load& load, const Row& service, Take take)
     const Row shortfall = (load.rbs - service).max(0);
     const Row perRb = service.max(1).inverse();
     take(Row::Ones(service.size()));
-    take(service.min(load.rbs) / 16);
+    spline(service.min(load.rbs) / 16, {0.25, 0.5, 1, 2});
     take((load.rbs * perRb).min(1));
     take((shortfall * 8).min(1));
 
@@ -57,6 +57,22 @@ ForEachTerm(const Load& load, const Row& service, Take take)
     const Row wait = (shortfall * perRb / load.bound).min(4);
     spline(wait, {0.125, 0.25, 0.5, 1, 2});
     take(wait.square());
+
+    // With queues, a reward may look at the frame's own demand, whatever waits ahead of it.
+    const float demand = load.queues ? load.demand : 0;
+    const Row fresh = (demand - service).max(0).min(load.band) / 8;
+    take(service.min(demand) / 16);
+    spline(fresh, {1});
+    take(fresh.square());
+
+    // Without them, the delay depends on the share of the cell itself.
+    if (!load.queues)
+    {
+        for (float knot : {0.1F, 0.2F, 0.3F, 0.5F})
+        {
+            take((knot - service * (1 / load.band)).max(0));
+        }
+    }
 }
 
 /// \return what multiplies the fee, the two penalties and the cost in a slice's reward
@@ -80,9 +96,10 @@ Tariff::Evaluate(const Load& load, const Row& service) const
 void
 RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load, float service)
 {
-    Vector terms;
+    Vector terms = Vector::Zero();
     double* term = terms.data();
     ForEachTerm(load, Row::Constant(1, service), [&term](const auto& row) { *term++ = row[0]; });
+    term = terms.data() + FIRST_SHARE;
     for (auto resource : RESOURCES)
     {
         *term++ = state.capacity.Limits(resource)
@@ -100,8 +117,14 @@ RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load
     // A part with no price tells nothing, and is taken to be as expected.
     const Eigen::Vector4d unpriced =
         (factors != 0).select(parts / factors, (m_weights.transpose() * terms).array());
+    const double error = reward.Total() - GetWeights(*slice.slice).dot(terms);
+    const double sharedError = reward.Total() - (m_weights * factors.matrix()).dot(terms);
     Own& own = m_own[slice.slice->name];
-    const double error = reward.Total() - (GetShared(*slice.slice) + own.correction).dot(terms);
+    if (own.factors != factors.matrix())
+    {
+        own = {};
+        own.factors = factors;
+    }
 
     const Square square = terms * terms.transpose();
     m_gram += square;
@@ -119,16 +142,30 @@ RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load
     }
     m_squaredError += (error * error - m_squaredError) / 100;
 
+    m_sharedSquaredError += (sharedError * sharedError - m_sharedSquaredError) / 100;
     if (own.solvedAt != m_solvedAt)
     {
-        const double kept = std::exp(-static_cast<double>(m_solvedAt - own.solvedAt) / MEMORY);
-        own.gram *= kept;
-        own.moments *= kept;
-        own.solvedAt = m_solvedAt;
-        own.correction = (own.gram + UNLIKELY * Square::Identity())
-                             .llt()
-                             .solve(own.moments - own.gram * GetShared(*slice.slice));
+        Solve(own);
     }
+}
+
+void
+RewardFit::Solve(Own& own) const
+{
+    const double kept = std::exp(-static_cast<double>(m_solvedAt - own.solvedAt) / MEMORY);
+    own.gram *= kept;
+    own.moments *= kept;
+    own.solvedAt = m_solvedAt;
+
+    // A shared fit that does much worse than the slices' own mixes up slices that are paid unalike.
+    const double unit = m_scale * m_scale + 1e-30;
+    const double tolerated = 4 * m_squaredError + 1e-4 * unit;
+    Vector start = m_weights * own.factors;
+    start.head<FIRST_FLAG>() /= 1 + std::pow(m_sharedSquaredError / tolerated, 2);
+    // The noisier the rewards, the more a slice keeps to its start.
+    const double ridge = std::clamp(100 * m_squaredError / unit, POSSIBLE, UNLIKELY);
+    own.weights =
+        start + (own.gram + ridge * Square::Identity()).llt().solve(own.moments - own.gram * start);
 }
 
 void
@@ -156,19 +193,18 @@ RewardFit::Solve()
 }
 
 RewardFit::Vector
-RewardFit::GetShared(const Slice& slice) const
+RewardFit::GetWeights(const Slice& slice) const
 {
-    return m_weights * FactorsOf(slice);
+    const auto own = m_own.find(slice.name);
+    return own != m_own.end() && own->second.factors == FactorsOf(slice)
+               ? own->second.weights
+               : Vector(m_weights * FactorsOf(slice));
 }
 
 Tariff
-RewardFit::GetTariff(const Slice& slice, double caution) const
+RewardFit::GetTariff(const Slice& slice, double missGuess) const
 {
-    Vector weights = GetShared(slice);
-    if (auto own = m_own.find(slice.name); own != m_own.end())
-    {
-        weights += own->second.correction;
-    }
+    const Vector weights = GetWeights(slice);
     Tariff tariff;
     tariff.scale = m_scale > 0 ? m_scale : 1;
     tariff.weights = weights.head<Tariff::TERMS>().cast<float>();
@@ -177,7 +213,7 @@ RewardFit::GetTariff(const Slice& slice, double caution) const
         tariff.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
     }
     const double guess =
-        caution * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SAMPLES);
+        missGuess * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SAMPLES);
     for (int part : {DELAY, RATE, LOSS})
     {
         const bool seen = m_gram(FIRST_FLAG + part, FIRST_FLAG + part) > 0.1;
@@ -190,7 +226,7 @@ RewardFit::GetTariff(const Slice& slice, double caution) const
 void
 RewardFit::Own::Serialize(Archive& archive)
 {
-    SerializeNumbers(archive, gram, moments, correction);
+    SerializeNumbers(archive, gram, moments, weights, factors);
     archive(solvedAt);
 }
 
@@ -198,7 +234,7 @@ void
 RewardFit::Serialize(Archive& archive)
 {
     SerializeNumbers(archive, m_gram, m_moments, m_weights);
-    archive(m_own, m_samples, m_solvedAt, m_squaredError, m_scale);
+    archive(m_own, m_samples, m_solvedAt, m_squaredError, m_sharedSquaredError, m_scale);
 }
 
 } // namespace factored

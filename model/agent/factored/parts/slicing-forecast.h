@@ -83,7 +83,7 @@ class Forecast
     PerExpert m_form{PerExpert::Zero()}; //!< each one's log-likelihood of late, less the best one's
 
     int m_bins{0};
-    Eigen::Array<float, BINS, EXPERTS> m_laws;
+    Eigen::Array<float, BINS, EXPERTS> m_laws{Eigen::Array<float, BINS, EXPERTS>::Zero()};
 };
 
 } // namespace factored

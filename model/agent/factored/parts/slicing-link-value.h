@@ -3,36 +3,13 @@
 #ifndef SLICING_LINK_VALUE_H
 #define SLICING_LINK_VALUE_H
 
-#include "slicing-link-network.h"
-#include "slicing-reward-fit.h"
+#include "slicing-link-state.h"
 
 namespace ns3::slicing
 {
 
 namespace factored
 {
-
-/// One slice in one direction.
-struct Link
-{
-    /// \return what the network is told of the link
-    Sample Describe(const CellState& state, const SliceState& slice, Direction direction) const;
-
-    void Serialize(Archive& archive);
-
-    Forecast forecast;
-    QueueModel queue;
-    float caution{0}; //!< rises when packets are later than the network expected, and fades
-    Average work;     //!< the processing that it used
-    Average rbs;      //!< and the RBs with which it did
-
-    // Of the frame under way.
-    Sample sample;
-    Outlook outlook;
-    std::vector<Outcome> outcomes;
-    bool dormant{false};
-    double level{0}; //!< the RBs that it can use, given its other resources
-};
 
 /// Puts a link's outlook and its slice's tariff together into the value of each amount.
 class LinkValue
@@ -77,7 +54,7 @@ class LinkValue
     Row Expect(const Row& service, float price) const;
     Row GetRisk(const Row& service, float deadline, const Allowance& allowance) const;
     Row GetRecovery(const Row& service, float price) const;
-    Load GetLoad(float rbs) const;
+    Load GetLoad(float backlog, float demand) const;
 
     const CellState& m_state;
     const SliceState& m_slice;

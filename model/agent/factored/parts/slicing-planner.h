@@ -19,6 +19,7 @@ struct Member
     Direction direction;
     Link* link;
     const Tariff* tariff;
+    double curiosity; //!< a bonus for holding the whole band, in cells' rewards
 };
 
 /// Turns the links' outlooks and tariffs into an allocation. It keeps only memory between frames.

@@ -18,9 +18,11 @@ namespace factored
 /// What a link has to carry in a frame.
 struct Load
 {
-    float rbs;   //!< its backlog and the frame's demand
-    float bound; //!< its delay bound in frames; 1 on the frame model
+    float rbs;    //!< its backlog and the frame's demand
+    float demand; //!< the frame's demand alone
+    float bound;  //!< its delay bound in frames; 1 on the frame model
     float band;
+    bool queues; //!< false on the frame model
 };
 
 enum SlaPart
@@ -37,7 +39,7 @@ constexpr std::array<bool SlaStatus::*, 3> SLA_FLAGS{&SlaStatus::delayMissed,
 /// What one slice's reward has been found to depend on.
 struct Tariff
 {
-    static constexpr int TERMS = 23;
+    static constexpr int TERMS = 35;
 
     /// \return the reward, but for prices and missed SLAs, if so many RBs serve the load
     Row Evaluate(const Load& load, const Row& service) const;
@@ -50,7 +52,7 @@ struct Tariff
 
 /**
  * Learns the reward as a function of what a frame turned out to be, by ridge regression on splines.
- * One fit is shared by all slices, and each slice's name has a correction to it.
+ * One fit is shared by all slices, and each slice's name has a fit of its own that starts from it.
  */
 class RewardFit
 {
@@ -58,8 +60,13 @@ class RewardFit
     /// Learns from a slice's frame. \param load and service are those of its worse direction
     void Add(const CellState& state, const SliceState& slice, const Load& load, float service);
 
-    /// \param caution a miss that was never seen is taken to cost so many cells' rewards
-    Tariff GetTariff(const Slice& slice, double caution) const;
+    /// \param missGuess a miss that was never seen is taken to cost so many cells' rewards
+    Tariff GetTariff(const Slice& slice, double missGuess) const;
+
+    uint64_t GetSamples() const
+    {
+        return m_samples;
+    }
 
     void Serialize(Archive& archive);
 
@@ -79,12 +86,14 @@ class RewardFit
 
         Square gram{Square::Zero()};
         Vector moments{Vector::Zero()};
-        Vector correction{Vector::Zero()};
+        Vector weights{Vector::Zero()};
+        Eigen::Vector4d factors{Eigen::Vector4d::Zero()}; //!< the prices at which it was learnt
         uint64_t solvedAt{0};
     };
 
-    Vector GetShared(const Slice& slice) const;
+    Vector GetWeights(const Slice& slice) const;
     void Solve();
+    void Solve(Own& own) const;
 
     Square m_gram{Square::Zero()};
     ByPart m_moments{ByPart::Zero()};
@@ -93,6 +102,7 @@ class RewardFit
     uint64_t m_samples{0};
     uint64_t m_solvedAt{0};
     double m_squaredError{0};
+    double m_sharedSquaredError{0};
     double m_scale{0};
 };
 

@@ -1,0 +1,343 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "agent-fixture.h"
+#include "scenario-fixture.h"
+
+#include "ns3/pointer.h"
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+using testing::Each;
+using testing::ElementsAre;
+
+/// Pays for service with diminishing returns, twice as much to slice b, and charges for RBs.
+class LogReward : public RewardFunction
+{
+    Reward Evaluate(const Slice& slice,
+                    const Capacity& /* capacity */,
+                    const Quota& quota,
+                    const SliceReport& report) const override
+    {
+        return {(slice.name == "b" ? 2 : 1) * std::log1p(report.link[DOWNLINK].usedRb) -
+                0.05 * quota.amount[DOWNLINK_RB]};
+    }
+};
+
+/// Hides from an agent all that a learner must not know.
+class Blindfold : public Agent
+{
+  public:
+    Allocation Decide(const CellState& state) override
+    {
+        return m_agent->Decide(Hide(state));
+    }
+
+    void Observe(const CellState& state) override
+    {
+        m_agent->Observe(Hide(state));
+    }
+
+  private:
+    static CellState Hide(CellState state)
+    {
+        state.rewardFunction = nullptr;
+        for (auto& s : state.slices)
+        {
+            auto slice = CopyObject(s.slice);
+            slice->demand = nullptr;
+            s.slice = slice;
+        }
+        return state;
+    }
+
+    Ptr<Agent> m_agent{MakeAgent("Factored")};
+};
+
+/// Means over the slices' frames.
+struct Result
+{
+    double reward{0}; //!< of a frame, summed over slices
+    std::map<SliceId, double> missed;
+    std::map<SliceId, PerResource<double>> quota;
+    std::vector<PerResource<double>> quotas;
+};
+
+Result
+Play(const Scenario& scenario, Ptr<Agent> agent, uint64_t frames, uint64_t skipped = 0)
+{
+    Simulation simulation(scenario, {agent});
+    Result result;
+    const auto counted = static_cast<double>(frames - skipped);
+    while (simulation.GetFrames() < frames)
+    {
+        const double reward = simulation.Step();
+        if (simulation.GetFrames() <= skipped)
+        {
+            continue;
+        }
+        result.reward += reward / counted;
+        for (const auto& s : simulation.GetState().slices)
+        {
+            result.missed[s.id] += s.report.SlaViolated() / counted;
+            result.quotas.push_back(s.quota.amount);
+            for (auto resource : RESOURCES)
+            {
+                result.quota[s.id][resource] += s.quota.amount[resource] / counted;
+            }
+        }
+    }
+    return result;
+}
+
+auto
+Meets(double missedAtMost)
+{
+    return Each(testing::Pair(testing::_, testing::Le(missedAtMost)));
+}
+
+/// Two slices with constant demands under the SLA reward.
+Scenario
+TwoSlices(int first, int second, Texts overrides = {})
+{
+    overrides.push_back("Slice.a.Demand.Value=" + std::to_string(first));
+    overrides.push_back("Slice.b.Demand.Value=" + std::to_string(second));
+    return FromText(R"(
+[Cell]
+ResourceBlocks = 40
+[Controller]
+Reward = { Type = "Sla" }
+[[Slice]]
+Name = "a"
+Demand = { Type = "Constant", Value = 1 }
+[[Slice]]
+Name = "b"
+Demand = { Type = "Constant", Value = 1 }
+)",
+                    overrides);
+}
+
+TEST(Factored, IsTheDefault)
+{
+    EXPECT_EQ(LoadScenario("default", {}).agentName, "factored");
+}
+
+TEST(Factored, ComesCloseToTheOptimumOfTheThesis)
+{
+    for (int test : {1, 2})
+    {
+        const double best = FrameRun(MakeAgent("Optimal"), ThesisLaws(test)).MeanReward(5000);
+        EXPECT_GT(FrameRun(MakeAgent("Factored"), ThesisLaws(test)).MeanReward(5000), best - 0.003);
+    }
+}
+
+TEST(Factored, NeedsNeitherTheLawsNorTheFormula)
+{
+    EXPECT_EQ(FrameRun(CreateObject<Blindfold>(), ThesisLaws(2)).Steps(300),
+              FrameRun(MakeAgent("Factored"), ThesisLaws(2)).Steps(300));
+}
+
+TEST(Factored, LearnsARewardOfTheUsersOwn)
+{
+    auto earn = [](const char* kind) {
+        auto law = [] { return Make<Law>("PoissonLaw", {{"Mean", "20"}}); };
+        FrameRun run(MakeAgent(kind), {law(), law()}, 30, 1);
+        run.controller->SetAttribute("Reward", PointerValue(CreateObject<LogReward>()));
+        run.Steps(2000);
+        return run.MeanReward(1000);
+    };
+    const double best = earn("Optimal");
+    EXPECT_LT(best - earn("Factored"), (best - earn("Proportional")) / 4);
+}
+
+TEST(Factored, ReservesWhatIsNeededAndNoMore)
+{
+    auto result = Play(TwoSlices(5, 12), MakeAgent("Factored"), 600, 200);
+    EXPECT_THAT(result.missed, Meets(0));
+    EXPECT_NEAR(result.quota[0][DOWNLINK_RB], 5.5, 0.6);
+    EXPECT_NEAR(result.quota[1][DOWNLINK_RB], 12.5, 0.6);
+    EXPECT_EQ(result.quotas.back()[UPLINK_RB], 1);
+}
+
+TEST(Factored, HandsOutRbsThatCostNothing)
+{
+    auto result = Play(TwoSlices(5, 12, {"Controller.Reward={Type='Sigmoid'}"}),
+                       MakeAgent("Factored"),
+                       300,
+                       200);
+    EXPECT_NEAR(result.quota[0][DOWNLINK_RB] + result.quota[1][DOWNLINK_RB], 40, 1e-9);
+}
+
+TEST(Factored, ReservesNothingThatItCanBorrow)
+{
+    auto result = Play(TwoSlices(5, 12, {"Cell.Sharing=Lending"}), MakeAgent("Factored"), 600, 200);
+    EXPECT_THAT(result.missed, Meets(0));
+    EXPECT_LT(result.quota[1][DOWNLINK_RB], 1.5);
+}
+
+TEST(Factored, FindsWhatABoundShorterThanAFrameTakes)
+{
+    // 3.5 of the 5 ms are left for sending, so a frame's 6 RBs need about 17.
+    auto result =
+        Play(TwoSlices(6, 2, {"Slice.a.DelayBound=5ms"}), MakeAgent("Factored"), 1500, 500);
+    EXPECT_THAT(result.missed, Meets(0));
+    EXPECT_LT(result.quota[0][DOWNLINK_RB], 24);
+}
+
+TEST(Factored, GivesUpTheCheaperSliceInOverload)
+{
+    auto result =
+        Play(TwoSlices(25, 25, {"Slice.*.DiscardTime=300ms", "Slice.a.DelayPenaltyPrice=5"}),
+             MakeAgent("Factored"),
+             1500,
+             1000);
+    EXPECT_EQ(result.missed[0], 0);
+    EXPECT_LT(result.quota[1][DOWNLINK_RB], 2);
+}
+
+TEST(Factored, ClearsTheBacklogThatAnOverloadLeaves)
+{
+    auto result = Play(TwoSlices(25, 25, {"Slice.b.Stop=3s"}), MakeAgent("Factored"), 1000, 700);
+    EXPECT_THAT(result.missed, Meets(0));
+}
+
+TEST(Factored, ServesAnUplinkThatWakesLate)
+{
+    auto result = Play(
+        TwoSlices(
+            5,
+            5,
+            {"Slice.b.Ues=[{}, {Start='1s', Traffic={Direction='Uplink', DataRate='8Mbps'}}]"}),
+        MakeAgent("Factored"),
+        500,
+        150);
+    EXPECT_THAT(result.missed, Meets(0));
+    EXPECT_GT(result.quota[1][UPLINK_RB], 5);
+}
+
+TEST(Factored, SetsTheSharesThatBind)
+{
+    // Processing carries 24 RBs, and the backhaul 24 RBs of 1.44 Mbit/s each.
+    for (const auto& [resource, limit] : {std::pair{PROCESSING, "Cell.ProcessingCapacity=0.3"},
+                                          {BACKHAUL, "Cell.BackhaulRate=34.6Mbps"}})
+    {
+        auto result = Play(TwoSlices(4, 16, {limit}), MakeAgent("Factored"), 600, 200);
+        EXPECT_THAT(result.missed, Meets(0)) << limit;
+        EXPECT_NEAR(result.quota[1][resource], 16.5 / 24, 0.05) << limit;
+    }
+    // A frame's demands are 7 and 29 kB, and arrive at once.
+    auto result =
+        Play(TwoSlices(4, 16, {"Cell.BufferSize=55000"}), MakeAgent("Factored"), 600, 200);
+    EXPECT_THAT(result.missed, Meets(0));
+    EXPECT_GT(result.quota[1][BUFFER], 29.0 / 55);
+}
+
+TEST(Factored, ServesANewSliceFromItsFirstFrames)
+{
+    auto result = Play(TwoSlices(5, 12, {"Slice.b.Start=3s", "Slice.b.DelayBound=20ms"}),
+                       MakeAgent("Factored"),
+                       450);
+    EXPECT_THAT(result.missed, Meets(0));
+}
+
+TEST(Factored, WorksFrozenOnAWiderCellWithMoreSlices)
+{
+    auto agent = MakeAgent("Factored");
+    Play(LoadScenario("sla-bursty", {}), agent, 2000);
+    agent->SetAttribute("Learn", StringValue("false"));
+    int steps = 0;
+    agent->TraceConnectWithoutContext("Loss",
+                                      MakeBoundCallback(
+                                          +[](int* n, double) { ++*n; },
+                                          &steps));
+
+    const auto wide = LoadScenario("sla-wide", {});
+    const auto result = Play(wide, agent, 600);
+    EXPECT_GT(result.reward, Play(wide, MakeAgent("Proportional"), 600).reward);
+    EXPECT_EQ(steps, 0);
+    EXPECT_EQ(Play(wide, agent, 600).quotas, result.quotas);
+}
+
+TEST(Factored, GoesOnAlikeOnceLoaded)
+{
+    // Two cells share the agent, and slices come and go.
+    const auto scenario = FromText(BUSY, {"Cell.BufferSize=50000", "Cell.ProcessingCapacity=0.5"});
+    const Scratch scratch;
+    auto play = [&](bool reload) {
+        auto agent = MakeAgent("Factored");
+        Simulation simulation(scenario, {agent});
+        std::vector<double> rewards;
+        for (int frame = 0; frame < 300; ++frame)
+        {
+            if (reload && frame % 70 == 0)
+            {
+                agent->Save(scratch.file);
+                agent = MakeAgent("Factored", {}, 7);
+                agent->Load(scratch.file);
+                for (const auto& controller : simulation.GetControllers())
+                {
+                    controller->SetAgent(agent);
+                }
+            }
+            rewards.push_back(simulation.Step());
+        }
+        agent->Save(scratch.file);
+        std::ifstream saved(scratch.file, std::ios::binary);
+        return std::pair{rewards, std::string(std::istreambuf_iterator<char>(saved), {})};
+    };
+    EXPECT_TRUE(play(true) == play(false));
+}
+
+TEST(Factored, TakesOverInMidFrame)
+{
+    FrameRun run(MakeAgent("Static"), ConstantLaws({10, 25}));
+    run.controller->BeginFrame();
+    run.controller->SetAgent(MakeAgent("Factored"));
+    run.controller->EndFrame();
+    EXPECT_THAT(run.Steps(100).back(), ElementsAre(testing::Ge(10), testing::Ge(25)));
+}
+
+TEST(Factored, CopesWithExtremeCells)
+{
+    EXPECT_THAT(FrameRun(MakeAgent("Factored"), ConstantLaws({0, 0}), 1, 0).Steps(50).back(),
+                testing::SizeIs(2));
+    EXPECT_THAT(FrameRun(MakeAgent("Factored"), ConstantLaws({1000000}), 275, 0).Steps(50).back(),
+                ElementsAre(275));
+    EXPECT_THAT(FrameRun(MakeAgent("Factored"), ConstantLaws({30, 30}), 16).Steps(50).back(),
+                ElementsAre(8, 8));
+}
+
+TEST(Factored, TracesValuesThatPeakAtTheDemand)
+{
+    auto agent = MakeAgent("Factored");
+    std::vector<double> values;
+    auto keep = +[](std::vector<double>* kept,
+                    const CellState&,
+                    SliceId id,
+                    Direction direction,
+                    const std::vector<double>& traced) {
+        if (id == 1 && direction == DOWNLINK)
+        {
+            *kept = traced;
+        }
+    };
+    ASSERT_TRUE(agent->TraceConnectWithoutContext("Value", MakeBoundCallback(keep, &values)));
+    Play(TwoSlices(5, 12), agent, 300);
+    EXPECT_NEAR(std::max_element(values.begin(), values.end()) - values.begin(), 12, 1);
+}
+
+TEST(Factored, RefusesBadLayers)
+{
+    EXPECT_THAT(
+        [] {
+            Play(TwoSlices(1, 1), MakeAgent("Factored", {{"Layers", "wide"}}), 1);
+        },
+        FailsWith("Layers"));
+}
+
+} // namespace
+
+} // namespace ns3::slicing
