@@ -41,12 +41,13 @@ def main() -> None:
     args.out.mkdir(parents=True)
     torch.set_num_threads(1)
 
-    with RescaleAction(SlicingEnv(args.scenario, frames=args.frames), -1, 1) as env:
+    one = np.float32(1)
+    with RescaleAction(SlicingEnv(args.scenario, frames=args.frames), -one, one) as env:
         ppo = PPO(
             "MlpPolicy", env, gamma=0, n_steps=256, policy_kwargs={"log_std_init": -2}, seed=1
         ).learn(args.steps)
         file = (args.out / "policy.pt").absolute()
-        torch.jit.save(torch.jit.script(Policy(ppo)), file)
+        torch.jit.script(Policy(ppo)).save(str(file))
 
         observation, _ = env.reset(seed=EVALUATION_SEED)
         in_python, earned = [], 0.0

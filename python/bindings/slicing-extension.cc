@@ -177,8 +177,11 @@ ReadOutcome(const Fields& fields)
     outcome.report.usedBuffer = fields.Number("used_buffer");
     outcome.report.usedBackhaul = fields.Number("used_backhaul");
     outcome.report.ues = fields.Count("ues", 0, UINT32_MAX);
-    outcome.reward.cost = fields.Number("cost");
-    outcome.reward.fee = fields.Number("reward", -1e18) + outcome.reward.cost;
+    outcome.reward = {0,
+                      fields.Number("rb_penalty"),
+                      fields.Number("delay_penalty"),
+                      fields.Number("cost")};
+    outcome.reward.fee = fields.Number("reward", -1e18) - outcome.reward.Total();
     return outcome;
 }
 

@@ -63,7 +63,10 @@ class Report:
     downlink: Link | None = None
     uplink: Link | None = None
     _: KW_ONLY
-    cost: float = 0  # the price of the resources reserved, which `reward` already has taken off
+    # What `reward` has had taken off, if it has such parts. The rest counts as the fee.
+    rb_penalty: float = 0
+    delay_penalty: float = 0
+    cost: float = 0  # the price of the resources reserved
     used_processing: float = 0  # shares of the cell's capacity
     used_buffer: float = 0
     used_backhaul: float = 0

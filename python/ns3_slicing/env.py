@@ -5,6 +5,7 @@ import os
 import threading
 import weakref
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -104,7 +105,7 @@ class SlicingEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
         except BaseException:
             _SIMULATOR.release()
             raise
-        self._close = weakref.finalize(self, _release, self._core)
+        self._close = weakref.finalize(self, partial(_release, self._core))
 
     @property
     def in_process(self) -> bool:
