@@ -21,6 +21,12 @@ namespace py = pybind11;
 namespace
 {
 
+/// About what one RB per slot carries in a frame at the top MCS.
+constexpr double NOMINAL_BYTES = 1500;
+
+/// Bounds what Python reports, so that sums and counts stay in range.
+constexpr double LARGEST = 1e15;
+
 /// NumPy's C interface is avoided, since pybind11 before 2.12 misreads the arrays of NumPy 2.
 template <typename T>
 py::bytearray
@@ -88,7 +94,7 @@ struct Fields
     py::object record;
     std::string place;
 
-    double Number(const char* name, double least = 0, double most = 1e18) const
+    double Number(const char* name, double least = 0, double most = LARGEST) const
     {
         const py::object field = record.attr(name);
         const double value = PyFloat_AsDouble(field.ptr());
@@ -112,9 +118,14 @@ struct Fields
         return Number(name, 0, 1);
     }
 
-    uint64_t Count(const char* name, double least = 0, double most = 1e18) const
+    uint64_t Count(const char* name, double least = 0, double most = LARGEST) const
     {
-        return std::llround(Number(name, least, most));
+        const double value = Number(name, least, most);
+        if (value != std::floor(value))
+        {
+            Fail(place, name, " is ", value, ", but must be a whole number");
+        }
+        return static_cast<uint64_t>(value);
     }
 
     bool Flag(const char* name) const
@@ -138,8 +149,17 @@ ReadLink(const Fields& fields)
     link.backlogBytes = fields.Number("backlog_bytes");
     link.bytesPerRb = fields.Number("bytes_per_rb");
     link.delay = fields.Number("delay");
-    link.offeredBytes = fields.Count("offered_bytes");
-    link.servedBytes = fields.Count("served_bytes");
+    if (fields.Has("offered_bytes") || fields.Has("served_bytes"))
+    {
+        link.offeredBytes = fields.Count("offered_bytes");
+        link.servedBytes = fields.Count("served_bytes");
+    }
+    else
+    {
+        // An agent would take RBs that serve no bytes for RBs lost to block errors.
+        link.offeredBytes = std::llround(link.demandRb * NOMINAL_BYTES);
+        link.servedBytes = std::llround(link.usedRb * NOMINAL_BYTES);
+    }
     link.offeredPackets = fields.Count("offered_packets");
     link.deliveredPackets = fields.Count("delivered_packets");
     link.droppedPackets = fields.Count("dropped_packets");
@@ -181,7 +201,7 @@ ReadOutcome(const Fields& fields)
                       fields.Number("rb_penalty"),
                       fields.Number("delay_penalty"),
                       fields.Number("cost")};
-    outcome.reward.fee = fields.Number("reward", -1e18) - outcome.reward.Total();
+    outcome.reward.fee = fields.Number("reward", -LARGEST) - outcome.reward.Total();
     return outcome;
 }
 
@@ -195,6 +215,8 @@ MakeDriver(const std::string& agent,
     Capacity capacity;
     capacity.rb[DOWNLINK] = fields.Count("downlink_rb", 1, MAX_RBS);
     capacity.rb[UPLINK] = fields.Count("uplink_rb", 0, MAX_RBS);
+    capacity.slaFrames = fields.Count("sla_frames", 1, 1e6);
+    capacity.slotShare = {fields.Share("downlink_slots"), fields.Share("uplink_slots")};
     capacity.processing = fields.Number("processing");
     capacity.bufferBytes = fields.Count("buffer_bytes");
     capacity.backhaulBps = fields.Count("backhaul_bps");

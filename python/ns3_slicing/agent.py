@@ -19,6 +19,9 @@ class Cell:
     uplink_rb: int = 0
     _: KW_ONLY
     frame_s: float = 0.01  # the time between decisions
+    sla_frames: int = 1  # the window over which SLAs are judged
+    downlink_slots: float = 1  # the share of slots that carry the direction, under TDD
+    uplink_slots: float = 1
     queues: bool = True  # demand that is not served waits for later frames
     lends: bool = False  # a slice may be served beyond its quota
     processing: float = 0  # in multiples of what the full band needs
@@ -39,8 +42,8 @@ class Link:
     bytes_per_rb: float = 0  # the channel's quality
     satisfaction: float | None = None  # served over waiting; by default from the RB figures
     delay: float = 0  # the mean, in seconds
-    offered_bytes: int = 0
-    served_bytes: int = 0
+    offered_bytes: int | None = None  # give both or neither; by default from the RB figures
+    served_bytes: int | None = None
     offered_packets: int = 0
     delivered_packets: int = 0
     dropped_packets: int = 0
