@@ -47,7 +47,7 @@ def main() -> None:
             "MlpPolicy", env, gamma=0, n_steps=256, policy_kwargs={"log_std_init": -2}, seed=1
         ).learn(args.steps)
         file = (args.out / "policy.pt").absolute()
-        torch.jit.script(Policy(ppo)).save(str(file))
+        torch.jit.save(torch.jit.script(Policy(ppo)), file)
 
         observation, _ = env.reset(seed=EVALUATION_SEED)
         in_python, earned = [], 0.0
