@@ -5,12 +5,14 @@
 #include <Eigen/Core>
 
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
 
 Fading::Fading(Random random, double doppler, double k)
-    : m_direct(std::sqrt(k / (k + 1))),
+    : m_doppler(doppler),
+      m_direct(std::sqrt(k / (k + 1))),
       m_amplitude(std::sqrt(2 / (WAVES * (k + 1))))
 {
     // One angle of arrival from each equal part of a quadrant, so that no two waves are locked.
@@ -20,6 +22,17 @@ Fading::Fading(Random random, double doppler, double k)
         double angle = (wave % half + random.Uniform()) / half * M_PI_2;
         m_turnsPerNano[wave] = doppler * 1e-9 * std::cos(angle);
         m_turnsAtZero[wave] = random.Uniform();
+    }
+}
+
+void
+Fading::SetDoppler(double doppler, Nanos time)
+{
+    const double factor = doppler / std::exchange(m_doppler, doppler);
+    for (int wave = 0; wave < WAVES; ++wave)
+    {
+        m_turnsAtZero[wave] += (1 - factor) * m_turnsPerNano[wave] * static_cast<double>(time);
+        m_turnsPerNano[wave] *= factor;
     }
 }
 

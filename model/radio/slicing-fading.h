@@ -10,8 +10,8 @@ namespace ns3::slicing
 {
 
 /**
- * Flat Rayleigh or Rician fading as a sum of sinusoids, with Clarke's autocorrelation. The gain is
- * a function of time alone, so it can be read at any time and in any order.
+ * Flat Rayleigh or Rician fading as a sum of sinusoids, with Clarke's autocorrelation. Reading the
+ * gain changes nothing, so it can be read at any time and in any order.
  */
 class Fading
 {
@@ -22,6 +22,9 @@ class Fading
      */
     Fading(Random random, double doppler, double k);
 
+    /// Changes the Doppler shift, which stays above 0, without a jump in the gain at this time.
+    void SetDoppler(double doppler, Nanos time);
+
     /// \return the power gain, whose mean is 1
     double GetGain(Nanos time) const;
 
@@ -30,6 +33,7 @@ class Fading
 
     std::array<double, WAVES> m_turnsPerNano{};
     std::array<double, WAVES> m_turnsAtZero{};
+    double m_doppler;
     double m_direct;
     double m_amplitude;
 };

@@ -86,8 +86,8 @@ RadioEnvironment::GetTypeId()
                           MakeBooleanAccessor(&E::m_fading),
                           MakeBooleanChecker())
             .AddAttribute("Doppler",
-                          "The largest Doppler shift in Hz; 0 takes it from a UE's speed when it "
-                          "is attached, and at least 3 km/h.",
+                          "The largest Doppler shift in Hz; 0 takes it from a UE's speed at each "
+                          "sample of its paths, and at least 3 km/h.",
                           DoubleValue(0),
                           MakeDoubleAccessor(&E::m_doppler),
                           MakeDoubleChecker<double>(0, 1e5))
@@ -335,17 +335,23 @@ RadioEnvironment::Enter(UeChannel* ue)
     }
     if (m_fading)
     {
-        constexpr double walking = 3 / 3.6;
-        constexpr double light = 299792458;
-        double speed = std::max(walking, ue->mobility->GetVelocity().GetLength());
         auto make = [&](Direction direction) {
             return Fading(Random(m_seed, FADING_DRAWS, ue->id, direction),
-                          m_doppler > 0 ? m_doppler : speed * m_frequency / light,
+                          GetDoppler(*ue),
                           m_ricianK);
         };
         ue->fading = std::make_unique<PerDirection<Fading>>(
             PerDirection<Fading>{make(DOWNLINK), make(UPLINK)});
     }
+}
+
+double
+RadioEnvironment::GetDoppler(const UeChannel& ue) const
+{
+    constexpr double walking = 3 / 3.6;
+    constexpr double light = 299792458;
+    const double speed = std::max(walking, ue.mobility->GetVelocity().GetLength());
+    return m_doppler > 0 ? m_doppler : speed * m_frequency / light;
 }
 
 Site*
@@ -354,6 +360,13 @@ RadioEnvironment::Sample(UeChannel& ue)
     if (ue.HasTrace() && !ue.mobility)
     {
         return ue.site;
+    }
+    if (ue.fading)
+    {
+        for (auto& fading : *ue.fading)
+        {
+            fading.SetDoppler(GetDoppler(ue), Simulator::Now().GetNanoSeconds());
+        }
     }
     const double own = GetGain(*ue.site, ue);
     const Vector position = ue.mobility->GetPosition();

@@ -73,6 +73,7 @@ class RadioEnvironment : public Object
     void Enter(UeChannel* ue);
     /// \return the site that the UE should be served by
     Site* Sample(UeChannel& ue);
+    double GetDoppler(const UeChannel& ue) const;
     void UpdateInterference(Nanos span);
     void UpdatePaths();
     static void NoteMove(Ptr<RadioEnvironment> environment,

@@ -120,6 +120,17 @@ TEST(Fading, HasRayleighsLawAndClarkesAutocorrelation)
     }
 }
 
+TEST(Fading, ANewDopplerShiftChangesThePaceAlone)
+{
+    const Fading steady(Random(3), 10, 0);
+    Fading faster = steady;
+    faster.SetDoppler(50, 700 * MS);
+    for (Nanos span : {0, 1, 20})
+    {
+        EXPECT_NEAR(faster.GetGain((700 + span) * MS), steady.GetGain((700 + 5 * span) * MS), 1e-4);
+    }
+}
+
 TEST(Fading, HasRicesVariance)
 {
     Fading fading(Random(3), 50, 4);

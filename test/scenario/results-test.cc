@@ -82,6 +82,21 @@ TEST(Results, LostPacketsRankLastAndCellsAreMerged)
     EXPECT_EQ(packets, slice["delivered_packets"]);
 }
 
+TEST(Results, FadingFollowsTheSpeedOfAUeThatStartsAtRest)
+{
+    auto delivered = [](const std::string& doppler) {
+        const auto summary = RunAll(FromText(
+            "[Run]\nFrames = 300\n[Radio]\nFading = true\n[Cell]\nTxPower = 0\n[[Slice]]\n"
+            "Name = 'a'\nUes = { Distance = 300, Speed = 30 }\nTraffic = { DataRate = '80Mbps' }",
+            {"Radio.Doppler=" + doppler}));
+        return static_cast<double>(summary.slices[0].packets[DOWNLINK].delivered);
+    };
+    // 30 m/s at 3.5 GHz is 350 Hz, which channel reports cannot follow; walking is 10 Hz.
+    const double bySpeed = delivered("0");
+    EXPECT_NEAR(bySpeed / delivered("350"), 1, 0.25);
+    EXPECT_LT(bySpeed / delivered("10"), 0.6);
+}
+
 TEST(Results, TheTableSaysWhenPacketsAreTooFew)
 {
     EXPECT_THAT(FormatTable(RunAll(FromText("[Run]\nFrames = 10\n[[Slice]]\nName = 'a'"))),
