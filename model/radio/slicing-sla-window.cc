@@ -19,7 +19,8 @@ Ratio(uint64_t part, uint64_t whole)
 } // namespace
 
 SlaWindow::SlaWindow(const Sla& sla, std::size_t frames, Nanos frameLength)
-    : m_maxLate((100 - sla.delayPercentile) / 100),
+    // As a double, 99.9 is slightly too large, so one late packet in 1,000 would be too many.
+    : m_maxLate((100 - sla.delayPercentile) / 100 * (1 + 1e-9)),
       m_maxLoss(sla.maxLoss),
       m_bytesPerFrame(static_cast<double>(sla.minRate.GetBitRate()) *
                       static_cast<double>(frameLength) / 8e9),

@@ -78,6 +78,19 @@ TEST_F(ReportTest, AViolationLastsAsLongAsItIsInTheWindow)
     EXPECT_FALSE(cell.frames.back().slices[0].report.SlaViolated());
 }
 
+TEST(SlaWindow, APercentileThatIsJustMetIsNoViolation)
+{
+    Sla sla;
+    sla.delayPercentile = 99.9;
+    SlaWindow window(sla, 1, 10 * MS);
+    SlaWindow::Counts counts;
+    counts.due = 1000;
+    counts.late = 1;
+    EXPECT_FALSE(window.Add(counts, 0).delayMissed);
+    counts.late = 2;
+    EXPECT_TRUE(window.Add(counts, 0).delayMissed);
+}
+
 TEST_F(ReportTest, TheRateOwedIsNeverMoreThanWasOffered)
 {
     auto& cell = AddCell();
