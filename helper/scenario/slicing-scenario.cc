@@ -7,6 +7,7 @@
 #include "slicing-model.h"
 
 #include "ns3/slicing-attributes.h"
+#include "ns3/slicing-gnb.h"
 #include "ns3/slicing-radio-environment.h"
 #include "ns3/slicing-service-source.h"
 #include "ns3/slicing-suggest.h"
@@ -107,10 +108,38 @@ TakeAll(Setting& table, const std::vector<std::string>& names)
     return taken;
 }
 
+/// Turns a Bandwidth into ResourceBlocks, which the cells of all models have.
+void
+ConvertBandwidth(RecipeReader& reader, Setting& table)
+{
+    if (!table.Find("Bandwidth"))
+    {
+        return;
+    }
+    Setting copy = table;
+    const auto gnb = ReadObject<Gnb>(reader, TakeAll(copy, {"Bandwidth", "Numerology"}));
+    Setting bandwidth = table.Take("Bandwidth");
+    const Setting* rbs = table.Find("ResourceBlocks");
+    if (gnb->bandwidth == 0 || (rbs && rbs->overridden && !bandwidth.overridden))
+    {
+        return;
+    }
+    if (rbs && rbs->overridden == bandwidth.overridden)
+    {
+        Fail(bandwidth.place, ": set Bandwidth or ResourceBlocks, not both");
+    }
+    bandwidth.key = "ResourceBlocks";
+    bandwidth.text = std::to_string(
+        At(bandwidth.place, [&gnb] { return ResourceBlocksOf(gnb->bandwidth, gnb->numerology); }));
+    table.Take("ResourceBlocks");
+    table.children.push_back(bandwidth);
+}
+
 /// Checks the keys that are for the cells of other models, and leaves them out.
 Recipe
 ReadCell(RecipeReader& reader, TypeId type, Setting table)
 {
+    ConvertBandwidth(reader, table);
     std::vector<std::string> known;
     for (TypeId other : ListTypes(Cell::GetTypeId()))
     {

@@ -224,6 +224,10 @@ Slice::Validate() const
              start.GetSeconds(),
              " s)");
     }
+    if (m_delayPercentile > 0 && m_delayPercentile < 1)
+    {
+        Fail("slice '", name, "': DelayPercentile is a percentage, such as 99, not a fraction");
+    }
     if (m_maxLoss < 0 && m_maxLoss != BY_SERVICE)
     {
         Fail("slice '", name, "': MaxLoss is negative");

@@ -51,6 +51,9 @@ TEST(Loader, EachBadInputNamesItsLineAndCause)
         {"Ues = { Distance = 5, Radius = 50 }", "s.toml:7", "not both"},
         {"Ues = { Start = '2s', Stop = '1s' }", "s.toml:7", "not after"},
         {"Ues = { Count = 2000 }\n[Layout]\nCells = 1000", "s.toml:4", "1000000 in all"},
+        {"DelayPercentile = 0.99", "s.toml:4", "not a fraction"},
+        {"[Cell]\nBandwidth = 20\nResourceBlocks = 40", "s.toml:8", "not both"},
+        {"[Cell]\nBandwidth = 21", "s.toml:8", "no Bandwidth of 21 MHz"},
         {"[Cel]", "s.toml:7", "did you mean 'Cell'"},
         {"[Cell]\nNumerologie = 1", "s.toml:8", "did you mean 'Numerology'"},
         {"[Cell]\nNumerology = 9", "s.toml:8", "out of range"},
@@ -70,6 +73,19 @@ TEST(Loader, EachBadInputNamesItsLineAndCause)
     EXPECT_THAT([] { FromText(""); }, FailsWith("no [[Slice]]"));
     EXPECT_THAT([] { LoadScenario("thesis1"); }, FailsWith("did you mean 'thesis-1'"));
     EXPECT_THAT([] { FromText(ONE_SLICE, {"Agent.Type=ratios"}); }, FailsWith("--model=slot"));
+}
+
+TEST(Loader, BandwidthSetsTheRbsOfEveryModel)
+{
+    auto rbs = [](const std::string& cell, const std::vector<std::string>& overrides) {
+        return RunAll(FromText(ONE_SLICE + "[Cell]\n" + cell, overrides)).resourceBlocks;
+    };
+    for (const std::string model : {"Run.Model=frame", "Run.Model=slot"})
+    {
+        EXPECT_EQ(rbs("Bandwidth = 20\nNumerology = 0", {model}), 106U);
+        EXPECT_EQ(rbs("Bandwidth = 20", {model, "Cell.ResourceBlocks=40"}), 40U);
+        EXPECT_EQ(rbs("ResourceBlocks = 40", {model, "Cell.Bandwidth=100"}), 273U);
+    }
 }
 
 TEST(Loader, MinimumsMayExceedTheCellIfASliceComesLater)
