@@ -78,14 +78,14 @@ CellHelper::AddSlice(Ptr<Slice> slice)
 }
 
 Ptr<Controller>
-CellHelper::Control(Ptr<Cell> cell)
+CellHelper::Control(Ptr<Cell> cell, std::optional<uint32_t> id)
 {
     if (!m_sharedAgent && !m_agent.IsTypeIdSet())
     {
         SetAgent(DEFAULT_AGENT);
     }
     auto controller = m_controller.Create<Controller>();
-    controller->SetAttribute("CellId", UintegerValue(m_controllers.size()));
+    controller->SetAttribute("CellId", UintegerValue(id.value_or(m_controllers.size())));
     controller->SetCell(cell);
     controller->SetAgent(m_sharedAgent ? m_sharedAgent : m_agent.Create<Agent>());
     for (const auto& slice : m_slices)

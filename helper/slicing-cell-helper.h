@@ -6,6 +6,8 @@
 #include "ns3/object-factory.h"
 #include "ns3/slicing-controller.h"
 
+#include <optional>
+
 namespace ns3::slicing
 {
 
@@ -44,8 +46,11 @@ class CellHelper
   protected:
     explicit CellHelper(TypeId cellType);
 
-    /// \return a controller for the cell, which starts with the simulation
-    Ptr<Controller> Control(Ptr<Cell> cell);
+    /**
+     * \param id the CellId; by default, the number of cells that this helper has made
+     * \return a controller for the cell, which starts with the simulation
+     */
+    Ptr<Controller> Control(Ptr<Cell> cell, std::optional<uint32_t> id = {});
 
     ObjectFactory m_cell;
 

@@ -2,6 +2,7 @@
 
 #include "slicing-helper.h"
 
+#include "ns3/channel-list.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-error.h"
 
@@ -26,6 +27,15 @@ Expect(Ptr<NetDevice> device)
     return cast;
 }
 
+/// Counts those of all helpers, since a shared agent and the result files tell cells by number.
+uint32_t
+CountCells()
+{
+    return std::count_if(ChannelList::Begin(), ChannelList::End(), [](const auto& channel) {
+        return dynamic_cast<CellChannel*>(PeekPointer(channel)) != nullptr;
+    });
+}
+
 } // namespace
 
 SlicingHelper::SlicingHelper()
@@ -43,7 +53,7 @@ SlicingHelper::InstallGnbs(const NodeContainer& nodes)
     {
         auto gnb = m_cell.Create<Gnb>();
         gnb->mobility = (*node)->GetObject<MobilityModel>();
-        auto controller = Control(gnb);
+        auto controller = Control(gnb, CountCells());
         auto device = m_gnbs.emplace_back(CreateObject<GnbNetDevice>());
         device->SetController(controller);
         (*node)->AddDevice(device);

@@ -91,9 +91,51 @@ Recorder::~Recorder()
 void
 Recorder::Attach(Ptr<Controller> controller)
 {
+    const auto cell = controller->GetCell();
+    if (!cell)
+    {
+        Fail("give the controller its cell before a recorder follows it");
+    }
+    for (const auto& other : m_cells)
+    {
+        if (other.controller->GetCellId() == controller->GetCellId())
+        {
+            Fail("the recorder already follows a controller with CellId ", controller->GetCellId());
+        }
+        if (other.controller->GetCell()->GetFrameDuration() != cell->GetFrameDuration())
+        {
+            Fail("cells ",
+                 other.controller->GetCellId(),
+                 " and ",
+                 controller->GetCellId(),
+                 " differ in FrameDuration; give each a recorder of its own");
+        }
+    }
+    controller->Flush();
     auto sink = MakeBoundCallback(&Recorder::Record, this, m_cells.size());
     controller->TraceConnectWithoutContext("Frame", sink);
-    m_cells.push_back({controller, sink, {}});
+    auto& record = m_cells.emplace_back(CellRecord{controller, sink, {}});
+    record.FollowSlices();
+    for (SliceId id = 0; id < record.slices.size(); ++id)
+    {
+        record.slices[id].refusalsBefore = controller->GetRefusals(id);
+        for (auto direction : DIRECTIONS)
+        {
+            if (const auto* totals = cell->GetTotals(id, direction))
+            {
+                record.slices[id].packetsBefore[direction] = *totals;
+            }
+        }
+    }
+}
+
+void
+Recorder::CellRecord::FollowSlices()
+{
+    while (slices.size() < controller->GetNSlices())
+    {
+        slices.push_back({CsvText(controller->GetSlice(slices.size())->name), {}});
+    }
 }
 
 void
@@ -114,25 +156,20 @@ Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
     recorder->m_reward += state.TotalReward();
 
     auto& cell = recorder->m_cells[index];
-
+    cell.FollowSlices();
     for (const auto& s : state.slices)
     {
-        while (cell.slices.size() <= s.id)
-        {
-            cell.slices.push_back(
-                {CsvText(cell.controller->GetSlice(cell.slices.size())->name), {}});
-        }
-        auto& [name, sums] = cell.slices[s.id];
+        auto& slice = cell.slices[s.id];
         const auto& [downlink, uplink] = s.report.link;
-        sums += {1,
-                 s.report.SlaViolated(),
-                 s.reward.Total(),
-                 {downlink.demandRb, uplink.demandRb},
-                 {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
-                 {downlink.usedRb, uplink.usedRb}};
+        slice.sums += {1,
+                       s.report.SlaViolated(),
+                       s.reward.Total(),
+                       {downlink.demandRb, uplink.demandRb},
+                       {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
+                       {downlink.usedRb, uplink.usedRb}};
         if (!recorder->m_folder.empty())
         {
-            recorder->m_formatter.AppendRow(recorder->m_rows, state, s, name);
+            recorder->m_formatter.AppendRow(recorder->m_rows, state, s, slice.csvName);
         }
     }
     if (recorder->m_rows.size() >= ROW_BYTES_PER_WRITE)
@@ -187,21 +224,21 @@ Recorder::Summarize()
     for (auto& cell : m_cells)
     {
         cell.controller->Flush();
-        cell.slices.resize(cell.controller->GetNSlices());
+        cell.FollowSlices();
         for (SliceId id = 0; id < cell.controller->GetNSlices(); ++id)
         {
             const auto slice = cell.controller->GetSlice(id);
             const auto [place, isNew] = places.emplace(slice->name, places.size());
             auto& merged = isNew ? summary.slices.emplace_back() : summary.slices[place->second];
             merged.slice = slice;
-            merged.refusals += cell.controller->GetRefusals(id);
-            cell.slices[id].csvName = CsvText(slice->name);
+            merged.refusals += cell.controller->GetRefusals(id) - cell.slices[id].refusalsBefore;
             merged.sums += cell.slices[id].sums;
             for (auto direction : DIRECTIONS)
             {
                 if (const auto* totals = cell.controller->GetCell()->GetTotals(id, direction))
                 {
-                    merged.packets[direction] += *totals;
+                    merged.packets[direction] +=
+                        totals->Since(cell.slices[id].packetsBefore[direction]);
                     summary.hasPackets = true;
                 }
             }

@@ -40,7 +40,10 @@ class Recorder
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
 
-    /// Records a cell's frames from now on.
+    /**
+     * Records a cell's frames that end after now, so a warm-up can be left out. The cells of a
+     * recorder need one FrameDuration, and each its own CellId.
+     */
     void Attach(Ptr<Controller> controller);
 
     /**
@@ -63,14 +66,18 @@ class Recorder
     {
         std::string csvName;
         FrameSums sums;
+        uint64_t refusalsBefore{0};
+        PerDirection<PacketTotals> packetsBefore{};
     };
 
     struct CellRecord
     {
         Ptr<Controller> controller;
         Callback<void, const CellState&> sink;
-
         std::vector<SliceRecord> slices;
+
+        /// Makes records for the slices that have been added to the controller.
+        void FollowSlices();
     };
 
     static void Record(Recorder* recorder, std::size_t index, const CellState& state);

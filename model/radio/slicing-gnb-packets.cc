@@ -7,6 +7,8 @@
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
+#include <utility>
+
 namespace ns3::slicing
 {
 
@@ -47,8 +49,25 @@ Gnb::Send(Ptr<Ue> ue, uint32_t session, Direction direction, Ptr<Packet> packet)
 {
     CatchUp();
     const Nanos now = Simulator::Now().GetNanoSeconds();
+    // ns-3 runs the events of one instant in the order in which they were scheduled.
+    if (now == m_nextFrame)
+    {
+        m_early.push_back({ue, session, direction, packet});
+        return;
+    }
     Accept(ue->GetSession(session).bearers[direction], {now, packet->GetSize(), packet}, now);
     Arm();
+}
+
+void
+Gnb::SendEarlyPackets()
+{
+    for (const auto& [ue, session, direction, packet] : std::exchange(m_early, {}))
+    {
+        // The UE may have changed cell or left in the same instant.
+        Gnb* gnb = ue->GetGnb();
+        gnb ? gnb->Send(ue, session, direction, packet) : ue->port->Drop(packet, direction);
+    }
 }
 
 bool

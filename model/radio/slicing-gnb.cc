@@ -140,6 +140,7 @@ Gnb::DoDispose()
     m_scheduler.reset();
     m_backhaul.reset();
     m_feed = {};
+    m_early.clear();
     m_ues.clear();
     m_environment = nullptr;
     mobility = nullptr;
@@ -196,6 +197,8 @@ Gnb::BeginFrame(const CellState& state)
         m_backhaul->BeginFrame(state, m_pass);
     }
     m_feed.Start();
+    m_nextFrame = (state.frameStart + state.frameDuration).GetNanoSeconds();
+    SendEarlyPackets();
     Arm();
 }
 

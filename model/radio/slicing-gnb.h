@@ -87,6 +87,15 @@ class Gnb : public PacketCell, public RadioParameters, public Site
 
     using Packets = std::vector<std::pair<Bearer*, Entry>>;
 
+    /// The arguments of a call to Send.
+    struct Sent
+    {
+        Ptr<Ue> ue;
+        uint32_t session;
+        Direction direction;
+        Ptr<Packet> packet;
+    };
+
     void ConfigureSite();
 
     void CheckServes(const Ue& ue) const;
@@ -99,6 +108,7 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     void EmptySlice(SliceId id);
     void Empty(Bearer& bearer);
 
+    void SendEarlyPackets();
     /// Offers a new packet, to the backhaul if that comes first.
     void Accept(Bearer& bearer, const Entry& entry, Nanos now);
     /// Offers a packet to the radio.
@@ -125,8 +135,10 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     Feed m_feed;
     std::map<uint32_t, Ptr<Ue>> m_ues; //!< by id
     std::vector<SliceId> m_activeSlices;
-    int64_t m_slot{0};  //!< the first that has not been run
-    bool m_live{false}; //!< net devices depend on it
+    Nanos m_nextFrame{0};
+    std::vector<Sent> m_early; //!< sent at the first instant of a frame, before it had begun
+    int64_t m_slot{0};         //!< the first that has not been run
+    bool m_live{false};        //!< net devices depend on it
     bool m_running{false};
     int64_t m_wakeSlot{INT64_MAX};
 };

@@ -48,7 +48,7 @@ Meter::Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes)
 void
 Meter::Drop(Nanos arrival, uint32_t bytes, uint32_t unsentBytes, Nanos time, DropReason reason)
 {
-    ++m_totals.droppedBy[reason];
+    ++m_frame.droppedBy[reason];
     if (reason == DEPARTED)
     {
         Excuse(arrival, bytes, unsentBytes);
@@ -64,9 +64,28 @@ Meter::Drop(Nanos arrival, uint32_t bytes, uint32_t unsentBytes, Nanos time, Dro
 void
 Meter::Withdraw(Nanos arrival, uint32_t bytes, uint32_t unsentBytes)
 {
-    --m_totals.offered;
-    m_totals.offeredBytes -= bytes;
+    ++m_frame.withdrawn;
+    m_frame.withdrawnBytes += bytes;
     Excuse(arrival, bytes, unsentBytes);
+}
+
+void
+Meter::AddFrameToTotals()
+{
+    m_totals.offered += m_frame.offered - m_frame.withdrawn;
+    m_totals.offeredBytes += m_frame.counts.offeredBytes - m_frame.withdrawnBytes;
+    m_totals.delivered += m_frame.counts.delivered;
+    m_totals.deliveredBytes += m_frame.counts.deliveredBytes;
+    m_totals.underWay = m_underWay;
+    for (std::size_t reason = 0; reason < m_frame.droppedBy.size(); ++reason)
+    {
+        m_totals.droppedBy[reason] += m_frame.droppedBy[reason];
+    }
+    for (Nanos delay : m_delays)
+    {
+        m_totals.delays.Add(delay);
+    }
+    m_delays.clear();
 }
 
 LinkReport
@@ -86,11 +105,11 @@ Meter::EndFrame(Slots slots)
     }
 
     LinkReport report;
-    uint64_t packets = counts.delivered + counts.dropped + m_totals.underWay;
+    uint64_t packets = counts.delivered + counts.dropped + m_underWay;
     report.idle = packets == 0;
     if (!report.idle)
     {
-        uint64_t ages = m_totals.underWay * static_cast<uint64_t>(m_start) - m_arrivalSum;
+        uint64_t ages = m_underWay * static_cast<uint64_t>(m_start) - m_arrivalSum;
         report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
     }
     report.demandRb = m_frame.demandRbs / slots.mean;
@@ -106,6 +125,7 @@ Meter::EndFrame(Slots slots)
     report.latePackets = counts.late;
 
     report.sla = m_window.Add(counts, m_freshBytes);
+    AddFrameToTotals();
     m_frame = {};
     return report;
 }

@@ -33,9 +33,7 @@ class Meter
      */
     void Offer(Nanos arrival, uint32_t bytes, double rbs)
     {
-        ++m_totals.offered;
-        m_totals.offeredBytes += bytes;
-        ++m_totals.underWay;
+        ++m_underWay;
         m_arrivalSum += static_cast<uint64_t>(arrival);
         m_unsentBytes += bytes;
         ++m_frame.offered;
@@ -66,9 +64,7 @@ class Meter
             return;
         }
         Nanos delay = time - arrival;
-        ++m_totals.delivered;
-        m_totals.deliveredBytes += bytes;
-        m_totals.delays.Add(delay);
+        m_delays.push_back(delay);
         ++m_frame.counts.delivered;
         m_frame.counts.deliveredBytes += bytes;
         m_frame.delaySum += static_cast<double>(delay);
@@ -103,6 +99,7 @@ class Meter
         return m_unsentBytes;
     }
 
+    /// \return the packets of the frames that have ended
     const PacketTotals& GetTotals() const
     {
         return m_totals;
@@ -121,6 +118,9 @@ class Meter
     {
         SlaWindow::Counts counts;
         uint64_t offered{0};
+        uint64_t withdrawn{0};
+        uint64_t withdrawnBytes{0};
+        decltype(PacketTotals::droppedBy) droppedBy{};
         uint64_t usedRbs{0};
         uint64_t servedBytes{0};
         uint64_t discardedBytes{0};
@@ -147,7 +147,7 @@ class Meter
     /// Ends a packet's time under way. \return its cohort
     Cohort* Settle(Nanos arrival, uint32_t bytes)
     {
-        --m_totals.underWay;
+        --m_underWay;
         m_arrivalSum -= static_cast<uint64_t>(arrival);
         auto* cohort = CohortOf(arrival);
         if (cohort)
@@ -159,17 +159,20 @@ class Meter
     }
 
     void Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes);
+    void AddFrameToTotals();
 
     Nanos m_bound;
     Nanos m_frameLength;
     Nanos m_start{0};
     uint64_t m_frames{0};
-    uint64_t m_arrivalSum{
-        0}; //!< of the packets under way; it may wrap, since only differences are used
+    uint64_t m_underWay{0};
+    /// Of the packets under way. It may wrap, since only differences are used.
+    uint64_t m_arrivalSum{0};
     uint64_t m_unsentBytes{0};
     uint64_t m_freshBytes{0};
     double m_bytesPerRb{0};
     Frame m_frame;
+    std::vector<Nanos> m_delays; //!< of this frame
     PacketTotals m_totals;
     std::vector<Cohort> m_cohorts; //!< a ring whose size is a power of 2
     std::vector<Coming> m_coming;

@@ -146,6 +146,12 @@ Controller::GetCell() const
     return m_cell;
 }
 
+uint32_t
+Controller::GetCellId() const
+{
+    return m_cellId;
+}
+
 const Capacity&
 Controller::GetCapacity() const
 {

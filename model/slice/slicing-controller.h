@@ -31,6 +31,7 @@ class Controller : public Object
     /// Configures the cell. Call it once, before any slice is added.
     void SetCell(Ptr<Cell> cell);
     Ptr<Cell> GetCell() const;
+    uint32_t GetCellId() const;
     const Capacity& GetCapacity() const;
     void SetAgent(Ptr<Agent> agent);
     Ptr<Agent> GetAgent() const;

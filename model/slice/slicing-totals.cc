@@ -22,6 +22,16 @@ DelayHistogram::operator+=(const DelayHistogram& other)
     return *this;
 }
 
+DelayHistogram&
+DelayHistogram::operator-=(const DelayHistogram& earlier)
+{
+    for (std::size_t bin = 0; bin < earlier.m_counts.size(); ++bin)
+    {
+        m_counts[bin] -= earlier.m_counts[bin];
+    }
+    return *this;
+}
+
 std::vector<std::pair<double, uint64_t>>
 DelayHistogram::GetBins() const
 {
@@ -79,6 +89,23 @@ PacketTotals::operator+=(const PacketTotals& other)
                    std::plus<>());
     delays += other.delays;
     return *this;
+}
+
+PacketTotals
+PacketTotals::Since(const PacketTotals& earlier) const
+{
+    PacketTotals since = *this;
+    since.offered -= earlier.offered - earlier.underWay;
+    // A handover takes offered bytes away.
+    since.offeredBytes -= std::min(offeredBytes, earlier.offeredBytes);
+    since.delivered -= earlier.delivered;
+    since.deliveredBytes -= earlier.deliveredBytes;
+    for (std::size_t reason = 0; reason < droppedBy.size(); ++reason)
+    {
+        since.droppedBy[reason] -= earlier.droppedBy[reason];
+    }
+    since.delays -= earlier.delays;
+    return since;
 }
 
 } // namespace ns3::slicing

@@ -26,6 +26,8 @@ class DelayHistogram
     }
 
     DelayHistogram& operator+=(const DelayHistogram& other);
+    /// \param earlier a copy of this histogram from before
+    DelayHistogram& operator-=(const DelayHistogram& earlier);
 
     /// \return the middle of each bin that is not empty, in seconds, with its count; in rising
     /// order
@@ -68,6 +70,9 @@ struct PacketTotals
 
     uint64_t Dropped() const;
     PacketTotals& operator+=(const PacketTotals& other);
+    /// \return what came after an earlier copy. Packets under way then count as offered, their
+    /// bytes do not.
+    PacketTotals Since(const PacketTotals& earlier) const;
 };
 
 } // namespace ns3::slicing

@@ -185,7 +185,7 @@ TEST_F(Hosted, PacketsLeaveOnlyAsTheyAreNeeded)
 {
     Begin();
     Push(4);
-    EXPECT_EQ(Totals().droppedBy[QUEUE_FULL], 1U);
+    EXPECT_EQ(m_dropped, 1U);
     EXPECT_EQ(m_queue->Release(110).size(), 2U);
     m_queue->Send(110, 0);
     EXPECT_EQ(m_queue->Release(50).size(), 0U);
@@ -199,6 +199,7 @@ TEST_F(Hosted, PacketsLeaveOnlyAsTheyAreNeeded)
     EXPECT_EQ(link.backlogBytes, 94);
     EXPECT_EQ(link.demandRb, 400 / 50 / 10.0);
     EXPECT_NEAR(Totals().delays.GetPercentile(50), 3e-3, 2e-5);
+    EXPECT_EQ(Totals().droppedBy[QUEUE_FULL], 1U);
     // The second packet is half sent, so only the third has expired.
     EXPECT_EQ(Totals().droppedBy[EXPIRED], 1U);
     EXPECT_EQ(m_dropped, 2U);
@@ -211,6 +212,8 @@ TEST_F(Hosted, APacketThatIsOvertakenWasLost)
     m_queue->Release(306);
     m_queue->Send(306, 0);
     EXPECT_TRUE(m_queue->Receive(2));
+    Wait(10);
+    m_controller->EndFrame();
     EXPECT_EQ(Totals().droppedBy[BLOCK_ERROR], 2U);
     EXPECT_EQ(Totals().underWay, 0U);
 }
@@ -222,7 +225,7 @@ TEST_F(Hosted, WhatAUeLeftBehindIsNeverDelivered)
     m_queue->Release(150);
     m_queue->Send(150, 0);
     HostedCell::SetPresent(*m_a, false);
-    EXPECT_EQ(Totals().droppedBy[DEPARTED], 3U);
+    EXPECT_EQ(m_dropped, 3U);
 
     HostedCell::SetPresent(*m_a, true);
     Push(1);
@@ -233,6 +236,7 @@ TEST_F(Hosted, WhatAUeLeftBehindIsNeverDelivered)
     EXPECT_TRUE(m_queue->Receive(3));
     Wait(10);
     EXPECT_EQ(m_controller->EndFrame().slices[0].report.link[DOWNLINK].backlogBytes, 0);
+    EXPECT_EQ(Totals().droppedBy[DEPARTED], 3U);
     EXPECT_EQ(Totals().delivered, 1U);
 }
 

@@ -1,0 +1,118 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+// What users' own scripts do and slicing-sim does not.
+
+#include "device-fixture.h"
+
+#include "ns3/inet-socket-address.h"
+#include "ns3/slicing-error.h"
+#include "ns3/slicing-recorder.h"
+#include "ns3/udp-socket-factory.h"
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+class ScriptTest : public DeviceTest
+{
+  protected:
+    /// Offers 20 Mbit/s to a slice of 5 RBs. \return the cell
+    Watched& Saturate(const Settings& slice = {})
+    {
+        auto& cell = AddGnb({5}, Ideal(), slice);
+        auto phone = AddPhone(0);
+        CoreHelper().Install(m_server, m_gnbs);
+        Stream(phone, DOWNLINK, {{"Interval", "100us"}, {"PacketSize", "222"}});
+        return cell;
+    }
+
+    static void RunFor(Time span)
+    {
+        Simulator::Stop(span);
+        Simulator::Run();
+    }
+};
+
+TEST_F(ScriptTest, ARecorderLeavesOutAWarmUp)
+{
+    auto& cell = Saturate({{"QueueLimit", "20000"}});
+    RunFor(MilliSeconds(200));
+    Recorder recorder;
+    recorder.Attach(cell.controller);
+    RunFor(MilliSeconds(100));
+
+    const auto summary = recorder.Summarize();
+    const auto& packets = summary.slices[0].packets[DOWNLINK];
+    EXPECT_EQ(summary.frames, 10U);
+    EXPECT_DOUBLE_EQ(summary.Mbps(packets.offeredBytes), 20);
+    EXPECT_NEAR(summary.Mbps(packets.deliveredBytes), BYTES_OF_5_RBS * 8 * 2000e-6, 0.02);
+    EXPECT_EQ(packets.offered, packets.delivered + packets.Dropped() + packets.underWay);
+    // The queue is full by now, and takes 21 ms to drain.
+    EXPECT_GT(packets.delays.GetPercentile(0), 0.02);
+}
+
+TEST_F(ScriptTest, APartOfAFrameAddsNothingToRates)
+{
+    Recorder recorder;
+    recorder.Attach(Saturate().controller);
+    RunFor(MilliSeconds(29));
+
+    const auto summary = recorder.Summarize();
+    const auto& packets = summary.slices[0].packets[DOWNLINK];
+    EXPECT_EQ(summary.frames, 2U);
+    EXPECT_DOUBLE_EQ(summary.Mbps(packets.offeredBytes), 20);
+    EXPECT_LE(packets.deliveredBytes, 40 * BYTES_OF_5_RBS);
+}
+
+TEST_F(ScriptTest, APacketSentAsAFrameBeginsBelongsToThatFrame)
+{
+    auto& cell = AddGnb({5}, Ideal(), {{"Start", "20ms"}});
+    auto phone = AddPhone(0)->GetNode();
+    CoreHelper().Install(m_server, m_gnbs);
+    auto socket = Socket::CreateSocket(phone, UdpSocketFactory::GetTypeId());
+    socket->Connect(InetSocketAddress(AddressOf(m_server), 9));
+    // These events are older than the controller's, so ns-3 runs them first.
+    for (int ms : {20, 40})
+    {
+        Simulator::Schedule(
+            MilliSeconds(ms),
+            +[](Ptr<Socket> s) { s->Send(Create<Packet>(100)); },
+            socket);
+    }
+    Simulate(0.05);
+
+    std::vector<uint64_t> offered;
+    for (std::size_t frame = 2; frame < 5; ++frame)
+    {
+        offered.push_back(cell.frames[frame].slices[0].report.link[UPLINK].offeredPackets);
+    }
+    EXPECT_EQ(offered, (std::vector<uint64_t>{1, 0, 1}));
+    EXPECT_EQ(cell.Totals(0, UPLINK).Dropped(), 0U);
+}
+
+TEST_F(ScriptTest, CellsOfTwoHelpersHaveDifferentNumbers)
+{
+    const auto first = AddGnb({5}).controller;
+    SlicingHelper other;
+    other.SetAgent("static");
+    other.InstallGnbs(NodeAt({0, 0, 10}));
+    EXPECT_EQ(first->GetCellId(), 0U);
+    EXPECT_EQ(other.GetControllers()[0]->GetCellId(), 1U);
+    EXPECT_EQ(AddGnb({5}).controller->GetCellId(), 2U);
+}
+
+TEST_F(ScriptTest, ARecorderRefusesCellsThatItCannotAddUp)
+{
+    Recorder recorder;
+    const auto first = AddGnb({5}).controller;
+    recorder.Attach(first);
+    EXPECT_THROW(recorder.Attach(first), Error);
+    EXPECT_THROW(recorder.Attach(AddGnb({5}, Ideal({{"FrameDuration", "20ms"}})).controller),
+                 Error);
+}
+
+} // namespace
+
+} // namespace ns3::slicing
