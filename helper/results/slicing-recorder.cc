@@ -277,7 +277,18 @@ Recorder::Finish(const RunDescription& run, const std::string& flowMonitorXml)
     {
         WriteWhole(AtomicFile(m_folder / "flowmon.xml"), flowMonitorXml);
     }
-    WriteWhole(AtomicFile(m_folder / "summary.json"), FormatJson(summary, run));
+    // The report tells runs apart by these names.
+    RunDescription named = run;
+    const auto agent = m_cells.front().controller->GetAgent();
+    if (named.agent.empty())
+    {
+        named.agent = agent ? agent->GetName() : "script";
+    }
+    if (named.scenario.empty())
+    {
+        named.scenario = "script";
+    }
+    WriteWhole(AtomicFile(m_folder / "summary.json"), FormatJson(summary, named));
     m_folder.clear();
     return summary;
 }

@@ -107,7 +107,9 @@ def _reduce_frames(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
     path, frames = folder / FRAMES, summary["frames"]
     rows = read_csv(path, {"frame": "int64", **_SLICE, **_SUMS})
     _expect(len(rows), _rows(summary), path)
-    rows = rows.assign(bin=rows["frame"] * min(BINS, frames) // frames, frames=1)
+    # A script that leaves out a warm-up records from a later frame than 0.
+    first = rows["frame"].to_numpy().max(initial=frames - 1) - (frames - 1)
+    rows = rows.assign(bin=(rows["frame"] - first) * min(BINS, frames) // frames, frames=1)
     groups = rows.groupby(["cell", "slice", "bin"], observed=True)
     return pd.DataFrame(groups[["frames", *QUANTITIES]].sum()).reset_index()
 

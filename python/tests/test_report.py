@@ -46,6 +46,13 @@ def test_intervals_and_paired_differences(tmp_path: Path) -> None:
     assert list(table.loc[("dqn", "static"), columns]) == pytest.approx([3, 2, t / 3**0.5])
 
 
+def test_a_run_may_begin_after_a_warm_up(tmp_path: Path) -> None:
+    path = make_run(tmp_path / "run", lambda frame: 3 if frame < 20 else 1) / "frames.csv"
+    rows = pd.read_csv(path)
+    rows.assign(frame=rows["frame"] + 500).to_csv(path, index=False)
+    assert report(tmp_path, *NO_DETAILS)["reward_first_fifth"][0] == pytest.approx(3)
+
+
 def test_regret_needs_optimal_on_the_same_seed_and_inputs(tmp_path: Path) -> None:
     constant(tmp_path, 5, "optimal")
     make_run(tmp_path / "dqn", lambda frame: 1 if frame < 80 else 4, agent="dqn")

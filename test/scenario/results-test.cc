@@ -41,6 +41,20 @@ TEST(Results, FilesHoldFiguresWorkedOutByHand)
     EXPECT_EQ(json["slices"][0]["sla_violation_rate"], 1);
 }
 
+TEST(Results, ARunWithoutADescriptionIsNamedForTheReport)
+{
+    Folder out;
+    const auto scenario = LoadScenario("thesis-1", {"Agent.Type=static"});
+    Simulation simulation(scenario, CreateAgents(scenario));
+    Recorder recorder(out.path);
+    recorder.Attach(simulation.GetControllers().front());
+    simulation.Step();
+    recorder.Finish();
+    const auto json = nlohmann::json::parse(out.Read("summary.json"));
+    EXPECT_EQ(json["scenario"], "script");
+    EXPECT_EQ(json["agent"], "ns3::slicing::StaticAgent");
+}
+
 TEST(Results, TheLastFifthIsExactInALongRun)
 {
     const auto scenario = LoadScenario("thesis-2", {"Run.Frames=12347", "Agent.Type=random"});
