@@ -47,7 +47,7 @@ def library(simulator: Path, tmp_path_factory: pytest.TempPathFactory) -> Path:
     if not (build / "include/ns3/slicing-module.h").is_file():
         pytest.skip(f"{simulator} is not in a build folder")
     commands = json.loads((build / "compile_commands.json").read_text())
-    command = next(c["command"] for c in commands if c["file"].endswith("slicing-sim.cc"))
+    command = next(c["command"] for c in commands if "/slicing-sim.dir/" in c["command"])
     compiler, *flags = shlex.split(command.partition(" -o ")[0])
 
     source = tmp_path_factory.mktemp("cpp") / "listings.cc"
