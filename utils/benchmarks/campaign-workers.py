@@ -39,7 +39,7 @@ def run(file: Path, workers: int) -> tuple[float, pd.DataFrame]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=100_000, help="of each of the 8 runs")
+    parser.add_argument("--frames", type=int, default=200_000, help="of each of the 8 runs")
     frames = parser.parse_args().frames
     print(f"The load average is {os.getloadavg()[0]:.1f}")
     with tempfile.TemporaryDirectory() as folder:

@@ -19,8 +19,8 @@ from ns3_slicing.env import SlicingEnv
 from ns3_slicing.simulator import find_simulator
 
 SCENARIO = "thesis-2"
-FRAMES = {"frame": 50_000, "slot": 20_000, "ip": 5_000}
-REPEATS = 7
+FRAMES = {"frame": 20_000, "slot": 10_000, "ip": 5_000}
+REPEATS = 5
 EQUAL_SHARES = np.full(3, 1 / 3, np.float32)  # what `static` gives
 
 
