@@ -66,8 +66,9 @@ def table(title: str, cases: list[Case], repeats: int) -> None:
 
 
 class Cases:
-    def __init__(self, programs: Path, scratch: Path) -> None:
+    def __init__(self, programs: Path, scratch: Path, simulator: Path | None) -> None:
         self.programs = programs
+        self.simulator = simulator or programs / "slicing-sim"
         self.scratch = scratch
 
     def sim(
@@ -80,7 +81,7 @@ class Cases:
     ) -> Case:
         """A setting is a flag, or else a key of the scenario with its value."""
         flags = [text if text.startswith("--") else f"--set={text}" for text in settings]
-        start = [str(self.programs / "slicing-sim"), f"--scenario={scenario}", f"--model={model}"]
+        start = [str(self.simulator), f"--scenario={scenario}", f"--model={model}"]
         return Case(
             name,
             lambda span: [*start, f"--frames={round(span * FRAMES_PER_SECOND)}", *flags],
@@ -107,6 +108,11 @@ class Cases:
             self.sim("`ip`", "ip", 20, more),
             self.sim("`slot`", "slot", 1000, more),
         ]
+
+    def lena(self, ues: int) -> list[Case]:
+        spans = {"nr": 2 if ues <= 30 else 1, "ip": 20, "slot": 1000}
+        more = f"Slice.mMTC.Ues.Count={ues - 10}"
+        return [self.sim(f"`{model}`", model, span, more) for model, span in spans.items()]
 
     def cells(self, model: str, seconds: float) -> list[Case]:
         # Sites this far apart keep the load of each cell the same, whatever their number.
@@ -170,9 +176,10 @@ def main() -> None:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build/bin")
         parser.add_argument("--repeats", type=int, default=3)
+        parser.add_argument("--lena", type=Path, help="compare the models of this slicing-sim only")
         parser.add_argument("only", nargs="*", help="words from the titles of the tables to make")
         args = parser.parse_args()
-        cases = Cases(args.bin, Path(scratch))
+        cases = Cases(args.bin, Path(scratch), args.lena)
         tables = {
             "Reference cell, 30 UEs": cases.reference(30),
             "Reference cell, 100 UEs": cases.reference(100),
@@ -182,6 +189,8 @@ def main() -> None:
             "Features under `slot`": cases.features(),
             "Agents on the reference cell": cases.agents(),
         }
+        if args.lena:
+            tables = {f"Reference cell, {ues} UEs": cases.lena(ues) for ues in (30, 100)}
         for title, rows in tables.items():
             if not args.only or any(word in title for word in args.only):
                 table(title, rows, args.repeats)
