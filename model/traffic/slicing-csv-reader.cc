@@ -280,7 +280,9 @@ CsvReader::GetNumber(std::size_t column)
         mark.decimal = mark.decimal || !CouldGroup(text, place);
         if (*at == ',')
         {
-            text = withPoint.assign(text).replace(place, 1, ".");
+            withPoint = text;
+            withPoint[place] = '.';
+            text = withPoint;
         }
     }
     double value = 0;
