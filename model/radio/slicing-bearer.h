@@ -101,7 +101,7 @@ struct Bearer
     uint32_t headSent{0};
     uint64_t arrived{0};
     uint64_t announced{0}; //!< uplink: covered by a report, which may still be on its way
-    uint64_t known{0};     //!< to the gNB
+    uint64_t known{0};     //!< to the gNB, which raw buffer reports make overestimate it
     uint64_t gone{0};      //!< transmitted or dropped
 
     Link link;
@@ -120,6 +120,7 @@ struct Bearer
     int64_t lastServed{0};
 
     bool requesting{false}; //!< it awaits an uplink occasion
+    bool reporting{false};  //!< raw reports: it has asked for grants, and not reported 0 since
     uint32_t timers{0};
     uint32_t accessAttempts{0};
 

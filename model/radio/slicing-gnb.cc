@@ -217,8 +217,8 @@ Gnb::EndFrame(CellState& state)
     PerDirection<Meter::Slots> slots{};
     for (auto direction : DIRECTIONS)
     {
-        int64_t first = m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) +
-                        (direction == DOWNLINK ? schedulingDelay : 0);
+        int64_t first =
+            m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) + SlotsToAir(direction);
         auto count =
             m_carrier->CountSlots(direction, first, first + std::llround(GetSlotsPerFrame()));
         slots[direction] = {GetSlotsPerFrame() * m_carrier->SlotShare(direction),

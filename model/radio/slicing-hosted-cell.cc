@@ -5,7 +5,7 @@
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
-#include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -34,7 +34,9 @@ HostedCell::Configure()
     {
         Fail("give the cell its gNB before its controller");
     }
-    return ConfigureGrid(m_grid);
+    Capacity capacity = ConfigureGrid(m_grid);
+    capacity.slotShare = m_slotShares;
+    return capacity;
 }
 
 HostedUe&
@@ -65,7 +67,7 @@ void
 HostedCell::BeginFrame(const CellState& state)
 {
     PacketCell::BeginFrame(state);
-    m_work.assign(state.slices.size(), 0);
+    m_repeatWork.assign(state.slices.size(), 0);
     m_slotsInFrame = {};
     auto isClosed = [](const auto& queue) { return queue->closed; };
     for (auto& ue : m_ues)
@@ -148,11 +150,10 @@ HostedCell::BeginSlot(Direction direction)
 {
     // Under TDD a host may schedule several slots of one direction at the same time.
     const int64_t slot = Simulator::Now().GetNanoSeconds() / m_grid.slotLength;
-    if (slot != m_slot || m_begun[direction])
+    if (slot > m_slot || m_begun[direction])
     {
-        m_slot = slot;
+        m_slot = std::max(slot, m_slot + 1);
         m_begun = m_divided = {};
-        std::fill(m_work.begin(), m_work.end(), 0);
         for (const auto& ue : m_ues)
         {
             for (const auto& queue : ue.queues)
@@ -164,7 +165,7 @@ HostedCell::BeginSlot(Direction direction)
     m_begun[direction] = true;
     m_direction = direction;
     m_symbols = 0;
-    m_purses.assign(m_work.size() + 1, {});
+    m_purses.assign(m_repeatWork.size() + 1, {});
     ++m_slotsInFrame[direction];
 }
 
@@ -219,12 +220,11 @@ HostedCell::Divide(uint32_t symbols, std::vector<Contender>& contenders)
 void
 HostedCell::CreditProcessing()
 {
-    // The pool credits a slot once, but the host divides one direction after the other.
     m_divided[m_direction] = true;
     GetProcessing().BeginSlot(GetLedger(), m_divided, m_slot);
-    for (std::size_t i = 0; i < m_work.size(); ++i)
+    for (std::size_t i = 0; i < m_repeatWork.size(); ++i)
     {
-        GetProcessing().GetAccount(i).Spend(m_work[i]);
+        GetProcessing().GetAccount(i).Spend(std::exchange(m_repeatWork[i], 0));
     }
 }
 
@@ -264,9 +264,9 @@ HostedCell::Book(HostedUe& ue, const Block& block)
     auto& books = GetBooks(ue.slice);
     const uint32_t rbSymbols = block.rbs * block.symbols;
     const double work = Work(block.mcs, rbSymbols);
-    m_work[books.claim] += work;
     if (block.attempt > 1)
     {
+        m_repeatWork[books.claim] += work;
         m_purses[PurseOf(&ue)].repeated += rbSymbols;
     }
     else

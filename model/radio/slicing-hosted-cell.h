@@ -103,7 +103,8 @@ class HostedCell : public PacketCell
     PerDirection<bool> m_begun{};
     PerDirection<bool> m_divided{};
     std::vector<Purse> m_purses;
-    std::vector<double> m_work; //!< by claim: done in this slot, in both directions
+    std::vector<double>
+        m_repeatWork; //!< by claim: of repeats, which come before the slot is credited
 };
 
 } // namespace ns3::slicing

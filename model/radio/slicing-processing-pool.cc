@@ -98,6 +98,14 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
     }
     for (auto& account : m_accounts)
     {
+        if (slot == account.m_slot)
+        {
+            account.m_credit =
+                std::max(0.0,
+                         account.m_credit + (account.m_rate - account.m_lastRate) * (1 + 1e-9));
+            account.m_lastRate = account.m_rate;
+            continue;
+        }
         // Up to one RB of credit is saved, so that a share too small for an RB a slot still moves.
         // It shrinks with the rate, or a block paid for at a high rate would take ages at a low
         // one.

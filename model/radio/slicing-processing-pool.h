@@ -53,8 +53,8 @@ class ProcessingPool
     void BeginFrame(const CellState& state);
 
     /**
-     * Credits the accounts. Call it after the ledger has divided the slot.
-     * \param divided the directions that this slot carries
+     * Credits the accounts. Call it after the ledger has divided the slot, and again if it then
+     * divides the other direction. \param divided the directions that this slot carries
      */
     void BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int64_t slot);
 

@@ -2,10 +2,10 @@
 
 #include "slicing-radio-parameters.h"
 
+#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/integer.h"
 #include "ns3/object-base.h"
-#include "ns3/slicing-types.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -157,6 +157,12 @@ RadioParameters::AddAttributes(TypeId tid)
           0,
           64,
           "The slots from a downlink decision to its transmission.");
+    count("UplinkSendingDelay",
+          &P::uplinkSendingDelay,
+          0,
+          0,
+          64,
+          "The slots from a UE's making a block or a request to its transmission.");
     time("DecodingDelay",
          &P::decodingDelay,
          100,
@@ -203,6 +209,13 @@ RadioParameters::AddAttributes(TypeId tid)
           1,
           UINT32_MAX,
           "The most bytes granted on a scheduling request, before a buffer report.");
+    tid.AddAttribute("RawBufferReports",
+                     "Whether buffer reports are rounded up, arrive a slot later than requests, "
+                     "and are granted in full whatever was granted since, as in 5G-LENA. Otherwise "
+                     "the gNB grants each byte once.",
+                     BooleanValue(false),
+                     MakeBooleanAccessor(&P::rawBufferReports),
+                     MakeBooleanChecker());
     time("ConfiguredGrantPeriod",
          &P::configuredGrantPeriod,
          1000,

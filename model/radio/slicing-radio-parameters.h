@@ -4,6 +4,7 @@
 #define SLICING_RADIO_PARAMETERS_H
 
 #include "ns3/nstime.h"
+#include "ns3/slicing-types.h"
 #include "ns3/type-id.h"
 
 #include <string>
@@ -16,6 +17,12 @@ struct RadioParameters
 {
     /// Adds the attributes to the TypeId of a class that derives from this one.
     static TypeId AddAttributes(TypeId tid);
+
+    /// \return the slots from filling a transport block to its transmission
+    uint32_t SlotsToAir(Direction direction) const
+    {
+        return direction == DOWNLINK ? schedulingDelay : uplinkSendingDelay;
+    }
 
     uint32_t numerology{};
     uint32_t bandwidth{};
@@ -43,6 +50,7 @@ struct RadioParameters
     double outerLoopStep{};
 
     uint32_t schedulingDelay{};
+    uint32_t uplinkSendingDelay{};
     Time decodingDelay;
     uint32_t harqRoundTrip{};
     uint32_t harqAttempts{};
@@ -52,6 +60,7 @@ struct RadioParameters
     Time requestPeriod;
     uint32_t grantDelay{};
     uint32_t firstGrantBytes{};
+    bool rawBufferReports{};
     Time configuredGrantPeriod;
     Time accessPeriod;
     Time accessDelay;

@@ -201,7 +201,7 @@ Scheduler::RunSlot(int64_t number)
             continue;
         }
         // The uplink's delay from grant to data has been served in UplinkSignalling.
-        const int64_t onAir = number + (direction == DOWNLINK ? m_parameters.schedulingDelay : 0);
+        const int64_t onAir = number + m_parameters.SlotsToAir(direction);
         const auto& slot = slots[direction] = {number,
                                                number * m_carrier.SlotLength(),
                                                onAir * m_carrier.SlotLength(),
@@ -311,7 +311,8 @@ Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
                 ? MeanBytes(bearer, slot.number) / m_carrier.BytesPerRb(lane.direction, bearer.mcs)
             : order == ROUND_ROBIN
                 ? static_cast<double>(bearer.turn)
-                : static_cast<double>(bearer.queue.front().arrival - slot.decided);
+                : static_cast<double>(
+                      bearer.queue.empty() ? 0 : bearer.queue.front().arrival - slot.decided);
         m_candidates.push_back({rank, static_cast<uint32_t>(m_candidates.size()), &bearer});
     }
 }
@@ -345,7 +346,10 @@ Scheduler::ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t 
     {
         return 0;
     }
-    const uint32_t sent = m_transmitter.Send(bearer, slot, rbs);
+    // Proportional fair counts what the gNB believes it has served, which includes padding.
+    const uint64_t known = bearer.KnownBytes();
+    const uint64_t data = m_transmitter.Send(bearer, slot, rbs);
+    const auto sent = static_cast<double>(std::max(data, known - bearer.KnownBytes()));
     if (lane.direction == UPLINK)
     {
         m_signalling.ReportBuffer(bearer, slot.number);

@@ -105,6 +105,8 @@ Transmitter::Send(Bearer& bearer, const Slot& slot, uint32_t rbs)
                 rbs * slot.format->UsesPerRb()};
     const uint32_t room = block.bytes - std::min(block.bytes, bearer.lane->blockHeader);
     const auto sent = static_cast<uint32_t>(std::min<uint64_t>(room, bearer.QueuedBytes()));
+    // Padding uses up what the gNB believes to be waiting, as data does.
+    bearer.known -= std::min<uint64_t>(room - sent, bearer.KnownBytes());
     block.time = Charge(bearer, slot, rbs, block, sent);
     const bool received = Decode(bearer, slot, block);
     bearer.link.Feedback(*bearer.lane->link, received);

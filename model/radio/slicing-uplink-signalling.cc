@@ -7,6 +7,22 @@
 namespace ns3::slicing
 {
 
+namespace
+{
+
+/// \return the upper end of a buffer's level in table 6.1.3.1-1 of TS 38.321
+uint64_t
+RoundUpToLevel(uint64_t bytes)
+{
+    static constexpr std::array<uint64_t, 31> levels{
+        0,     10,    14,    20,    28,    38,    53,    74,     102,   142,  198,
+        276,   384,   535,   745,   1038,  1446,  2014,  2806,   3909,  5446, 7587,
+        10570, 14726, 20516, 28581, 39818, 55474, 77284, 107669, 150000};
+    return bytes > levels.back() ? bytes : *std::lower_bound(levels.begin(), levels.end(), bytes);
+}
+
+} // namespace
+
 UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
                                    const Carrier& carrier,
                                    const RadioEnvironment& environment,
@@ -31,9 +47,25 @@ UplinkSignalling::Push(int64_t slot, Bearer& bearer, uint64_t known)
     std::push_heap(m_timers.begin(), m_timers.end());
 }
 
+bool
+UplinkSignalling::IsRaw(const Bearer& bearer) const
+{
+    return m_parameters.rawBufferReports && bearer.lane->access == SCHEDULING_REQUEST;
+}
+
 void
 UplinkSignalling::Request(Bearer& bearer, int64_t slot)
 {
+    if (IsRaw(bearer))
+    {
+        const bool heard = bearer.reporting && (bearer.listed || bearer.timers > 0);
+        if (!bearer.requesting && !heard && bearer.QueuedBytes() > 0)
+        {
+            bearer.reporting = true;
+            AwaitOccasion(bearer, slot);
+        }
+        return;
+    }
     // Bytes that were announced will be granted, and that transmission carries a buffer report.
     bool covered = bearer.announced > bearer.gone && bearer.lane->access != CONFIGURED_GRANT;
     if (!bearer.requesting && !covered && bearer.arrived > std::max(bearer.announced, bearer.gone))
@@ -53,12 +85,12 @@ UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
     };
     // Under TDD an occasion is put off to the next uplink slot, so one just past may still be open.
     int64_t from = slot;
-    while (from > 0 && !m_carrier.Format(UPLINK, from - 1))
+    while (from > 0 && !m_carrier.Format(UPLINK, from - 1 + m_parameters.uplinkSendingDelay))
     {
         --from;
     }
     int64_t next = std::max(slot, occasion(from));
-    while (!m_carrier.Format(UPLINK, next))
+    while (!m_carrier.Format(UPLINK, next + m_parameters.uplinkSendingDelay))
     {
         ++next;
     }
@@ -79,7 +111,15 @@ UplinkSignalling::Announce(Bearer& bearer, uint64_t bytes, int64_t slot)
 void
 UplinkSignalling::ReportBuffer(Bearer& bearer, int64_t slot)
 {
-    if (bearer.lane->access != CONFIGURED_GRANT)
+    if (IsRaw(bearer))
+    {
+        const uint64_t queued = bearer.QueuedBytes();
+        bearer.reporting &= queued > 0;
+        Push(slot + 2 + m_parameters.grantDelay,
+             bearer,
+             1 + (queued > 0 ? RoundUpToLevel(queued + bearer.lane->blockHeader) : 0));
+    }
+    else if (bearer.lane->access != CONFIGURED_GRANT)
     {
         Announce(bearer, bearer.arrived, slot + 1 + m_parameters.grantDelay);
     }
@@ -98,7 +138,7 @@ UplinkSignalling::Cancel(Bearer& bearer)
         std::make_heap(m_timers.begin(), m_timers.end());
     }
     bearer.timers = 0;
-    bearer.requesting = false;
+    bearer.requesting = bearer.reporting = false;
     bearer.accessAttempts = 0;
     bearer.announced = bearer.known = bearer.gone;
 }
@@ -112,7 +152,12 @@ UplinkSignalling::Run(int64_t slot)
         Timer timer = m_timers.back();
         m_timers.pop_back();
         --timer.bearer->timers;
-        if (timer.known > 0)
+        if (timer.known > 0 && IsRaw(*timer.bearer))
+        {
+            timer.bearer->known = 0;
+            timer.bearer->MakeKnown(timer.bearer->gone + timer.known - 1);
+        }
+        else if (timer.known > 0)
         {
             timer.bearer->MakeKnown(timer.known);
         }
@@ -149,6 +194,11 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
         break;
     }
     default:
+        if (IsRaw(bearer))
+        {
+            Push(slot + 1 + m_parameters.grantDelay, bearer, 1 + m_parameters.firstGrantBytes);
+            break;
+        }
         Announce(bearer,
                  std::min(bearer.arrived, bearer.gone + m_parameters.firstGrantBytes),
                  slot + 1 + m_parameters.grantDelay);

@@ -46,7 +46,9 @@ class UplinkSignalling
         int64_t slot;
         uint64_t order;
         Bearer* bearer;
-        uint64_t known; //!< what the gNB learns; 0 for an occasion to send a request
+        /// What the gNB learns: a count, or 1 more than a raw report. 0 is an occasion for a
+        /// request.
+        uint64_t known;
 
         bool operator<(const Timer& other) const
         {
@@ -54,6 +56,7 @@ class UplinkSignalling
         }
     };
 
+    bool IsRaw(const Bearer& bearer) const;
     void Push(int64_t slot, Bearer& bearer, uint64_t known);
     void AwaitOccasion(Bearer& bearer, int64_t slot);
     void Announce(Bearer& bearer, uint64_t bytes, int64_t slot);
