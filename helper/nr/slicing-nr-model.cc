@@ -122,11 +122,14 @@ NrModel::ConfigureRadio(const Scenario& scenario)
     // Sounding serves beamforming, of which a single antenna has no need.
     m_nr->SetSchedulerAttribute("EnableSrsInFSlots", BooleanValue(false));
     m_nr->SetSchedulerAttribute("EnableSrsInUlSlots", BooleanValue(false));
+    // A UE reports its channel only when it gets data, and below this MCS one RB makes no block.
+    const int firstMcs = radio.mcsTable == 1 ? 7 : 4;
+    m_nr->SetSchedulerAttribute("CqiTimerThreshold", TimeValue(Hours(24)));
     for (const std::string direction : {"Dl", "Ul"})
     {
         m_nr->SetSchedulerAttribute("FixedMcs" + direction, BooleanValue(radio.mcs >= 0));
         m_nr->SetSchedulerAttribute("StartingMcs" + direction,
-                                    UintegerValue(std::max(0, radio.mcs)));
+                                    UintegerValue(radio.mcs >= 0 ? radio.mcs : firstMcs));
     }
 }
 

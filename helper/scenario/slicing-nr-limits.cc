@@ -96,6 +96,10 @@ CheckCell(const Recipe& recipe)
     {
         Refuse(recipe.place, "ControlSymbols other than 2 under FDD");
     }
+    if ((gnb->pattern + gnb->pattern).find("DU") != std::string::npos)
+    {
+        Refuse(recipe.place, "a Pattern with no S between a D and a U");
+    }
     if (gnb->pattern != "FDD" &&
         (gnb->controlSymbols != 1 ||
          (gnb->pattern.find('S') != std::string::npos && gnb->specialSlot != "13:0:1")))

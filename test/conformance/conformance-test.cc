@@ -189,8 +189,11 @@ TEST_P(Conformance, AnOverloadedSliceGetsItsQuotaAndHarmsNoOther)
     {
         EXPECT_EQ(frame.usedRb, 20);
     }
-    // 5G-LENA spends up to 15 bytes of each of a slot's two blocks on headers.
-    EXPECT_NEAR(Mean(frames[HOG], &LinkReport::servedBytes) / (20 * BYTES_PER_RB), 0.97, 0.04);
+    // Of a slot's 449 bytes, 5G-LENA spends 13 on each of two blocks, 4 on a packet and 1% on
+    // rounding.
+    const double share = Mean(frames[HOG], &LinkReport::servedBytes) / (20 * BYTES_PER_RB);
+    EXPECT_GT(share, m_model == "nr" ? 0.92 : 0.97);
+    EXPECT_LT(share, 1.01);
     EXPECT_EQ(Totals(CALM).delivered, alone.delivered);
     EXPECT_EQ(Totals(CALM).delays.GetBins(), alone.delays.GetBins());
 }

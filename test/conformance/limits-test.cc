@@ -33,6 +33,7 @@ TEST(NrLimits, NameWhatCannotBeHonoured)
         {{"Cell.McsTable=3"}, "McsTable"},
         {{"Cell.ControlSymbols=3"}, "ControlSymbols"},
         {{"Cell.Pattern=DDDSU", "Cell.ControlSymbols=1"}, "SpecialSlot"},
+        {{"Cell.Pattern=UD", "Cell.ControlSymbols=1"}, "no S between"},
         {{"Radio.Fading=true"}, "Fading"},
         {{"Core.Rate=1Gbps"}, "Rate of [Core]"},
         {{"Slice.video.Scheduler=RoundRobin"}, "Scheduler"},

@@ -43,6 +43,7 @@ class NrScript : public testing::TestWithParam<std::tuple<std::string, Direction
         m_nr->SetEpcHelper(m_epc);
         m_nr->SetSchedulerTypeId(scheduler);
         m_nr->SetGnbPhyAttribute("Pattern", StringValue("DL|UL|"));
+        m_nr->SetGnbPhyAttribute("Numerology", StringValue("1"));
         m_nr->SetGnbPhyAttribute("TxPower", StringValue("30"));
         m_nr->SetSchedulerAttribute("EnableSrsInUlSlots", StringValue("false"));
         for (const std::string link : {"Dl", "Ul"})
@@ -56,7 +57,7 @@ class NrScript : public testing::TestWithParam<std::tuple<std::string, Direction
             beamforming->SetAttribute("BeamformingMethod", StringValue("ns3::CellScanBeamforming"));
             m_nr->SetBeamformingHelper(beamforming);
         }
-        m_band = CcBwpCreator().CreateOperationBandContiguousCc({3.5e9, 5e6, 1});
+        m_band = CcBwpCreator().CreateOperationBandContiguousCc({3.5e9, 10e6, 1});
         auto channel = CreateObject<NrChannelHelper>();
         channel->ConfigureFactories("UMi", "LOS");
         channel->AssignChannelsToBands({m_band});
@@ -101,16 +102,18 @@ TEST_P(NrScript, ThePhyCarriesTheRbsThatAreReported)
     m_slicing.InstallUes(m_ues.Get(1), "b");
     TrafficHelper(EMBB)
         .SetAttribute("Direction", StringValue(direction == DOWNLINK ? "Downlink" : "Uplink"))
-        .SetAttribute("DataRate", StringValue("3Mbps"))
+        .SetAttribute("DataRate", StringValue("8Mbps"))
         .Install(m_server, m_nodes)
         .Start(MilliSeconds(50));
 
-    // From 200 to 400 ms there are 100 slots of 13 data symbols in each direction.
-    auto isMeasured = [] { return Simulator::Now() >= MilliSeconds(200); };
+    // From 100 to 200 ms there are 100 slots of 13 data symbols in each direction.
+    auto isMeasured = [] { return Simulator::Now() >= MilliSeconds(100); };
     std::map<uint16_t, double> onAir;
     std::set<uint32_t> lengths;
+    std::set<std::pair<uint16_t, Time>> seen;
     const Callback<void, RxPacketTraceParams> receive([&](RxPacketTraceParams block) {
-        if (isMeasured())
+        // The trace fires for each PDU, and an uplink block also holds a buffer report.
+        if (isMeasured() && seen.emplace(block.m_rnti, Simulator::Now()).second)
         {
             onAir[block.m_rnti] += block.m_rbAssignedNum * block.m_numSym / 1300.0;
             lengths.insert(block.m_numSym);
@@ -130,9 +133,9 @@ TEST_P(NrScript, ThePhyCarriesTheRbsThatAreReported)
         "Report",
         Callback<void, const CellState&, const SliceState&>(
             [&, direction = direction](const CellState& cell, const SliceState& slice) {
-                reported[slice.id] += (cell.frame >= 20) * slice.report.link[direction].usedRb / 20;
+                reported[slice.id] += (cell.frame >= 10) * slice.report.link[direction].usedRb / 10;
             }));
-    Simulator::Stop(MilliSeconds(400));
+    Simulator::Stop(MilliSeconds(200));
     Simulator::Run();
     m_slicing.GetControllers().front()->Flush();
 

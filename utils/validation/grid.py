@@ -2,6 +2,7 @@
 """The points at which the fast cell is compared with 5G-LENA, and their scenarios."""
 
 import itertools
+import json
 from dataclasses import dataclass, replace
 
 RBS = 60
@@ -63,7 +64,7 @@ class Point:
         if self.pattern != "FDD":
             cell |= {"ControlSymbols": 1, "SpecialSlot": "13:0:1"}
         text = f'[Run]\nFrames = {FRAMES}\n[Agent]\nType = "static"\n[Cell]\n'
-        text += "".join(f"{key} = {value!r}\n" for key, value in cell.items())
+        text += "".join(f"{key} = {json.dumps(value)}\n" for key, value in cell.items())
         for name, quota in zip("ab", self.quotas, strict=True):
             text += f"""[[Slice]]
 Name = "{name}"
