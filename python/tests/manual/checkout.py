@@ -24,7 +24,7 @@ class Checkout:
         (folder / "python").symlink_to(ROOT / "python")
         self.data = None
         if data := os.environ.get("SLICING_DATA"):
-            self.data = folder / "data"
+            self.data = folder / "DIR"  # as in --data DIR
             self.data.symlink_to(Path(data).absolute())
 
         self.simulator = self.programs / "slicing-sim"
