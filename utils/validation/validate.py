@@ -37,8 +37,8 @@ def run(sim: Path, folder: Path, model: str, scenario: str, settings: list[str])
         folder.mkdir(parents=True, exist_ok=True)
         file = folder / "scenario.toml"
         file.write_text(scenario)
-        command = [sim, f"--scenario={file}", f"--model={model}", f"--out={folder}", "--overwrite"]
-        command += [f"--set={setting}" for setting in settings]
+        command = [str(sim), f"--scenario={file}", f"--model={model}", f"--out={folder}"]
+        command += ["--overwrite", *(f"--set={setting}" for setting in settings)]
         if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode:
             raise SystemExit(f"{file} failed on {model}")
     return json.loads(summary.read_text())["slices"]
@@ -72,7 +72,7 @@ def verdicts(table: pd.DataFrame) -> str:
     """Return a Markdown table of how many slices meet each target, and the largest errors."""
     lines = [f"| Points | Link | Direction | {' | '.join(FIGURES.values())} |", "|---" * 6 + "|"]
     for (calibration, link, direction), rows in table.groupby(["calibration", "link", "direction"]):
-        cells = ["calibration" if calibration else "held out", link, direction.lower()]
+        cells = ["calibration" if calibration else "held out", str(link), str(direction).lower()]
         for figure in FIGURES:
             judged = rows[rows.quota >= FEWEST_RBS] if figure == THROUGHPUT else rows
             errors = judged[f"error_{figure}"]
