@@ -18,3 +18,13 @@ slicing_collect(slicing_suite test *-test-suite.cc)
 slicing_collect(slicing_dense model/learn/dense *.cc)
 set_source_files_properties(${slicing_dense} PROPERTIES COMPILE_OPTIONS
                             "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+
+# In a batch, a using-directive would reach the files after it.
+if(SLICING_UNITY)
+  foreach(source ${slicing_sources})
+    file(STRINGS ${source} directives REGEX "^using namespace")
+    if(directives)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
+endif()

@@ -30,6 +30,7 @@ inline std::vector<Ptr<Law>>
 ConstantLaws(const std::vector<int>& demands)
 {
     std::vector<Ptr<Law>> laws;
+    laws.reserve(demands.size());
     for (int demand : demands)
     {
         laws.push_back(Constant(demand));
