@@ -66,7 +66,7 @@ class Control : public testing::Test
         Simulator::Destroy();
     }
 
-    SliceId Add(const std::string& name, std::vector<Setting> settings = {})
+    SliceId Add(const std::string& name, std::vector<Given> settings = {})
     {
         settings.insert(settings.begin(),
                         {{"Name", name}, {"MinRb", "8"}, {"Demand", Constant(14)}});

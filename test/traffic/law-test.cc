@@ -23,6 +23,7 @@ std::vector<double>
 Draws(Ptr<Law> law, int count)
 {
     std::vector<double> draws;
+    draws.reserve(count);
     for (int step = 0; step < count; ++step)
     {
         draws.push_back(law->Draw(step));
@@ -109,13 +110,13 @@ TEST(Law, DrawsFollowTheProbabilities)
 {
     auto poisson = MakeLaw("Poisson", {{"Mean", "17"}});
     auto uniform = MakeLaw("Uniform", {{"Min", "10"}, {"Max", "12"}});
-    for (auto law : {poisson,
-                     uniform,
-                     MakeLaw("Gaussian", {{"StdDev", "2"}}),
-                     MakeLaw("Exponential", {{"Mean", "4"}}),
-                     MakeLaw("Drifting", {{"Law", uniform}}),
-                     MakeLaw("Daily", {{"Law", poisson}, {"Period", "100"}}),
-                     MakeLaw("Bursty", {{"On", poisson}, {"Off", uniform}})})
+    for (const auto& law : {poisson,
+                            uniform,
+                            MakeLaw("Gaussian", {{"StdDev", "2"}}),
+                            MakeLaw("Exponential", {{"Mean", "4"}}),
+                            MakeLaw("Drifting", {{"Law", uniform}}),
+                            MakeLaw("Daily", {{"Law", poisson}, {"Period", "100"}}),
+                            MakeLaw("Bursty", {{"On", poisson}, {"Off", uniform}})})
     {
         ExpectDrawsToFollowProbabilities(law, 12345);
     }

@@ -48,8 +48,9 @@ TEST(ServiceSource, StartsAtAUniformPhase)
 
 TEST(ServiceSource, PoissonArrivalsHaveExponentialGaps)
 {
-    for (auto source : {MakeSource("Urllc", {{"Arrivals", "Poisson"}}),
-                        MakeSource("Embb", {{"Gap", MakeLaw("Exponential", {{"Mean", "0.002"}})}})})
+    for (const auto& source :
+         {MakeSource("Urllc", {{"Arrivals", "Poisson"}}),
+          MakeSource("Embb", {{"Gap", MakeLaw("Exponential", {{"Mean", "0.002"}})}})})
     {
         const auto packets = Until(source, 200 * SECOND);
         EXPECT_NEAR(packets.size(), 1e5, 5 * std::sqrt(1e5));
