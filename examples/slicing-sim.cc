@@ -161,14 +161,19 @@ Attempt(Function function)
 int
 Run(const SimOptions& options)
 {
-    const Scenario scenario = LoadScenario(options.scenario, options.overrides, options.data);
+    Scenario scenario = LoadScenario(options.scenario, options.overrides, options.data);
     const auto checkpoints = CheckSave(options, scenario);
     Recorder recorder(options.out, options.overwrite);
+    const auto agents = PrepareAgents(options, scenario);
+    // Not an error: an untrained learner is a fair baseline, and other agents need no training.
+    if (!agents.front()->IsLearning() && options.load.empty())
+    {
+        scenario.notes.emplace_back("the agent is frozen without --load, so it is untrained");
+    }
     for (const auto& note : scenario.notes)
     {
         std::cerr << "slicing-sim: note: " << note << '\n';
     }
-    const auto agents = PrepareAgents(options, scenario);
     Simulation simulation(scenario, agents);
     RunDescription run = Describe(options, scenario, *agents.front());
 

@@ -85,6 +85,15 @@ TEST_F(Program, OneSeedGivesIdenticalFilesInSeparateProcesses)
     EXPECT_EQ(ReadSummary("a")["scenario_text"], BUSY);
 }
 
+TEST_F(Program, AFrozenAgentThatWasNotLoadedIsNoted)
+{
+    Expect(0, {"--agent=factored", "--learn=false", "--out=untrained"}, "it is untrained");
+    EXPECT_EQ(ReadSummary("untrained")["notes"].size(), 1U);
+    Expect(0, {"--agent=factored", "--save=policy"});
+    Expect(0, {"--agent=factored", "--learn=false", "--load=policy", "--out=trained"});
+    EXPECT_TRUE(ReadSummary("trained")["notes"].empty());
+}
+
 TEST_F(Program, BadInputIsAMessageAndTouchesNothing)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
