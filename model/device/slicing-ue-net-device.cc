@@ -56,12 +56,6 @@ UeNetDevice::SetHome(Ptr<GnbNetDevice> home)
     m_home = PeekPointer(home);
 }
 
-Ptr<GnbNetDevice>
-UeNetDevice::GetHome() const
-{
-    return m_home;
-}
-
 Ptr<Channel>
 UeNetDevice::GetChannel() const
 {

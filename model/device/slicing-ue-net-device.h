@@ -26,8 +26,6 @@ class UeNetDevice : public RadioNetDevice, public PacketPort
     /// Attaches the UE, which has joined its default slice, to the gNB that becomes its home.
     void SetHome(Ptr<GnbNetDevice> home);
 
-    Ptr<GnbNetDevice> GetHome() const;
-
     Ptr<Ue> GetUe() const
     {
         return m_ue;
