@@ -151,7 +151,7 @@ ParseSimOptions(const std::vector<std::string>& flags)
         const auto equals = flag.find('=');
         const std::string name = flag.substr(start, equals - start);
         const std::string value = equals == std::string::npos ? "" : flag.substr(equals + 1);
-        auto required = [&] {
+        auto required = [&]() -> const std::string& {
             if (value.empty())
             {
                 Fail("--", name, " needs a value, as in --", name, "=VALUE");
