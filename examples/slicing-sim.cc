@@ -66,7 +66,7 @@ CheckSave(const SimOptions& options, const Scenario& scenario)
         return {};
     }
     auto resolve = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
-    const auto files = ListCheckpoints(scenario, options.save);
+    auto files = ListCheckpoints(scenario, options.save);
     for (const auto& file : files)
     {
         CheckWritable(file,

@@ -79,6 +79,7 @@ TEST_F(ConservationTest, UesAndSlicesLeaveWithPacketsInFlight)
 {
     auto& cell = AddCell({{"Bler", "0.4"}, {"BackhaulRate", "60Mbps"}});
     std::vector<Ptr<Ue>> ues;
+    ues.reserve(3);
     for (int i = 0; i < 3; ++i)
     {
         ues.push_back(Flood(Flood(AddUe(cell, cell.AddSlice(17))), UPLINK));

@@ -197,7 +197,7 @@ TEST_F(Hosted, PacketsLeaveOnlyAsTheyAreNeeded)
     const auto& link = m_controller->EndFrame().slices[0].report.link[DOWNLINK];
     EXPECT_EQ(link.servedBytes, 106U);
     EXPECT_EQ(link.backlogBytes, 94);
-    EXPECT_EQ(link.demandRb, 400 / 50 / 10.0);
+    EXPECT_EQ(link.demandRb, 400.0 / 50 / 10);
     EXPECT_NEAR(Totals().delays.GetPercentile(50), 3e-3, 2e-5);
     EXPECT_EQ(Totals().droppedBy[QUEUE_FULL], 1U);
     // The second packet is half sent, so only the third has expired.

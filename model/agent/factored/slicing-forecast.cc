@@ -162,7 +162,7 @@ Forecast::Add(double demand)
     auto split = [place = PlaceOf(demand)](int bins) { return std::min(place, bins - 1.001); };
     const int below = static_cast<int>(split(m_bins));
     const auto part = static_cast<float>(split(m_bins) - below);
-    const PerExpert chances =
+    PerExpert chances =
         ((1 - part) * m_laws.row(below) + part * m_laws.row(below + 1)).transpose() + LEAST_CHANCE;
 
     const PerExpert credit = m_weights * chances;
