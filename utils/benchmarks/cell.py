@@ -138,6 +138,15 @@ class Cases:
             for count in (1000, 10000)
         ]
 
+    def soak(self) -> list[Case]:
+        churn = 'Churn = { MeanOn = "2s", MeanOff = "1s" }'
+        body = f'{churn}\nUes = {{ Count = 2, {churn} }}\nDemand = {{ Type = "Poisson", Mean = 1 }}'
+        path = self.scenario("soak", 11, 3, body)
+        return [
+            self.sim(f"`{agent}` on `{model}`", model, 100000, f"--agent={agent}", scenario=path)
+            for model, agent in (("frame", "factored"), ("slot", "proportional"))
+        ]
+
     def features(self) -> list[Case]:
         uplink = [f"Slice.{name}.Traffic.Direction=Uplink" for name in ("eMBB", "URLLC", "mMTC")]
         files = (f"--out={self.scratch / 'out'}", "--overwrite")
@@ -186,6 +195,7 @@ def main() -> None:
             "Cells under `slot`": cases.cells("slot", 500),
             "Cells under `ip`": cases.cells("ip", 25),
             "Devices that send once in 10 s": cases.devices(),
+            "Soak of 10 million frames with churn": cases.soak(),
             "Features under `slot`": cases.features(),
             "Agents on the reference cell": cases.agents(),
         }
