@@ -63,6 +63,8 @@ class SlicingEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
         resources = whole("resources", resources, 1, 5)
         if resources > 1 if self._discrete else action_step:
             raise SlicingError("resources is for shares, and action_step for discrete actions")
+        if not isinstance(settings, Mapping | None):
+            raise SlicingError("settings is a dict, such as {'Cell.ResourceBlocks': 100}")
         # A scenario's agent may be a baseline that acts in every slot, and so ignores quotas.
         flags = {"Run.Model": model, "Run.Frames": frames, "Agent.Type": "static"}
         overrides = [

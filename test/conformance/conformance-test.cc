@@ -50,14 +50,6 @@ constexpr int SETTLE = 8;
 /// MCS 10 is 16QAM at rate 340/1024 (TS 38.214), on 132 elements, in 20 slots a frame.
 constexpr double BYTES_PER_RB = 4 * 340 / 1024.0 * 132 / 8 * 20;
 
-Texts
-Models()
-{
-    TypeId nr;
-    return TypeId::LookupByNameFailSafe("ns3::slicing::NrModel", &nr) ? Texts{"slot", "ip", "nr"}
-                                                                      : Texts{"slot", "ip"};
-}
-
 class Conformance : public testing::TestWithParam<std::tuple<std::string, Direction>>
 {
   protected:
@@ -379,7 +371,7 @@ TEST_P(Conformance, APolicyTrainedOnSlotLoads)
 
 INSTANTIATE_TEST_SUITE_P(On,
                          Conformance,
-                         testing::Combine(testing::ValuesIn(Models()),
+                         testing::Combine(testing::ValuesIn(WithNr({"slot", "ip"})),
                                           testing::ValuesIn(DIRECTIONS)),
                          [](const auto& test) {
                              return std::get<0>(test.param) + "_" +

@@ -14,6 +14,25 @@ namespace ns3::slicing
 
 using Texts = std::vector<std::string>;
 
+/// \return a number of random cases, times SLICING_CASES for a longer search than CI makes
+inline uint32_t
+Cases(uint32_t count)
+{
+    const char* factor = std::getenv("SLICING_CASES");
+    return factor ? count * std::stoul(factor) : count;
+}
+
+/// \return the models, and nr where it is built
+inline Texts
+WithNr(Texts models)
+{
+    if (TypeId nr; TypeId::LookupByNameFailSafe("ns3::slicing::NrModel", &nr))
+    {
+        models.emplace_back("nr");
+    }
+    return models;
+}
+
 /// A folder that lasts as long as this object.
 struct Folder
 {

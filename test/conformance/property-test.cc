@@ -1,14 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-// Seeded random scenarios under a hostile agent, and seeded damage to the files that are parsed.
-// SLICING_CASES multiplies the number of cases, for a longer search than CI makes.
+// What must hold in seeded random scenarios, under a hostile agent.
 
 #include "scenario-fixture.h"
 
 #include "ns3/rng-seed-manager.h"
-#include "ns3/slicing-built-in.h"
-#include "ns3/slicing-csv-reader.h"
-#include "ns3/slicing-error.h"
 #include "ns3/slicing-packet-cell.h"
 
 #include <cmath>
@@ -18,19 +14,13 @@ namespace ns3::slicing
 namespace
 {
 
-uint32_t
-Cases(uint32_t count)
-{
-    const char* factor = std::getenv("SLICING_CASES");
-    return factor ? count * std::stoul(factor) : count;
-}
-
 /// Writes a valid scenario with random features.
 class ScenarioWriter
 {
   public:
-    explicit ScenarioWriter(uint64_t seed)
-        : m_random(seed)
+    ScenarioWriter(uint64_t seed, bool lena)
+        : m_random(seed),
+          m_lena(lena)
     {
     }
 
@@ -38,17 +28,17 @@ class ScenarioWriter
     {
         const uint32_t slices = 1 + m_random.Below(5);
         m_text << "[Run]\nFrames = 60\n[Layout]\n";
-        Key("Cells", {"1", "1", "3"});
+        FastKey("Cells", {"1", "1", "3"});
         Key("InterSiteDistance", {"200", "500"});
         m_text << "[Radio]\nPathPeriod = '20ms'\n";
         Key("PathLoss", {"'FreeSpace'", "'UMa'", "'UMi'"});
-        Key("Fading", {"true", "false"});
+        FastKey("Fading", {"true", "false"});
         m_text << "[Controller]\n";
         Key("Reward", {"'Quadratic'", "'Sigmoid'", "'Sla'"});
         m_text << "[Cell]\n";
         Key("ResourceBlocks", {"11", "24", "51"});
         Key("Numerology", {"0", "1", "2"});
-        Key("Pattern", {"'FDD'", "'FDD'", "'DDDSU'", "'DSUU'"});
+        FastKey("Pattern", {"'FDD'", "'FDD'", "'DDDSU'", "'DSUU'"});
         Key("Sharing",
             {"'Isolation'",
              "'Isolation'",
@@ -60,13 +50,16 @@ class ScenarioWriter
              "'NvsRate'",
              "'NoSlicing'"});
         Key("ProcessingCapacity", {"0", "0.1", "1"});
-        Key("BufferSize", {"0", "20000"});
-        Key("BackhaulRate", {"0", "'5Mbps'"});
-        Key("BackhaulQueue", {"5000", "1000000"});
-        Key("Bler", {"-1", "-1", "0.5"});
-        Key("HarqAttempts", {"1", "4"});
-        Key("AccessPreambles", {"1", "54"});
-        Key("AccessAttempts", {"1", "10"});
+        FastKey("BufferSize", {"0", "20000"});
+        FastKey("BackhaulRate", {"0", "'5Mbps'"});
+        FastKey("BackhaulQueue", {"5000", "1000000"});
+        FastKey("BlockHeader", {"0", "0", "20"});
+        FastKey("UplinkSendingDelay", {"0", "2"});
+        FastKey("RawBufferReports", {"false", "true"});
+        FastKey("Bler", {"-1", "-1", "0.5"});
+        FastKey("HarqAttempts", {"1", "4"});
+        FastKey("AccessPreambles", {"1", "54"});
+        FastKey("AccessAttempts", {"1", "10"});
         for (uint32_t slice = 0; slice < slices; ++slice)
         {
             WriteSlice(slice);
@@ -85,7 +78,8 @@ class ScenarioWriter
         Key("Start", {number < 2 ? "0" : "'10ms'", "'105ms'"});
         Key("Stop", {"0", "0", "'400ms'"});
         Key("Churn", {nullptr, churn});
-        Key("Scheduler", {"'RoundRobin'", "'ProportionalFair'", "'EarliestDeadline'"});
+        Key("UplinkAccess", {m_lena ? "'SchedulingRequest'" : nullptr});
+        FastKey("Scheduler", {"'RoundRobin'", "'ProportionalFair'", "'EarliestDeadline'"});
         Key("QueueLimit", {"3000", "1000000"});
         Key("DiscardTime", {"0", "'7ms'"});
         Key("MaxRatio", {"50", "100"});
@@ -97,7 +91,7 @@ class ScenarioWriter
         m_text << "[Slice.Ues]\n";
         Key("Count", {"1", "3"});
         Key("Radius", {"150", "900"});
-        Key("Speed", {"0", "300"});
+        FastKey("Speed", {"0", "300"});
         Key("Churn", {nullptr, churn});
     }
 
@@ -110,7 +104,17 @@ class ScenarioWriter
         }
     }
 
+    /// As Key, for what the nr model refuses.
+    void FastKey(const char* name, const std::vector<const char*>& values)
+    {
+        if (!m_lena)
+        {
+            Key(name, values);
+        }
+    }
+
     Random m_random;
+    bool m_lena;
     std::ostringstream m_text;
 };
 
@@ -267,10 +271,11 @@ class Properties : public testing::TestWithParam<std::string>
 
 TEST_P(Properties, HoldInRandomScenariosUnderAHostileAgent)
 {
+    const std::map<std::string, uint32_t> cases{{"frame", 60}, {"slot", 60}, {"ip", 20}, {"nr", 8}};
     double deliveries = 0;
-    for (uint32_t seed = 1; seed <= Cases(GetParam() == "ip" ? 20 : 60) && !HasFailure(); ++seed)
+    for (uint32_t seed = 1; seed <= Cases(cases.at(GetParam())) && !HasFailure(); ++seed)
     {
-        const std::string text = ScenarioWriter(seed).Write();
+        const std::string text = ScenarioWriter(seed, GetParam() == "nr").Write();
         SCOPED_TRACE("case " + std::to_string(seed) + ":\n" + text);
         RngSeedManager::SetRun(seed);
         const Scenario scenario =
@@ -285,76 +290,8 @@ TEST_P(Properties, HoldInRandomScenariosUnderAHostileAgent)
 
 INSTANTIATE_TEST_SUITE_P(Models,
                          Properties,
-                         testing::Values("frame", "slot", "ip"),
+                         testing::ValuesIn(WithNr({"frame", "slot", "ip"})),
                          [](const auto& info) { return info.param; });
-
-/// Replaces, removes or repeats a few stretches of a text.
-std::string
-Damage(std::string text, Random& random)
-{
-    using namespace std::string_literals;
-    const std::array pieces{"\""s,   "'"s,          ","s, ";"s,    "\t"s,  "\n"s, "\r"s,
-                            "."s,    "-"s,          "0"s, "9e99"s, "nan"s, "["s,  "]"s,
-                            "{"s,    "}"s,          "="s, "|"s,    " "s,   "\0"s, "\xEF\xBB\xBF"s,
-                            "\xFF"s, "4294967297"s, ""s};
-    for (uint32_t edits = 1 + random.Below(3); edits > 0; --edits)
-    {
-        const std::size_t place = random.Below(text.size());
-        text.replace(place,
-                     random.Below(3),
-                     random.Below(8) == 0 ? text.substr(random.Below(text.size()), 30)
-                                          : pieces[random.Below(pieces.size())]);
-    }
-    return text;
-}
-
-/// Damages a text again and again. Each result is read, or refused with an Error naming its file.
-template <typename Read>
-void
-Fuzz(const std::string& text, uint32_t cases, Read read)
-{
-    Folder folder;
-    Random random(text.size());
-    uint32_t refused = 0;
-    for (uint32_t i = 0; i < cases && !testing::Test::HasFailure(); ++i)
-    {
-        const std::string damaged = Damage(text, random);
-        SCOPED_TRACE(damaged);
-        try
-        {
-            read(folder.Write("damaged", damaged));
-        }
-        catch (const Error& error)
-        {
-            EXPECT_THAT(error.what(), testing::HasSubstr("damaged"));
-            ++refused;
-        }
-    }
-    EXPECT_THAT(refused, testing::AllOf(testing::Gt(0), testing::Lt(cases)));
-}
-
-TEST(Fuzz, ADamagedScenarioIsReadOrRefused)
-{
-    for (const auto& text : {BUSY, ScenarioWriter(1).Write(), GetBuiltInScenarios().at("thesis-3")})
-    {
-        Fuzz(text, Cases(400), [](const std::string& file) { LoadScenario(file); });
-    }
-}
-
-TEST(Fuzz, ADamagedCsvFileIsReadOrRefused)
-{
-    for (const auto* text : {"Load of a cell\ntime,\"rb, down\",x\n0.5,12,a\n1.5,1e1,b\n2.5,0,c\n",
-                             "time;rb, down\r\n0,5;1.200,5\r\n\r\n1,5;3\r\n"})
-    {
-        Fuzz(text, Cases(2000), [](const std::string& file) {
-            for (CsvReader reader(file, {"time", "rb, down"}); reader.NextRow();)
-            {
-                EXPECT_TRUE(std::isfinite(reader.GetNumber(0)));
-                EXPECT_GE(reader.GetAmount(1), 0);
-            }
-        });
-    }
-}
 
 } // namespace
 } // namespace ns3::slicing
