@@ -45,6 +45,8 @@ function(build_lib)
   file(CONFIGURE OUTPUT ${stubs}/slicing-module.h CONTENT "${all}")
 
   add_library(slicing SHARED ${arg_SOURCE_FILES})
+  # Under the sanitizers the tests compile sooner unoptimised, but spend their time in the library.
+  target_compile_options(slicing PRIVATE $<$<CONFIG:Sanitize>:-O1>)
   set_target_properties(slicing PROPERTIES OUTPUT_NAME ns3-slicing)
   target_include_directories(slicing PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
   target_include_directories(slicing SYSTEM PUBLIC ${NS3_INCLUDE_DIR})
