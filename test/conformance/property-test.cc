@@ -30,7 +30,8 @@ class ScenarioWriter
         m_text << "[Run]\nFrames = 60\n[Layout]\n";
         FastKey("Cells", {"1", "1", "3"});
         Key("InterSiteDistance", {"200", "500"});
-        m_text << "[Radio]\nPathPeriod = '20ms'\n";
+        m_text << "[Radio]\n";
+        FastKey("PathPeriod", {"'20ms'"});
         Key("PathLoss", {"'FreeSpace'", "'UMa'", "'UMi'"});
         FastKey("Fading", {"true", "false"});
         m_text << "[Controller]\n";
