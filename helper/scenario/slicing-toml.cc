@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+// With asserts on, toml++ 3.3 aborts on a header such as "[.a]" before it can report the error.
+#define TOML_ASSERT(expr) static_assert(true)
+
 #include "slicing-setting.h"
 
 #include <fmt/core.h>
