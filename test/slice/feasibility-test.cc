@@ -43,6 +43,7 @@ std::vector<double>
 Amounts(const std::vector<SliceState>& slices, Resource resource = DOWNLINK_RB)
 {
     std::vector<double> amounts;
+    amounts.reserve(slices.size());
     for (const auto& s : slices)
     {
         amounts.push_back(s.quota.amount[resource]);
