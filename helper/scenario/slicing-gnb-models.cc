@@ -115,7 +115,6 @@ IpModel::Populate(const Scenario& scenario,
     {
         core.SetDataRate(scenario.core->rate);
     }
-    const auto server = CreateObject<Node>();
     for (uint32_t cell = 0; cell < m_gnbs.size(); ++cell)
     {
         const auto& controller = controllers[cell];
@@ -132,10 +131,11 @@ IpModel::Populate(const Scenario& scenario,
             device->SetHome(home);
             placed.mobility->GetObject<Node>()->AddDevice(device);
         }
+        // ns-3 searches a node's routes and interfaces for each packet, so cells share no host.
+        const auto server = CreateObject<Node>();
         core.Install(server, NetDeviceContainer(home));
 
-        // Interface 0 is the loopback, and each cell adds one.
-        const auto traffic = TrafficHelper().SetServerInterface(cell + 1);
+        const TrafficHelper traffic;
         Gates gates(*controller);
         for (std::size_t i = 0; i < ues.size(); ++i)
         {

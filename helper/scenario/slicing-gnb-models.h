@@ -42,7 +42,7 @@ class SlotModel : public GnbModel
                   Presence& presence) override;
 };
 
-/// The `ip` model: UDP between the UEs and a remote host, which has a link to each gNB.
+/// The `ip` model: UDP between the UEs and a remote host for each cell, linked to its gNB.
 class IpModel : public GnbModel
 {
   public:

@@ -44,7 +44,7 @@ class Layout : public Object
     double height{};
 };
 
-/// The [Core] table: the link from the remote host to each gNB.
+/// The [Core] table: the link from each gNB to its remote host.
 class CoreLink : public Object
 {
   public:

@@ -43,8 +43,9 @@ Fading::GetGain(Nanos time) const
     Waves turns = Eigen::Map<const Waves>(m_turnsPerNano.data()) * static_cast<double>(time) +
                   Eigen::Map<const Waves>(m_turnsAtZero.data());
     // Whole turns go before the step down to floats, which could not hold them in a long run.
-    Eigen::Array<float, WAVES, 1> waves =
-        ((turns - turns.rint()).cast<float>() * static_cast<float>(2 * M_PI)).cos();
+    Eigen::Array<float, WAVES, 1> waves = (turns - turns.rint()).cast<float>();
+    // In one expression with the cast, Eigen would take the cosines one at a time.
+    waves = (waves * static_cast<float>(2 * M_PI)).cos();
     double inPhase = m_direct + m_amplitude * waves.head<WAVES / 2>().sum();
     double quadrature = m_amplitude * waves.tail<WAVES / 2>().sum();
     return inPhase * inPhase + quadrature * quadrature;
