@@ -127,7 +127,7 @@ std::optional<double>
 SliceFlows::GetDelayPercentile(double percent) const
 {
     auto total = static_cast<double>(rxPackets + lostPackets);
-    double rank = std::ceil(total * percent / 100);
+    double rank = PercentileRank(percent, total);
     if (total - rank < 10)
     {
         return std::nullopt;

@@ -33,7 +33,7 @@ Percentile(const SliceSummary& slice, const PacketTotals& totals, double percent
     {
         return TOO_FEW;
     }
-    const bool lost = std::ceil(ended * percent / 100) > static_cast<double>(totals.delivered);
+    const bool lost = PercentileRank(percent, ended) > static_cast<double>(totals.delivered);
     return lost ? "lost" : Number(slice.DelayMs(totals, percent), 1);
 }
 

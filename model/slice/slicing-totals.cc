@@ -10,6 +10,13 @@
 namespace ns3::slicing
 {
 
+double
+PercentileRank(double percent, double count)
+{
+    // As a double, 99.9 is slightly too large, which would move a whole rank up by one.
+    return std::ceil(percent * count / 100 * (1 - 1e-15));
+}
+
 DelayHistogram&
 DelayHistogram::operator+=(const DelayHistogram& other)
 {
@@ -53,8 +60,7 @@ double
 DelayHistogram::GetPercentile(double percent, uint64_t lost, double lostDelay) const
 {
     uint64_t total = std::accumulate(m_counts.begin(), m_counts.end(), lost);
-    // As a double, 99.9 is slightly too large, which would move a whole rank up by one.
-    double rank = std::ceil(percent * static_cast<double>(total) / 100 * (1 - 1e-15));
+    double rank = PercentileRank(percent, static_cast<double>(total));
     double longest = 0;
     for (const auto& [delay, count] : GetBins())
     {

@@ -11,6 +11,9 @@
 namespace ns3::slicing
 {
 
+/// \return the nearest rank, from 1, of a percentile among so many values
+double PercentileRank(double percent, double count);
+
 /// Counts delays in bins that are at most 0.4% wide, so that its size does not grow with a run.
 class DelayHistogram
 {
