@@ -3,12 +3,11 @@
 #ifndef SLICING_APPLICATION_H
 #define SLICING_APPLICATION_H
 
-#include "slicing-source.h"
-
 #include "ns3/address.h"
 #include "ns3/application.h"
 #include "ns3/event-id.h"
 #include "ns3/packet.h"
+#include "ns3/slicing-source.h"
 #include "ns3/socket.h"
 #include "ns3/traced-callback.h"
 

@@ -3,9 +3,8 @@
 #ifndef SLICING_MESSAGE_SOURCE_H
 #define SLICING_MESSAGE_SOURCE_H
 
-#include "slicing-source.h"
-
 #include "ns3/attribute.h"
+#include "ns3/slicing-source.h"
 
 namespace ns3::slicing
 {

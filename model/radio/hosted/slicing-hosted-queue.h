@@ -3,9 +3,8 @@
 #ifndef SLICING_HOSTED_QUEUE_H
 #define SLICING_HOSTED_QUEUE_H
 
-#include "slicing-packet-cell.h"
-
 #include "ns3/packet.h"
+#include "ns3/slicing-packet-cell.h"
 
 #include <functional>
 #include <map>

@@ -3,10 +3,9 @@
 #ifndef SLICING_BEARER_H
 #define SLICING_BEARER_H
 
-#include "slicing-link.h"
-#include "slicing-packet-cell.h"
-
 #include "ns3/packet.h"
+#include "ns3/slicing-link.h"
+#include "ns3/slicing-packet-cell.h"
 
 #include <deque>
 #include <list>

@@ -4,7 +4,8 @@
 #define SLICING_LINK_H
 
 #include "slicing-carrier.h"
-#include "slicing-ue-channel.h"
+
+#include "ns3/slicing-ue-channel.h"
 
 namespace ns3::slicing
 {

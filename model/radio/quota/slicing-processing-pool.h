@@ -4,7 +4,8 @@
 #define SLICING_PROCESSING_POOL_H
 
 #include "slicing-ledger.h"
-#include "slicing-nr-tables.h"
+
+#include "ns3/slicing-nr-tables.h"
 
 #include <algorithm>
 

@@ -3,9 +3,10 @@
 #ifndef SLICING_SOURCE_H
 #define SLICING_SOURCE_H
 
+#include "slicing-types.h"
+
 #include "ns3/nstime.h"
 #include "ns3/object.h"
-#include "ns3/slicing-types.h"
 
 #include <limits>
 

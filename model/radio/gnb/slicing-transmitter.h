@@ -4,7 +4,8 @@
 #define SLICING_TRANSMITTER_H
 
 #include "slicing-bearer.h"
-#include "slicing-radio-environment.h"
+
+#include "ns3/slicing-radio-environment.h"
 
 namespace ns3::slicing
 {
