@@ -8,16 +8,23 @@ macro(slicing_collect list folder pattern)
   list(APPEND ${list} ${found})
 endmacro()
 
-foreach(folder ${slicing_folders})
+foreach(line ${slicing_folders})
+  string(REPLACE " private" "" folder ${line})
   slicing_collect(slicing_sources ${folder} *.cc)
-  slicing_collect(slicing_headers ${folder} *.h)
+  if(folder STREQUAL line)
+    slicing_collect(slicing_headers ${folder} *.h)
+  endif()
 endforeach()
 slicing_collect(slicing_suite test *-test-suite.cc)
 
-# As in libslicing-learn, the networks' loops are vectorised, and round alike on every processor.
-slicing_collect(slicing_dense model/learn/dense *.cc)
-set_source_files_properties(${slicing_dense} PROPERTIES COMPILE_OPTIONS
-                            "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+# As in libslicing-learn, these loops are vectorised, and round alike on every processor.
+foreach(source ${slicing_sources})
+  file(STRINGS ${source} vectorised REGEX "^#include .*slicing-vectorised.h")
+  if(vectorised)
+    set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS
+                                "-O3;-fno-math-errno;-fno-trapping-math;-ffp-contract=off")
+  endif()
+endforeach()
 
 # In a batch, a using-directive would reach the files after it.
 if(SLICING_UNITY)

@@ -68,7 +68,7 @@ target_include_directories(slicing-torch SYSTEM INTERFACE
   ${SLICING_TORCH_INCLUDE} ${SLICING_TORCH_INCLUDE}/torch/csrc/api/include)
 
 get_filename_component(learn_folder ${CMAKE_CURRENT_LIST_DIR}/../model/learn ABSOLUTE)
-file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/*.cc ${learn_folder}/dense/*.cc)
+file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/network/*.cc ${learn_folder}/torch/*.cc)
 add_library(slicing-learn MODULE ${learn_sources})
 target_link_libraries(slicing-learn PRIVATE slicing-torch)
 target_compile_definitions(slicing-learn PRIVATE
@@ -77,7 +77,7 @@ set_target_properties(slicing-learn PROPERTIES
   CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden SUFFIX .so INSTALL_RPATH_USE_LINK_PATH ON)
 # The loops are vectorised in every build type, and round alike on every processor.
 target_compile_options(slicing-learn PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
-set_source_files_properties(${learn_folder}/slicing-script.cc PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${learn_folder}/torch/slicing-script.cc PROPERTIES COMPILE_OPTIONS -O1)
 
 include(GNUInstallDirs)
 install(TARGETS slicing-learn LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

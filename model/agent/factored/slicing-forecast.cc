@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-forecast.h"
+#include "slicing-forecast.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -230,6 +227,4 @@ Forecast::Serialize(Archive& archive)
     SerializeNumbers(archive, m_weights, m_form);
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

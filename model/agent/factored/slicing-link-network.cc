@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-link-network.h"
+#include "slicing-link-network.h"
 
 #include "ns3/slicing-learning.h"
 #include "ns3/slicing-plain-network.h"
 
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -132,6 +129,4 @@ LinkNetwork::Serialize(Archive& archive)
     archive(m_batch);
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

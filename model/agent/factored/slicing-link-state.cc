@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-link-state.h"
+#include "slicing-link-state.h"
 
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -95,6 +92,4 @@ Link::Serialize(Archive& archive)
     archive(forecast, queue, caution, work, rbs);
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

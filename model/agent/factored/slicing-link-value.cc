@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-link-value.h"
+#include "slicing-link-value.h"
 
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -220,6 +217,4 @@ LinkValue::OfBuffer(const Row& bytes, float inflow) const
     return value;
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

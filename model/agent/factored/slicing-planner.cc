@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-planner.h"
+#include "slicing-planner.h"
 
 #include "ns3/slicing-split.h"
 
 #include <cmath>
 #include <functional>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -268,6 +265,4 @@ Planner::HandOut(const CellState& state,
     }
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

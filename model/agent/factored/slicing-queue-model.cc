@@ -1,13 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-queue-model.h"
+#include "slicing-queue-model.h"
 
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -196,6 +193,4 @@ QueueModel::Serialize(Archive& archive)
     archive(backlog, late, lost, m_cohorts, m_work, m_bytes, m_packets, m_served, m_used);
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-reward-fit.h"
+#include "slicing-reward-fit.h"
 
 #include <Eigen/Cholesky>
 
 #include <algorithm>
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -237,6 +234,4 @@ RewardFit::Serialize(Archive& archive)
     archive(m_own, m_samples, m_solvedAt, m_squaredError, m_sharedSquaredError, m_scale);
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

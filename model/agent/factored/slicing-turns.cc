@@ -1,16 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "parts/slicing-turns.h"
+#include "slicing-turns.h"
 
 #include "ns3/slicing-split.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace ns3::slicing
-{
-
-namespace factored
+namespace ns3::slicing::factored
 {
 
 namespace
@@ -110,6 +107,4 @@ PackByTurns(const CellState& state, std::vector<Bid>& bids, Packing& packing)
     }
 }
 
-} // namespace factored
-
-} // namespace ns3::slicing
+} // namespace ns3::slicing::factored

@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_OPTIMAL_AGENT_H
+#define SLICING_OPTIMAL_AGENT_H
+
+#include "ns3/slicing-agent.h"
+#include "ns3/slicing-packing.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * Maximises the expected reward of each frame of the frame model. It knows the reward's formula and
+ * the current laws of demand, never the draw. Where processing is not tied to the RBs it allocates
+ * that too, in steps of at most 1%.
+ */
+class OptimalAgent : public Agent
+{
+  public:
+    static TypeId GetTypeId();
+
+    void Validate(const CellState& state) override;
+    Allocation Decide(const CellState& state) override;
+
+  private:
+    /// An allocation, and the laws for which it is the best.
+    struct Plan
+    {
+        std::vector<std::pair<SliceId, uint64_t>> epochs;
+        Allocation allocation;
+    };
+
+    std::vector<double> GetChances(const CellState& state, const Slice& slice) const;
+    Allocation Solve(const CellState& state);
+
+    Packing m_packing;
+    std::map<uint32_t, Plan> m_plans; //!< by cell
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_OPTIMAL_AGENT_H

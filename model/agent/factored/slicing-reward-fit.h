@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_REWARD_FIT_H
+#define SLICING_REWARD_FIT_H
+
+#include "slicing-numbers.h"
+
+#include "ns3/slicing-state.h"
+
+#include <map>
+
+namespace ns3::slicing::factored
+{
+
+/// What a link has to carry in a frame.
+struct Load
+{
+    float rbs;    //!< its backlog and the frame's demand
+    float demand; //!< the frame's demand alone
+    float bound;  //!< its delay bound in frames; 1 on the frame model
+    float band;
+    bool queues; //!< false on the frame model
+};
+
+enum SlaPart
+{
+    DELAY,
+    RATE,
+    LOSS
+};
+
+constexpr std::array<bool SlaStatus::*, 3> SLA_FLAGS{&SlaStatus::delayMissed,
+                                                     &SlaStatus::rateMissed,
+                                                     &SlaStatus::lossMissed};
+
+/// What one slice's reward has been found to depend on.
+struct Tariff
+{
+    static constexpr int TERMS = 35;
+
+    /// \return the reward, but for prices and missed SLAs, if so many RBs serve the load
+    Row Evaluate(const Load& load, const Row& service) const;
+
+    Eigen::Array<float, TERMS, 1> weights;
+    PerResource<double> prices;     //!< of all of a resource, for a frame
+    std::array<float, 3> penalties; //!< for a frame in which a part of the SLA is missed
+    double scale;                   //!< the size of a cell's reward
+};
+
+/**
+ * Learns the reward as a function of what a frame turned out to be, by ridge regression on splines.
+ * One fit is shared by all slices, and each slice's name has a fit of its own that starts from it.
+ */
+class RewardFit
+{
+  public:
+    /// Learns from a slice's frame. \param load and service are those of its worse direction
+    void Add(const CellState& state, const SliceState& slice, const Load& load, float service);
+
+    /// \param missGuess a miss that was never seen is taken to cost so many cells' rewards
+    Tariff GetTariff(const Slice& slice, double missGuess) const;
+
+    uint64_t GetSamples() const
+    {
+        return m_samples;
+    }
+
+    void Serialize(Archive& archive);
+
+  private:
+    static constexpr int FIRST_SHARE = Tariff::TERMS;
+    static constexpr int FIRST_FLAG = FIRST_SHARE + RESOURCES.size();
+    static constexpr int SIZE = FIRST_FLAG + SLA_FLAGS.size();
+    static constexpr int PARTS = 4;
+
+    using Vector = Eigen::Matrix<double, SIZE, 1>;
+    using Square = Eigen::Matrix<double, SIZE, SIZE>;
+    using ByPart = Eigen::Matrix<double, SIZE, PARTS>;
+
+    struct Own
+    {
+        void Serialize(Archive& archive);
+
+        Square gram{Square::Zero()};
+        Vector moments{Vector::Zero()};
+        Vector weights{Vector::Zero()};
+        Eigen::Vector4d factors{Eigen::Vector4d::Zero()}; //!< the prices at which it was learnt
+        uint64_t solvedAt{0};
+    };
+
+    Vector GetWeights(const Slice& slice) const;
+    void Solve();
+    void Solve(Own& own) const;
+
+    Square m_gram{Square::Zero()};
+    ByPart m_moments{ByPart::Zero()};
+    ByPart m_weights{ByPart::Zero()};
+    std::map<std::string, Own> m_own;
+    uint64_t m_samples{0};
+    uint64_t m_solvedAt{0};
+    double m_squaredError{0};
+    double m_sharedSquaredError{0};
+    double m_scale{0};
+};
+
+} // namespace ns3::slicing::factored
+
+#endif // SLICING_REWARD_FIT_H

@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-dqn-agent.h"
+
+#include "ns3/slicing-compat.h"
+#include "ns3/slicing-learning.h"
+#include "ns3/string.h"
+#include "ns3/uinteger.h"
+
+namespace ns3::slicing
+{
+
+NS_OBJECT_ENSURE_REGISTERED(DqnAgent);
+NS_OBJECT_ENSURE_REGISTERED(DoubleDqnAgent);
+
+TypeId
+DqnAgent::GetTypeId()
+{
+    static TypeId tid =
+        TypeId("ns3::slicing::DqnAgent")
+            .SetParent<EpsilonGreedyAgent>()
+            .SetGroupName("Slicing")
+            .AddConstructor<DqnAgent>()
+            .AddAttribute("Network",
+                          "Recurrent makes the first hidden layer an LSTM that reads the history "
+                          "frame by frame.",
+                          ChoiceValue<NetworkKind>(DENSE),
+                          MakeChoiceAccessor<NetworkKind>(&DqnAgent::m_network),
+                          MakeEnumChecker(DENSE, "Dense", RECURRENT, "Recurrent"))
+            .AddAttribute("Layers",
+                          "The sizes of the hidden layers.",
+                          StringValue("75,75"),
+                          MakeStringAccessor(&DqnAgent::m_layers),
+                          MakeStringChecker())
+            .AddAttribute("History",
+                          "The number of frames whose demands make a state.",
+                          UintegerValue(4),
+                          MakeUintegerAccessor(&DqnAgent::m_history),
+                          MakeUintegerChecker<uint32_t>(1, 1000))
+            .AddAttribute("MemorySize",
+                          "The transitions that the replay memory holds.",
+                          UintegerValue(2000),
+                          MakeUintegerAccessor(&DqnAgent::m_memorySize),
+                          MakeUintegerChecker<uint32_t>(1, 10000000))
+            .AddAttribute("BatchSize",
+                          "The transitions that one update learns from.",
+                          UintegerValue(32),
+                          MakeUintegerAccessor(&DqnAgent::m_batchSize),
+                          MakeUintegerChecker<uint32_t>(1, 4096))
+            .AddAttribute("TargetPeriod",
+                          "The updates from one replacement of the target network to the next.",
+                          UintegerValue(300),
+                          MakeUintegerAccessor(&DqnAgent::m_targetPeriod),
+                          MakeUintegerChecker<uint32_t>(1));
+    return tid;
+}
+
+void
+DqnAgent::Validate(const CellState& state)
+{
+    EpsilonGreedyAgent::Validate(state);
+    ParseLayers("Layers", m_layers);
+    if (m_batchSize > m_memorySize)
+    {
+        Fail(Describe(),
+             " has a BatchSize of ",
+             m_batchSize,
+             ", above its MemorySize of ",
+             m_memorySize);
+    }
+    GetLearnLibrary();
+}
+
+bool
+DqnAgent::IsDouble() const
+{
+    return false;
+}
+
+uint32_t
+DqnAgent::GetHistory() const
+{
+    return m_history;
+}
+
+void
+DqnAgent::Build(uint32_t features)
+{
+    const learn::Shape shape{features * m_history,
+                             ParseLayers("Layers", m_layers),
+                             GetNActions(),
+                             m_network == RECURRENT ? m_history : 0};
+    m_learner =
+        GetLearnLibrary().MakeDqn({shape, m_memorySize, m_batchSize, IsDouble()}, m_random());
+}
+
+uint32_t
+DqnAgent::Best(const float* state)
+{
+    return m_learner->Best(state);
+}
+
+double
+DqnAgent::Update(const learn::Transition& transition)
+{
+    return m_learner->Learn(transition, {m_discount, m_learningRate, m_targetPeriod});
+}
+
+void
+DqnAgent::Serialize(Archive& archive)
+{
+    EpsilonGreedyAgent::Serialize(archive);
+    if (GetNActions() > 0)
+    {
+        SerializeState(archive, *m_learner);
+    }
+}
+
+TypeId
+DoubleDqnAgent::GetTypeId()
+{
+    static TypeId tid = TypeId("ns3::slicing::DoubleDqnAgent")
+                            .SetParent<DqnAgent>()
+                            .SetGroupName("Slicing")
+                            .AddConstructor<DoubleDqnAgent>();
+    return tid;
+}
+
+bool
+DoubleDqnAgent::IsDouble() const
+{
+    return true;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "../../base/slicing-vectorised.h"
+#include "../network/slicing-network.h"
+#include "../network/slicing-passes.h"
+#include "slicing-torch-library.h"
+
+#include <algorithm>
+
+namespace ns3::slicing::learn
+{
+
+namespace
+{
+
+/// The critic's loss is the squared TD error; the actor's is -log(policy) times the TD error.
+class OneStepActorCritic final : public ActorCritic
+{
+  public:
+    OneStepActorCritic(const Shape& actor, const Shape& critic, uint64_t seed)
+        : m_random(seed),
+          m_actor(actor, m_random()),
+          m_critic(critic, m_random()),
+          m_state(actor.inputs),
+          m_policy(actor.outputs)
+    {
+    }
+
+    Network& GetActor() override
+    {
+        return m_actor;
+    }
+
+    Network& GetCritic() override
+    {
+        return m_critic;
+    }
+
+    uint32_t Act(const float* state, bool greedy) override
+    {
+        ComputePolicy(state);
+        const uint32_t likeliest = ArgMax(m_policy.data(), m_policy.size(), m_random);
+        if (!greedy)
+        {
+            double rest = m_random.Uniform();
+            for (uint32_t action = 0; action < m_policy.size(); ++action)
+            {
+                rest -= m_policy[action];
+                if (rest < 0)
+                {
+                    return action;
+                }
+            }
+        }
+        return likeliest;
+    }
+
+    double Learn(const Transition& transition, const ActorCriticRates& rates) override
+    {
+        FlushDenormals flush;
+        const double target =
+            transition.reward + rates.discount * *m_critic.Forward(Hold(transition.next), 1);
+        const auto error =
+            static_cast<float>(target - *m_critic.Forward(Hold(transition.state), 1));
+        const float slope = -2 * error;
+        m_critic.Backward(&slope);
+        m_critic.Step(rates.critic);
+
+        // The actor may have acted and learnt for another cell since it chose this action.
+        ComputePolicy(transition.state);
+        m_policy[transition.action] -= 1;
+        for (float& value : m_policy)
+        {
+            value *= error;
+        }
+        m_actor.Backward(m_policy.data());
+        m_actor.Step(rates.actor);
+        return double{error} * error;
+    }
+
+    std::vector<Block> GetState() override
+    {
+        auto blocks = m_actor.GetState();
+        auto critic = m_critic.GetState();
+        blocks.insert(blocks.end(), critic.begin(), critic.end());
+        blocks.push_back({&m_random.state, sizeof m_random.state});
+        return blocks;
+    }
+
+  private:
+    const float* Hold(const float* state)
+    {
+        std::copy_n(state, m_state.size(), m_state.begin());
+        return m_state.data();
+    }
+
+    void ComputePolicy(const float* state)
+    {
+        FlushDenormals flush;
+        const auto actions = static_cast<int64_t>(m_policy.size());
+        Softmax({m_policy.data(), 1, actions}, {m_actor.Forward(Hold(state), 1), 1, actions});
+    }
+
+    Random m_random;
+    FlatNetwork m_actor;
+    FlatNetwork m_critic;
+    Floats m_state;
+    Floats m_policy;
+};
+
+} // namespace
+
+std::unique_ptr<ActorCritic>
+TorchLibrary::MakeActorCritic(const Shape& actor, const Shape& critic, uint64_t seed) const
+{
+    return std::make_unique<OneStepActorCritic>(actor, critic, seed);
+}
+
+} // namespace ns3::slicing::learn
