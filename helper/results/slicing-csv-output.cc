@@ -14,7 +14,8 @@ namespace ns3::slicing
 std::string
 CsvText(const std::string& text)
 {
-    const std::string field = text.find_first_of("=+-@\t\r") == 0 ? "'" + text : text;
+    // An apostrophe gets one too, so that a reader can always take the first one away.
+    const std::string field = text.find_first_of("'=+-@\t\r") == 0 ? "'" + text : text;
     return field.find_first_of(",;\" \t\r\n") == std::string::npos
                ? field
                : '"' + boost::replace_all_copy(field, "\"", "\"\"") + '"';

@@ -16,7 +16,7 @@ TEST(Results, NamesStayTextInCsv)
     EXPECT_EQ(CsvText("video"), "video");
     EXPECT_EQ(CsvText("a,\"b\"\nc"), "\"a,\"\"b\"\"\nc\"");
     EXPECT_EQ(CsvText("a;=1"), "\"a;=1\"");
-    for (const std::string formula : {"=1+1", "+1", "-1", "@A1"})
+    for (const std::string formula : {"=1+1", "+1", "-1", "@A1", "'90s"})
     {
         EXPECT_EQ(CsvText(formula), "'" + formula);
     }
