@@ -1,12 +1,16 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Checksums of the files that decide a run's result."""
 
+import os
 import re
 import shutil
 import subprocess
 import zlib
 from functools import cache
 from pathlib import Path
+
+# The module opens this at run time, so ldd does not list it.
+LEARN_LIBRARY = "libslicing-learn.so"
 
 
 @cache
@@ -24,9 +28,11 @@ def checksum(path: Path) -> str:
 
 
 def build_checksums(program: Path) -> list[str]:
-    """Cover the program and the ns-3 libraries that it loads, which hold most of its code."""
+    """Cover the program and the libraries of ns-3 and the module, which hold most of its code."""
     listing = ""
     if shutil.which("ldd"):
         listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
     libraries = sorted(map(Path, re.findall(r"libns3\S* => (/.*) \(0x", listing)))
-    return [checksum(path) for path in (program, *libraries)]
+    named = os.environ.get("SLICING_LEARN_LIBRARY")
+    learn = {Path(named) if named else path.with_name(LEARN_LIBRARY) for path in libraries}
+    return [checksum(path) for path in (program, *libraries, *sorted(learn)) if path.is_file()]

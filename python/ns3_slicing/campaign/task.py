@@ -51,8 +51,8 @@ class Task:
 
     def _fingerprint(self) -> object:
         """Return all that decides the result, but for the data files that the summary lists."""
-        scenario = self.job.scenario
-        text = checksum(Path(scenario)) if scenario.endswith(".toml") else ""
+        scenario = self.home / self.job.scenario
+        text = checksum(scenario) if scenario.is_file() else ""
         return [self.build, text, str(self.home), dict(self.environment), self._inputs()]
 
     def is_finished(self) -> bool:
