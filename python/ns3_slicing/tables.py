@@ -2,12 +2,14 @@
 """CSV files in which users' text stays text, by the same rule as in slicing-sim's files."""
 
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from .errors import SlicingError
+
+CHUNK_ROWS = 250_000
 
 # An apostrophe is guarded too, so that a reader can always take the first one away.
 _NEEDS_GUARD = re.compile(r"['\t\r\n]| *[=+@-]")
@@ -25,12 +27,19 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe.to_csv(path, index=False)
 
 
-def read_csv(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
-    """Read `columns` (name: dtype), with true names in the `slice` column."""
+def read_chunks(path: Path, columns: Mapping[str, str]) -> Iterator[pd.DataFrame]:
+    """Yield `columns` (name: dtype) some rows at a time, with true names in the `slice` column."""
     dtypes: dict[Hashable, str] = dict(columns.items())
     try:
-        table = pd.read_csv(path, usecols=list(columns), dtype=dtypes, na_filter=False)
+        with pd.read_csv(
+            path, usecols=list(columns), dtype=dtypes, na_filter=False, chunksize=CHUNK_ROWS
+        ) as chunks:
+            for rows in chunks:
+                rows["slice"] = rows["slice"].map(lambda name: name.removeprefix("'"))
+                yield rows
     except ValueError as error:
         raise SlicingError(f"{path}: damaged, or not written by slicing-sim: {error}") from error
-    table["slice"] = table["slice"].map(lambda name: name.removeprefix("'"))
-    return table
+
+
+def read_csv(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
+    return pd.concat(read_chunks(path, columns))

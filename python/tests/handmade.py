@@ -64,6 +64,7 @@ def make_run(
         "resource_blocks": 40,
         "interrupted": False,
         "scenario_text": "",
+        "notes": [],
         "flags": [],
         "overrides": [],
         "agent_attributes": {},

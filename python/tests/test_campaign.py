@@ -14,6 +14,7 @@ from distributed import Client
 
 from handmade import report
 from ns3_slicing.campaign.cluster import local_cluster
+from ns3_slicing.campaign.fingerprint import build_checksums, checksum
 from ns3_slicing.campaign.runner import Outcome, run_campaign
 from ns3_slicing.cli import main
 
@@ -123,20 +124,43 @@ def test_a_changed_file_repeats_training_and_evaluation(
     Demand = { Type = "Trace", File = "load.csv", Column = "rb" }
     """
     text = """
-    Scenarios = ["s.toml"]
+    Scenarios = ["s.txt"]
     Agents = ["q-learning"]
     Seeds = 1
     Frames = 20
     Evaluation = [{ Name = "frozen" }]
     """
     program = wrapped(tmp_path, simulator, "pass")
-    (tmp_path / "s.toml").write_text(scenario)
+    (tmp_path / "s.txt").write_text(scenario)
     (tmp_path / "load.csv").write_text("rb\n3\n")
     assert [run(tmp_path, text, program, scheduler).ran for _ in range(2)] == [2, 0]
-    for file, line in [(tmp_path / "load.csv", "5"), (tmp_path / "s.toml", "#"), (program, "#")]:
+    for file, line in [(tmp_path / "load.csv", "5"), (tmp_path / "s.txt", "#"), (program, "#")]:
         file.write_text(f"{file.read_text()}{line}\n")
         assert run(tmp_path, text, program, scheduler).ran == 2
     assert list(pd.read_csv(tmp_path / "out/slices.csv")["mean_demand_rb"]) == [4, 4]
+
+
+def test_the_library_of_the_networks_is_part_of_the_build(
+    tmp_path: Path, simulator: Path, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    monkeypatch.delenv("SLICING_LEARN_LIBRARY", raising=False)
+    beside = simulator.parents[1] / "lib/libslicing-learn.so"
+    if not beside.exists():
+        pytest.skip("built without LibTorch")
+    assert checksum(beside) in build_checksums(simulator)
+    named = tmp_path / "other.so"
+    named.write_text("123456789")
+    monkeypatch.setenv("SLICING_LEARN_LIBRARY", str(named))
+    assert "cbf43926" in build_checksums(simulator)  # the check value of CRC-32
+
+
+def test_notes_are_shown_once_even_if_nothing_is_left_to_run(
+    tmp_path: Path, simulator: Path, scheduler: str, capsys: pytest.CaptureFixture[str]
+) -> None:
+    for _ in range(2):
+        run(tmp_path, SMALL + "Set = { Agent.StateStep = 2 }", simulator, scheduler)
+        assert capsys.readouterr().err.count("is not used by random") == 1
+    assert (tmp_path / "out/report.html").read_text().count("is not used by random") == 1
 
 
 def test_a_failed_run_is_reported_and_the_rest_go_on(

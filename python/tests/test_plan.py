@@ -73,6 +73,7 @@ def test_an_evaluation_follows_its_training_on_another_seed(tmp_path: Path) -> N
         (BASE + "Baselines = ['dqm']", "Did you mean 'dqn'"),
         (BASE + "[Grid]\nCell.X = 3", "needs a list"),
         (BASE + "[Set]\nSeeds = 3", r"go above \[Set\]"),
+        (BASE + "[Grid]\nAgent.Type = ['static']", r"such as Agents.* go above \[Grid\]"),
         (BASE + "Data = 'x'", "--data, which was not given"),
         (BASE + "Seeds =", "line 3|end of document"),
         ("Agents = ['dqn']", "Scenarios is missing"),

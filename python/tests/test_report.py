@@ -58,15 +58,19 @@ def test_regret_needs_optimal_on_the_same_seed_and_inputs(tmp_path: Path) -> Non
     make_run(tmp_path / "dqn", lambda frame: 1 if frame < 80 else 4, agent="dqn")
     constant(tmp_path, 1, "other-seed", seed=2)
     constant(tmp_path, 1, "other-cell", overrides=["Cell.ResourceBlocks=20"])
-    constant(tmp_path, 1, "other-default", flags=["--ns3::slicing::Cell::ResourceBlocks=20"])
+    constant(tmp_path, 1, "other-default", overrides=["ns3::slicing::Cell::ResourceBlocks=20"])
+    constant(tmp_path, 1, "tuned", overrides=["ns3::slicing::DqnAgent::History=2"])
     constant(tmp_path, 1, "other-text", scenario_text="edited")
     constant(tmp_path, 1, "other-data", data_files=[{"path": "/d/load.csv", "crc32": "1"}])
     saved = [{"path": "/d/saved.bin", "crc32": "2"}]
     constant(tmp_path, 1, "loaded", flags=["--load=saved.bin"], data_files=saved)
+    alike = [*saved, {"path": "/d/saved-load.csv", "crc32": "1"}]
+    constant(tmp_path, 1, "loaded-on-other-data", flags=["--load=saved.bin"], data_files=alike)
     constant(tmp_path, 1, "other-length", frames=50)
     runs = report(tmp_path, *NO_DETAILS).set_index("agent")
     assert list(runs.loc["dqn", ["regret", "regret_last_fifth"]]) == pytest.approx([3.4, 1])
-    assert set(runs["regret"].dropna().index) == {"dqn", "optimal", "loaded (from saved.bin)"}
+    compared = {"dqn", "optimal", "loaded (from saved.bin)", "tuned (DqnAgent::History=2)"}
+    assert set(runs["regret"].dropna().index) == compared
 
 
 def test_unlike_or_repeated_runs_are_not_averaged(tmp_path: Path) -> None:
@@ -96,13 +100,31 @@ def test_frames_to_learn_has_one_target_for_all_agents(tmp_path: Path) -> None:
     assert "in 1 of 2" in (tmp_path / "out/report.html").read_text()
 
 
+def test_without_optimal_the_target_is_where_the_best_agent_ends(tmp_path: Path) -> None:
+    constant(tmp_path, 0, "random")
+    constant(tmp_path, 40, "halfway")
+    make_run(tmp_path / "slow", lambda frame: min(frame, 75), agent="slow")
+    frames = report(tmp_path, *NO_DETAILS).set_index("agent")["frames_to_learn"]
+    # Frames 66 to 70 are the first five whose mean reaches 90% of 75.
+    assert list(frames[["slow", "halfway"]]) == [66, math.inf]
+
+
+def test_a_long_file_is_read_in_chunks(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setattr("ns3_slicing.tables.CHUNK_ROWS", 101)
+    active = {"b": range(1000), "a": range(600, 1000)}
+    run = load_run(make_run(tmp_path / "run", float, frames=1000, active=active))
+    assert run.curves["slice"].value_counts().to_dict() == {"b": 500, "a": 200}
+    assert set(run.curves["frames"]) == {2}
+    assert run.cumulative_reward[-1] == sum(range(1000)) + sum(range(600, 1000))
+
+
 def test_slices_that_come_and_go_in_several_cells(tmp_path: Path) -> None:
     active = {"always": range(1000), "brief": range(200, 450)}
     folder = make_run(tmp_path / "run", frames=1000, active=active, cells=2)
     run = report(tmp_path).iloc[0]
     assert (run["reserved_rb"], run["sla_violation_rate"]) == (10, 0.2)
     assert len(list(tmp_path.glob("out/figures/*.pdf"))) == 2
-    x, y = allocation_figure(load_run(folder), "1").axes[0].lines[-1].get_xydata().T
+    x, y = allocation_figure(load_run(folder), 1).axes[0].lines[-1].get_xydata().T
     assert set(y[(x > 200) & (x < 450)]) == {8}
     assert pd.isna(y[(x < 200) | (x > 452)]).all()
 
@@ -153,6 +175,18 @@ def test_names_stay_text(tmp_path: Path) -> None:
         source = r"\documentclass{article}\usepackage{booktabs,graphicx}"
         source += r"\begin{document}\input{tables}\end{document}"
         subprocess.run(["pdflatex", "-halt-on-error", source], cwd=out, check=True)
+
+
+def test_a_name_from_slicing_sim_keeps_its_apostrophe(tmp_path: Path, simulator: Path) -> None:
+    names = ["'90s", "=a", "'=a"]
+    scenario = tmp_path / "scenario.toml"
+    scenario.write_text("".join(f'[[Slice]]\nName = "{name}"\nDemand = 5\n' for name in names))
+    flags = [f"--scenario={scenario}", "--model=slot", "--frames=20", f"--out={tmp_path / 'run'}"]
+    subprocess.run([simulator, *flags], check=True)
+    run = load_run(tmp_path / "run")
+    assert set(run.curves["slice"]) == set(names)
+    delivered = [entry["delivered_packets"] for entry in run.summary["slices"]]
+    assert [delays.total for delays in slice_delays(run)] == delivered
 
 
 def test_the_page_is_self_contained(tmp_path: Path) -> None:

@@ -8,8 +8,8 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import suggest
+from ..labels import Labels, qualified, scenario_name, split_parameters
 from ..names import slug
-from ..results import Labels, qualified, scenario_name, split_parameters
 from .schema import Entry
 
 SEED_OFFSET = 1000

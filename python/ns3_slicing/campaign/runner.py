@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from ..errors import SlicingError
 from ..report import write_report
-from ..results import load_run
+from ..results import load_run, notes_of
 from ..simulator import find_simulator
 from .cluster import local_cluster, remote_cluster
 from .fingerprint import build_checksums
@@ -131,6 +131,8 @@ def run_campaign(
             for job in campaign.jobs
             if job.name not in failed
         ]
+        for note in notes_of(runs):
+            print(f"note: {note}", file=sys.stderr)
         page = None
         if runs:
             agents = {run.labels.agent for run in runs}

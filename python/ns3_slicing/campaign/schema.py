@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 from ..errors import SlicingError, suggest
+from ..labels import NAMED_KEYS
 from ..names import value_text
 
 T = TypeVar("T", str, int, bool)
@@ -99,10 +100,10 @@ class Entry:
         if not isinstance(table, dict):
             self.fail(f"{key} needs a table, such as {{ Cell.ResourceBlocks = ... }}")
         for path, value in walk("", table):
-            if "." not in path or path.startswith("Run."):
+            if "." not in path or path in NAMED_KEYS:
                 self.fail(
                     f"{key} has '{path}', but takes paths such as Cell.ResourceBlocks. "
-                    f"The campaign's own keys, such as Model and Frames, go above [{key}]."
+                    f"The campaign's own keys, such as Agents and Frames, go above [{key}]."
                 )
             yield path, value
 

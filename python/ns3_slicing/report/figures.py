@@ -41,6 +41,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8,
     "axes.titlelocation": "left",
+    "axes.titley": 1.0,  # finding a place for a title measures every tick, at each drawing
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": _GREY,
@@ -120,7 +121,7 @@ def _slice_pens(run: Run, names: Sequence[str]) -> dict[str, Pen]:
     return {name: {"color": _COLOURS[i]} for i, name in enumerate(order) if name in names}
 
 
-def allocation_figure(run: Run, cell: str) -> Figure:
+def allocation_figure(run: Run, cell: int) -> Figure:
     """Draw allocation, utilisation and reward for the cell's largest slices."""
     curves = run.curves[run.curves["cell"] == cell]
     largest = curves.groupby("slice")["demand_rb"].sum().nlargest(MOST_SLICES)

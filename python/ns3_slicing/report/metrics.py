@@ -58,21 +58,23 @@ def frames_to_learn(run: Run, floor: Run, ceiling: Run) -> float:
     """
     window = math.ceil((len(run.edges) - 1) / LEARNING_WINDOWS)
 
-    def lead(other: Run) -> Floats:
-        total = other.cumulative_reward - floor.cumulative_reward
+    def spans(total: Floats) -> Floats:
         return np.stack([total[window:] - total[:-window], total[-1] - total[:-window]])
 
-    target = lead(ceiling)
-    reached = np.flatnonzero(((target > 0) & (lead(run) >= LEARNED_SHARE * target)).all(axis=0))
+    if ceiling.summary["agent"] == "optimal":
+        target = spans(ceiling.cumulative_reward - floor.cumulative_reward)
+    else:  # It may be a learner, whose own early frames would be no target.
+        target = spans(run.edges) * (ceiling.final_reward - floor.final_reward)
+    lead = spans(run.cumulative_reward - floor.cumulative_reward)
+    reached = np.flatnonzero(((target > 0) & (lead >= LEARNED_SHARE * target)).all(axis=0))
     return float(run.edges[reached[0]]) if len(reached) else math.inf
 
 
-def ceiling_of(comparison: Comparison) -> str:
+def _ceiling_of(comparison: Comparison) -> str:
     """Return `optimal`'s label or, without one, that of the agent that ends best."""
 
     def final(agent: str) -> float:
-        runs = comparison.agents[agent].values()
-        return float(np.mean([run.summary["mean_reward_last_fifth"] for run in runs]))
+        return float(np.mean([run.final_reward for run in comparison.agents[agent].values()]))
 
     return comparison.label_of("optimal") or max(comparison.agents, key=final)
 
@@ -98,7 +100,7 @@ def _measure(
     return {
         "mean_reward": summary["mean_reward"],
         "reward_first_fifth": run.cumulative_reward[fifth] / run.edges[fifth],
-        "reward_last_fifth": summary["mean_reward_last_fifth"],
+        "reward_last_fifth": run.final_reward,
         "regret": regret("mean_reward"),
         "regret_last_fifth": regret("mean_reward_last_fifth"),
         "frames_to_learn": frames_to_learn(run, floor, ceiling) if floor and ceiling else math.nan,
@@ -122,7 +124,7 @@ def identify(comparison: Comparison, agent: str, run: Run) -> dict[str, Any]:
 
 def run_table(comparison: Comparison) -> pd.DataFrame:
     """Return a row for each run. NaN means that a metric does not apply, and inf "never"."""
-    labels = comparison.label_of("optimal"), comparison.label_of("random"), ceiling_of(comparison)
+    labels = comparison.label_of("optimal"), comparison.label_of("random"), _ceiling_of(comparison)
     references = [comparison.agents[label] if label else {} for label in labels]
     return pd.DataFrame(
         identify(comparison, agent, run)

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from ..errors import SlicingError, suggest
 from ..names import slug
-from ..results import Run
+from ..results import Run, notes_of
 from ..tables import write_csv
 from . import figures, metrics
 from .comparison import Comparison, group_runs
@@ -52,7 +52,7 @@ def _picture(figure: Figure, caption: str, folder: Path, *name: str) -> Picture:
 def _detail(setting: str, agent: str, run: Run, folder: Path) -> Section:
     section = Section(agent, run)
     name = setting, agent, f"seed-{run.seed}"
-    cells = sorted(run.curves["cell"].unique(), key=lambda cell: (len(cell), cell))
+    cells = sorted(run.curves["cell"].unique())
     for cell in cells[:MOST_CELLS]:
         caption = "Downlink RBs and reward of each slice."
         if len(cells) > 1:
@@ -168,6 +168,7 @@ def write_report(
         detail_count=len(detailed),
         most_curves=MOST_CURVES,
         failures=failures or {},
+        notes=notes_of(runs),
         files=files.name if page.parent != files else "",
     )
     page.write_text(html, encoding="utf-8")
