@@ -25,26 +25,48 @@ struct Amount
 class Packing
 {
   public:
-    /// Starts a problem in which all values are 0. \param capacity what there is to divide
+    /// An amount that is worth more to a slice than the next smaller ones. No other is ever needed.
+    struct Option
+    {
+        Amount amount;
+        double value;
+    };
+
+    /**
+     * Starts a problem in which all values are 0.
+     * \param capacity what there is to divide
+     */
     void Reset(std::size_t slices, Amount capacity);
 
     /// \return the slice's values for 0 to capacity.first units, given so many of the second
-    /// resource
     double* Values(std::size_t slice, uint32_t second = 0);
 
     /// \return each slice's amount; the time grows with the square of each capacity
     const std::vector<Amount>& Solve();
 
   private:
-    void Extend(const double* before, const double* values, double* after) const;
-    Amount Choose(const double* before, const double* values, Amount left) const;
+    struct Part
+    {
+        std::vector<Option> options; //!< by rising second amount, then first
+        uint32_t most;               //!< the largest first amount among them
+    };
+
+    void ListOptions(std::size_t slice);
+
+    /// \return the best sums of the earlier slices, within 0 to capacity.first units
+    double* Sums(std::size_t slice, uint32_t second);
+
+    /// Works out a slice's Sums from `least` units on. More than `most` add nothing.
+    void FillSums(std::size_t slice, uint32_t least, uint32_t most);
+
+    Amount Choose(std::size_t slice, Amount left);
 
     Amount m_capacity;
     std::size_t m_width{0};
-    std::size_t m_cells{0};
+    std::size_t m_rows{0};
     std::vector<double> m_values;
-    std::vector<double>
-        m_best; //!< for each slice, the best sum of the earlier ones within each amount
+    std::vector<double> m_sums;
+    std::vector<Part> m_parts;
     std::vector<Amount> m_amounts;
 };
 

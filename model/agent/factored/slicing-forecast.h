@@ -8,13 +8,6 @@
 namespace ns3::slicing::factored
 {
 
-/// A demand in RBs per slot, and its chance.
-struct Outcome
-{
-    float demand;
-    float chance;
-};
-
 /**
  * The law of a link's next demand, as a mixture of experts that each read its history in one way.
  * Each expert has earned a weight on this link, which the network corrects frame by frame.

@@ -44,8 +44,7 @@ Outlook::GetSurprise(const Verdict& verdict) const
     {
         return 0;
     }
-    return verdict.late -
-           std::min(1.F, lateness.GetShare(Row::Constant(1, verdict.cover))[0] / verdict.own);
+    return verdict.late - std::min(1.F, lateness.GetShare(verdict.cover) / verdict.own);
 }
 
 LinkNetwork::LinkNetwork(const std::vector<uint32_t>& hidden, uint64_t seed)

@@ -27,7 +27,7 @@ Knots(uint32_t most)
         knots[count++] = static_cast<float>(rbs);
     }
     // Repeating the last one fills the processor's vectors.
-    const Eigen::Index size = count / 4 * 4 + 4;
+    const Eigen::Index size = (count / KNOT_GROUP + 1) * KNOT_GROUP;
     knots.segment(count, size - count) = static_cast<float>(most);
     return knots.head(size);
 }
@@ -115,11 +115,7 @@ LinkValue::OfRbs(uint32_t most, float borrowed, float price, std::vector<double>
 Row
 LinkValue::Expect(const Row& service, float price) const
 {
-    Row value = Row::Zero(service.size());
-    for (const auto& [demand, chance] : m_link.outcomes)
-    {
-        value += chance * m_tariff.Evaluate(GetLoad(m_backlog, demand), service);
-    }
+    Row value = m_tariff.Expect(GetLoad(m_backlog, 0), m_link.outcomes, service);
     if (!m_state.capacity.hasPackets)
     {
         return value;
@@ -184,8 +180,8 @@ Row
 LinkValue::GetRecovery(const Row& service, float price) const
 {
     const auto mean = static_cast<float>(m_link.forecast.GetMean());
-    const float healthy = m_tariff.Evaluate(GetLoad(0, mean), Row::Constant(1, 2 * mean))[0];
-    const float behind = m_tariff.Evaluate(GetLoad(m_backlog, mean), Row::Constant(1, mean))[0];
+    const float healthy = m_tariff.Evaluate(GetLoad(0, mean), 2 * mean);
+    const float behind = m_tariff.Evaluate(GetLoad(m_backlog, mean), mean);
     const float stake = std::max(0.F, healthy - behind) + GetPenalty();
     const float horizon = PATIENCE * static_cast<float>(m_state.capacity.slaFrames);
     const Row gained = (1 - m_backlog / ((service - mean).max(1e-6F) * horizon)).max(0);

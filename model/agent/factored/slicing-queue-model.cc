@@ -11,6 +11,7 @@ namespace
 {
 
 constexpr double SPAN = 32;
+constexpr float LEAST_EXPONENT = -30;
 
 /// A longer bound is treated as one of so many frames.
 constexpr float LONGEST_BOUND = 128;
@@ -43,7 +44,31 @@ Lateness::GetShare(const Row& cover) const
 {
     // A hinge whose corner is replaced by an exponential tail.
     const Row excess = 1 - reach * cover;
-    return excess.max(softness) * (excess / softness - 1).min(0).max(-30).exp();
+    const Row exponent = (excess / softness - 1).min(0).max(LEAST_EXPONENT);
+
+    // The exponential is the dearest part, and is needed only between the two limits.
+    static const float faint = Eigen::Array4f::Constant(LEAST_EXPONENT).exp().eval()[0];
+    Row share = excess.max(softness);
+    for (Eigen::Index i = 0; i < share.size(); i += KNOT_GROUP)
+    {
+        if (exponent[i] == LEAST_EXPONENT)
+        {
+            share.segment<KNOT_GROUP>(i) *= faint;
+        }
+        else if (exponent[i + KNOT_GROUP - 1] < 0)
+        {
+            share.segment<KNOT_GROUP>(i) *= exponent.segment<KNOT_GROUP>(i).exp();
+        }
+    }
+    return share;
+}
+
+float
+Lateness::GetShare(float cover) const
+{
+    const float excess = 1 - reach * cover;
+    return std::max(excess, softness) *
+           std::exp(std::clamp(excess / softness - 1, LEAST_EXPONENT, 0.F));
 }
 
 void

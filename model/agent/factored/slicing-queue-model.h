@@ -18,6 +18,9 @@ namespace ns3::slicing::factored
 struct Lateness
 {
     /// \return the share of the work that is late, from the RBs served in time over the work
+    float GetShare(float cover) const;
+
+    /// The same for covers that never fall, in whole groups of KNOT_GROUP.
     Row GetShare(const Row& cover) const;
 
     float reach;    //!< the strain at which lateness sets in

@@ -28,50 +28,6 @@ constexpr double CAUTION_SAMPLES = 10000;
 /// In cells' rewards: SLAs are kept even if the reward is all but indifferent to them.
 constexpr double LEAST_PENALTY = 0.003;
 
-/// Hands `take` each function of the load and the service that a reward may be made of.
-template <typename Take>
-void
-ForEachTerm(const Load& load, const Row& service, Take take)
-{
-    auto spline = [&take](const Row& x, std::initializer_list<float> knots) {
-        take(x);
-        for (float knot : knots)
-        {
-            take((x - knot).max(0));
-        }
-    };
-    const Row shortfall = (load.rbs - service).max(0);
-    const Row perRb = service.max(1).inverse();
-    take(Row::Ones(service.size()));
-    spline(service.min(load.rbs) / 16, {0.25, 0.5, 1, 2});
-    take((load.rbs * perRb).min(1));
-    take((shortfall * 8).min(1));
-
-    const Row absolute = shortfall.min(load.band) / 8;
-    spline(absolute, {0.25, 0.5, 1, 2});
-    take(absolute.square());
-    spline(shortfall / std::max(load.rbs, 1e-3F), {0.15, 0.3, 0.45, 0.6, 0.75});
-    const Row wait = (shortfall * perRb / load.bound).min(4);
-    spline(wait, {0.125, 0.25, 0.5, 1, 2});
-    take(wait.square());
-
-    // With queues, a reward may look at the frame's own demand, whatever waits ahead of it.
-    const float demand = load.queues ? load.demand : 0;
-    const Row fresh = (demand - service).max(0).min(load.band) / 8;
-    take(service.min(demand) / 16);
-    spline(fresh, {1});
-    take(fresh.square());
-
-    // Without them, the delay depends on the share of the cell itself.
-    if (!load.queues)
-    {
-        for (float knot : {0.1F, 0.2F, 0.3F, 0.5F})
-        {
-            take((knot - service * (1 / load.band)).max(0));
-        }
-    }
-}
-
 /// \return what multiplies the fee, the two penalties and the cost in a slice's reward
 Eigen::Vector4d
 FactorsOf(const Slice& slice)
@@ -81,22 +37,12 @@ FactorsOf(const Slice& slice)
 
 } // namespace
 
-Row
-Tariff::Evaluate(const Load& load, const Row& service) const
-{
-    Row sum = Row::Zero(service.size());
-    const float* weight = weights.data();
-    ForEachTerm(load, service, [&](const auto& term) { sum += *weight++ * term; });
-    return sum;
-}
-
 void
 RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load, float service)
 {
-    Vector terms = Vector::Zero();
-    double* term = terms.data();
-    ForEachTerm(load, Row::Constant(1, service), [&term](const auto& row) { *term++ = row[0]; });
-    term = terms.data() + FIRST_SHARE;
+    Vector terms;
+    terms.head<Tariff::TERMS>() = Tariff::GetTerms(load, service).cast<double>();
+    double* term = terms.data() + FIRST_SHARE;
     for (auto resource : RESOURCES)
     {
         *term++ = state.capacity.Limits(resource)
@@ -123,10 +69,16 @@ RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load
         own.factors = factors;
     }
 
-    const Square square = terms * terms.transpose();
-    m_gram += square;
+    // Most terms are 0 in any one frame.
+    for (int i = 0; i < SIZE; ++i)
+    {
+        if (terms[i] != 0)
+        {
+            m_gram.col(i) += terms[i] * terms;
+            own.gram.col(i) += terms[i] * terms;
+        }
+    }
     m_moments.noalias() += terms * unpriced.transpose();
-    own.gram += square;
     own.moments += terms * reward.Total();
 
     const double rate = 1 / std::min(static_cast<double>(++m_samples), MEMORY / 10);

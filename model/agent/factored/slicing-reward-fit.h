@@ -3,7 +3,7 @@
 #ifndef SLICING_REWARD_FIT_H
 #define SLICING_REWARD_FIT_H
 
-#include "slicing-numbers.h"
+#include "slicing-tariff.h"
 
 #include "ns3/slicing-state.h"
 
@@ -11,41 +11,6 @@
 
 namespace ns3::slicing::factored
 {
-
-/// What a link has to carry in a frame.
-struct Load
-{
-    float rbs;    //!< its backlog and the frame's demand
-    float demand; //!< the frame's demand alone
-    float bound;  //!< its delay bound in frames; 1 on the frame model
-    float band;
-    bool queues; //!< false on the frame model
-};
-
-enum SlaPart
-{
-    DELAY,
-    RATE,
-    LOSS
-};
-
-constexpr std::array<bool SlaStatus::*, 3> SLA_FLAGS{&SlaStatus::delayMissed,
-                                                     &SlaStatus::rateMissed,
-                                                     &SlaStatus::lossMissed};
-
-/// What one slice's reward has been found to depend on.
-struct Tariff
-{
-    static constexpr int TERMS = 35;
-
-    /// \return the reward, but for prices and missed SLAs, if so many RBs serve the load
-    Row Evaluate(const Load& load, const Row& service) const;
-
-    Eigen::Array<float, TERMS, 1> weights;
-    PerResource<double> prices;     //!< of all of a resource, for a frame
-    std::array<float, 3> penalties; //!< for a frame in which a part of the SLA is missed
-    double scale;                   //!< the size of a cell's reward
-};
 
 /**
  * Learns the reward as a function of what a frame turned out to be, by ridge regression on splines.

@@ -49,15 +49,15 @@ Pack(const Pool& pool, std::vector<Bid>& bids, Packing& packing)
     packing.Reset(bids.size(), {pool.size});
     for (std::size_t i = 0; i < bids.size(); ++i)
     {
+        // Packing passes over an amount that is worth no more than a smaller one.
         double* values = packing.Values(i);
-        double best = bids[i].values.front();
-        for (uint32_t units = 0, level = 0; units <= pool.size; ++units)
+        std::fill_n(values, pool.size + 1, bids[i].values.front());
+        for (uint32_t level = 1; level <= bids[i].level; ++level)
         {
-            for (; level <= bids[i].level && pool.GetUnits(bids[i], level) <= units; ++level)
+            if (const uint32_t units = pool.GetUnits(bids[i], level); units <= pool.size)
             {
-                best = std::max(best, bids[i].values[level]);
+                values[units] = std::max(values[units], bids[i].values[level]);
             }
-            values[units] = best;
         }
     }
     auto amount = packing.Solve().begin();
