@@ -19,13 +19,16 @@ double
 WorstSinr(double target, Mcs mcs, uint32_t index, const SlotFormat& format, uint32_t rbs)
 {
     double worst = 0;
-    for (uint32_t size = rbs; size > 0; size /= 2)
+    // The smallest blocks are mostly the worst, which spares the search for the others.
+    for (int halvings = std::ilogb(rbs); halvings >= 0; --halvings)
     {
-        worst = std::max(worst,
-                         SinrForErrorRate(target,
-                                          mcs,
-                                          8.0 * format.Bytes(index, size),
-                                          1.0 * size * format.UsesPerRb()));
+        const uint32_t size = rbs >> halvings;
+        const double bits = 8.0 * format.Bytes(index, size);
+        const double uses = 1.0 * size * format.UsesPerRb();
+        if (worst == 0 || BlockErrorRate(worst, mcs, bits, uses) > target)
+        {
+            worst = std::max(worst, SinrForErrorRate(target, mcs, bits, uses));
+        }
     }
     return worst;
 }

@@ -31,6 +31,12 @@ SlaWindow::SlaWindow(const Sla& sla, std::size_t frames, Nanos frameLength)
 SlaStatus
 SlaWindow::Add(const Counts& frame, uint64_t freshBytes)
 {
+    // Most slices use one direction, and the other's window need not pass through the cache.
+    if (frame.IsEmpty() && m_sum.IsEmpty())
+    {
+        ++m_added;
+        return {};
+    }
     auto& oldest = m_frames[m_added++ % m_frames.size()];
     for (auto count : {&Counts::offeredBytes,
                        &Counts::excusedBytes,

@@ -25,6 +25,11 @@ class SlaWindow
         uint64_t dropped{0};
         uint64_t due{0};
         uint64_t late{0};
+
+        bool IsEmpty() const
+        {
+            return (offeredBytes | excusedBytes | delivered | dropped | due) == 0;
+        }
     };
 
     SlaWindow(const Sla& sla, std::size_t frames, Nanos frameLength);
