@@ -19,12 +19,12 @@ Cell::GetTypeId()
             .AddAttribute("ResourceBlocks",
                           "The RBs of the carrier: 51 for 20 MHz at 30 kHz, 273 for 100 MHz.",
                           UintegerValue(51),
-                          MakeUintegerAccessor(&Cell::m_resourceBlocks),
+                          UntilSealed(MakeUintegerAccessor(&Cell::m_resourceBlocks)),
                           MakeUintegerChecker<uint32_t>(1, MAX_RBS))
             .AddAttribute("FrameDuration",
                           "The time from one allocation to the next; a whole number of slots.",
                           TimeValue(MilliSeconds(10)),
-                          MakeTimeAccessor(&Cell::m_frameDuration),
+                          UntilSealed(MakeTimeAccessor(&Cell::m_frameDuration)),
                           MakeTimeChecker(MicroSeconds(125), Seconds(100)));
     return tid;
 }

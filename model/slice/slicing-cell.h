@@ -6,6 +6,8 @@
 #include "slicing-state.h"
 #include "slicing-totals.h"
 
+#include "ns3/slicing-sealed.h"
+
 namespace ns3::slicing
 {
 
@@ -13,7 +15,7 @@ namespace ns3::slicing
  * A model of a cell, as its Controller sees it: it takes quotas and gives reports. Set its
  * attributes before it is given to a controller.
  */
-class Cell : public Object
+class Cell : public Object, public Sealed
 {
   public:
     static TypeId GetTypeId();

@@ -168,6 +168,22 @@ TEST_F(DeviceTest, TheBackhaulIsAQueueDiscThatHoldsEachSliceToItsShare)
               cell.Totals(0).Dropped() + cell.Totals(1).Dropped());
 }
 
+TEST_F(DeviceTest, APacketThatMeetsTheBackhaulAsAFrameBeginsBelongsToThatFrame)
+{
+    auto& cell = AddGnb({25}, Ideal({{"BackhaulRate", "20Mbps"}}));
+    auto phone = AddPhone(0);
+    CoreHelper().Install(m_server, m_gnbs);
+    // Each is scheduled before the frame boundary that it falls on, and so runs before it.
+    Stream(phone, DOWNLINK, {{"Interval", "30ms"}, {"RandomStart", "false"}});
+    Simulate(0.1);
+    for (int frame = 0; frame < 10; ++frame)
+    {
+        EXPECT_EQ(cell.frames[frame].slices[0].report.link[DOWNLINK].offeredPackets, frame % 3 == 0)
+            << frame;
+    }
+    EXPECT_EQ(cell.Totals(0).delivered, 4U);
+}
+
 TEST_F(DeviceTest, PortsAndDscpsChooseAmongAUesSlices)
 {
     auto& cell = AddGnb({17, 17, 17});

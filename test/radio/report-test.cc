@@ -110,13 +110,21 @@ class FarmingTest : public RadioTest
 {
   protected:
     /// \return the mean reward before cost, for a slice that needs about 14 RBs
-    double Earn(const std::string& form, Resource resource, double share, double rbs)
+    double Earn(const std::string& form,
+                Resource resource,
+                double share,
+                const Request& others,
+                const char* discardTime = "0s")
     {
         auto& cell = AddCell(Ideal(
             {{"ProcessingCapacity", "0.5"}, {"BufferSize", "200000"}, {"BackhaulRate", "70Mbps"}}));
         cell.controller->SetAttribute("Reward", StringValue("ns3::slicing::" + form + "Reward"));
-        cell.AddSlice(rbs, {{"MinRb", "0"}, {"DelayBound", "10ms"}, {"MinRate", "10Mbps"}});
-        cell.Wanted(0) = {rbs, rbs, 1, 1, 1};
+        cell.AddSlice(0,
+                      {{"MinRb", "0"},
+                       {"DelayBound", "10ms"},
+                       {"MinRate", "10Mbps"},
+                       {"DiscardTime", discardTime}});
+        cell.Wanted(0) = others;
         cell.Wanted(0)[resource] = share * cell.controller->GetCapacity().Total(resource);
         Load(AddUe(cell, 0),
              resource == UPLINK_RB ? UPLINK : DOWNLINK,
@@ -138,11 +146,11 @@ TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
     {
         for (auto resource : RESOURCES)
         {
-            const double full = Earn(form, resource, 1, 20);
+            const double full = Earn(form, resource, 1, {20, 20, 1, 1, 1});
             double previous = full;
             for (double share : {0.6, 0.35, 0.3, 0.25, 0.2, 0.1, 0.05, 0.02, 0.0})
             {
-                double reward = Earn(form, resource, share, 20);
+                double reward = Earn(form, resource, share, {20, 20, 1, 1, 1});
                 EXPECT_LE(reward, previous + 1e-9)
                     << form << " " << RESOURCE_NAMES[resource] << " " << share;
                 previous = reward;
@@ -152,12 +160,64 @@ TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
     }
 }
 
-TEST_F(FarmingTest, InLastingOverloadAShortBufferEarnsMoreUnlessLossIsJudged)
+TEST_F(FarmingTest, NorDoesAShortBufferInLastingOverload)
 {
-    // A drop counts once, and a packet that waits counts in every frame. See doc/control.md.
-    EXPECT_GT(Earn("Sigmoid", BUFFER, 0.05, 12), Earn("Sigmoid", BUFFER, 1, 12));
-    EXPECT_LT(Earn("Sla", BUFFER, 0.05, 12), Earn("Sla", BUFFER, 1, 12));
-    EXPECT_LT(Earn("Sigmoid", BUFFER, 0, 12), Earn("Sigmoid", BUFFER, 1, 12));
+    // Too few RBs by a little and by far, and too little processing.
+    for (const Request& scarce : {Request{12, 12, 1, 1, 1}, {4, 4, 1, 1, 1}, {20, 20, 0.23, 1, 1}})
+    {
+        for (const char* form : {"Sigmoid", "Quadratic"})
+        {
+            for (const char* discardTime : {"0s", "40ms"})
+            {
+                const double full = Earn(form, BUFFER, 1, scarce, discardTime);
+                for (double share : {0.6, 0.3, 0.1, 0.05, 0.02, 0.01, 0.0})
+                {
+                    EXPECT_LE(Earn(form, BUFFER, share, scarce, discardTime), full + 1e-9)
+                        << form << " " << *scarce[DOWNLINK_RB] << " " << discardTime << " "
+                        << share;
+                }
+            }
+        }
+    }
+}
+
+TEST_F(RadioTest, ABurstThatOverflowsItsShareWeighsUntilThereWasRoomToSendIt)
+{
+    auto& cell = AddCell(Ideal({{"BufferSize", "1000000"}}));
+    cell.AddSlice(5);
+    cell.Wanted(0)[BUFFER] = 0.01;
+    // 100 packets of 1,000 B at once, of which 10 fit.
+    auto ue = AddUe(cell, 0);
+    for (int i = 0; i < 100; ++i)
+    {
+        Load(ue, DOWNLINK, {{"Interval", "1s"}, {"PacketSize", "972"}, {"RandomStart", "false"}});
+    }
+    Simulate(0.5);
+    EXPECT_EQ(cell.Totals(0).droppedBy[BUFFER_FULL], 90U);
+    auto link = [&](int frame) { return cell.frames[frame].slices[0].report.link[DOWNLINK]; };
+    // The second frame ends with nothing queued, but the whole buffer would still hold the rest.
+    const double perFrame = 20.0 * BYTES_OF_5_RBS;
+    const double rest = 100000 - 2 * perFrame;
+    EXPECT_EQ(link(1).backlogBytes, 0);
+    EXPECT_NEAR(link(1).satisfaction, (10000 - perFrame) / (10000 - perFrame + rest), 1e-9);
+    EXPECT_TRUE(link(11).idle);
+    EXPECT_EQ(link(11).satisfaction, 1);
+    EXPECT_EQ(link(11).delay, 0);
+}
+
+TEST_F(RadioTest, AnAttributeThatWasReadOnceRefusesAnotherValue)
+{
+    auto& cell = AddCell();
+    auto environment = cell.gnb->GetEnvironment();
+    cell.gnb->SetAttribute("TxPower", StringValue("43"));
+    EXPECT_THAT(
+        [&] { cell.gnb->SetAttribute("TxPower", StringValue("30")); },
+        testing::ThrowsMessage<Error>(testing::HasSubstr("TxPower of this ns3::slicing::Gnb")));
+    EXPECT_THROW(cell.gnb->SetAttribute("ResourceBlocks", StringValue("24")), Error);
+    environment->SetAttribute("Frequency", StringValue("2e9"));
+    Simulate(0.01);
+    EXPECT_THROW(environment->SetAttribute("Frequency", StringValue("3e9")), Error);
+    environment->SetAttribute("HandoverMargin", StringValue("1"));
 }
 
 } // namespace

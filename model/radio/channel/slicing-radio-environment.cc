@@ -5,17 +5,14 @@
 #include "ns3/boolean.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
-#include "ns3/node.h"
-#include "ns3/pointer.h"
 #include "ns3/simulator.h"
-#include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-seed.h"
-#include "ns3/three-gpp-propagation-loss-model.h"
 #include "ns3/uinteger.h"
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -24,10 +21,6 @@ NS_OBJECT_ENSURE_REGISTERED(RadioEnvironment);
 
 namespace
 {
-
-/// Set aside for the loss and condition models, which are made only when the run starts.
-constexpr int64_t CONDITION_STREAMS = 8;
-constexpr int64_t LOSS_STREAMS = 23;
 
 bool
 IsStill(Ptr<MobilityModel> mobility)
@@ -41,49 +34,15 @@ TypeId
 RadioEnvironment::GetTypeId()
 {
     using E = RadioEnvironment;
-    static TypeId tid =
+    static TypeId tid = AddAttributes(
         TypeId("ns3::slicing::RadioEnvironment")
             .SetParent<Object>()
             .SetGroupName("Slicing")
             .AddConstructor<RadioEnvironment>()
-            .AddAttribute("Frequency",
-                          "The carrier frequency in Hz.",
-                          DoubleValue(3.5e9),
-                          MakeDoubleAccessor(&E::m_frequency),
-                          MakeDoubleChecker<double>(500e6, 100e9))
-            .AddAttribute("PathLoss",
-                          "Free space, or a scenario of TR 38.901.",
-                          ChoiceValue<PathLoss>(FREE_SPACE),
-                          MakeChoiceAccessor<PathLoss>(&E::m_pathLoss),
-                          MakeEnumChecker(FREE_SPACE,
-                                          "FreeSpace",
-                                          URBAN_MACRO,
-                                          "UMa",
-                                          URBAN_MICRO,
-                                          "UMi",
-                                          RURAL_MACRO,
-                                          "RMa"))
-            .AddAttribute("LineOfSight",
-                          "For TR 38.901: if true, every path is in line of sight; if false, that "
-                          "is drawn by the scenario's rule.",
-                          BooleanValue(false),
-                          MakeBooleanAccessor(&E::m_lineOfSight),
-                          MakeBooleanChecker())
-            .AddAttribute(
-                "Shadowing",
-                "For TR 38.901: whether to add its shadowing, which is correlated over distance.",
-                BooleanValue(true),
-                MakeBooleanAccessor(&E::m_shadowing),
-                MakeBooleanChecker())
-            .AddAttribute("LossModel",
-                          "Any ns-3 propagation loss model, in place of PathLoss.",
-                          PointerValue(),
-                          MakePointerAccessor(&E::m_lossModel),
-                          MakePointerChecker<PropagationLossModel>())
             .AddAttribute("Fading",
                           "Whether the path to the serving gNB fades.",
                           BooleanValue(false),
-                          MakeBooleanAccessor(&E::m_fading),
+                          UntilSealed(MakeBooleanAccessor(&E::m_fading)),
                           MakeBooleanChecker())
             .AddAttribute("Doppler",
                           "The largest Doppler shift in Hz; 0 takes it from a UE's speed at each "
@@ -95,12 +54,12 @@ RadioEnvironment::GetTypeId()
                           "The power of the direct path over that of the scattered ones; 0 for "
                           "Rayleigh fading.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&E::m_ricianK),
+                          UntilSealed(MakeDoubleAccessor(&E::m_ricianK)),
                           MakeDoubleChecker<double>(0, 1e6))
             .AddAttribute("Interferers",
                           "How many of the other gNBs, nearest first, a UE hears and disturbs.",
                           UintegerValue(18),
-                          MakeUintegerAccessor(&E::m_interferers),
+                          UntilSealed(MakeUintegerAccessor(&E::m_interferers)),
                           MakeUintegerChecker<uint32_t>())
             .AddAttribute("InterferencePeriod",
                           "The span over which a cell's load is averaged; it takes effect at the "
@@ -123,7 +82,7 @@ RadioEnvironment::GetTypeId()
                           "By how many dB another gNB must be the better one.",
                           DoubleValue(3),
                           MakeDoubleAccessor(&E::m_handoverMargin),
-                          MakeDoubleChecker<double>(0, 100));
+                          MakeDoubleChecker<double>(0, 100)));
     return tid;
 }
 
@@ -135,23 +94,31 @@ RadioEnvironment::RadioEnvironment()
 int64_t
 RadioEnvironment::AssignStreams(int64_t stream)
 {
-    m_stream = stream;
     m_seed = DrawSeed(stream);
-    return 1 + CONDITION_STREAMS + LOSS_STREAMS;
+    return 1 + ReserveStreams(stream + 1);
 }
 
 void
 RadioEnvironment::AddSite(Site* site)
 {
     m_sites.push_back(site);
-    m_sites.front()->hasNeighbours = site->hasNeighbours = m_sites.size() > 1 && m_interferers > 0;
     if (m_started)
     {
+        NoteNeighbours();
         m_allVary |= !IsStill(site->mobility);
         for (auto& [id, ue] : m_ues)
         {
             Sample(*ue);
         }
+    }
+}
+
+void
+RadioEnvironment::NoteNeighbours()
+{
+    for (Site* site : m_sites)
+    {
+        site->hasNeighbours = m_sites.size() > 1 && m_interferers > 0;
     }
 }
 
@@ -197,6 +164,8 @@ RadioEnvironment::Start()
     {
         return;
     }
+    Seal("the simulation starts");
+    NoteNeighbours();
     m_lastInterference = m_lastPaths = Simulator::Now().GetNanoSeconds();
     m_allVary = !std::all_of(m_sites.begin(), m_sites.end(), [](Site* site) {
         return IsStill(site->mobility);
@@ -205,93 +174,6 @@ RadioEnvironment::Start()
     {
         Enter(ue);
     }
-}
-
-template <typename Loss, typename Condition>
-void
-RadioEnvironment::MakeThreeGppModel()
-{
-    m_condition = CreateObject<Condition>();
-    if (m_lineOfSight)
-    {
-        m_condition = CreateObject<AlwaysLosChannelConditionModel>();
-    }
-    auto loss = CreateObjectWithAttributes<Loss>("Frequency",
-                                                 DoubleValue(m_frequency),
-                                                 "ShadowingEnabled",
-                                                 BooleanValue(m_shadowing));
-    loss->SetChannelConditionModel(m_condition);
-    m_lossModel = loss;
-}
-
-Ptr<PropagationLossModel>
-RadioEnvironment::GetLossModel()
-{
-    if (std::exchange(m_lossReady, true))
-    {
-        return m_lossModel;
-    }
-    if (!m_lossModel)
-    {
-        switch (m_pathLoss)
-        {
-        case FREE_SPACE:
-            m_lossModel =
-                CreateObjectWithAttributes<FriisPropagationLossModel>("Frequency",
-                                                                      DoubleValue(m_frequency));
-            break;
-        case URBAN_MACRO:
-            MakeThreeGppModel<ThreeGppUmaPropagationLossModel, ThreeGppUmaChannelConditionModel>();
-            break;
-        case URBAN_MICRO:
-            MakeThreeGppModel<ThreeGppUmiStreetCanyonPropagationLossModel,
-                              ThreeGppUmiStreetCanyonChannelConditionModel>();
-            break;
-        case RURAL_MACRO:
-            if (m_frequency > 30e9)
-            {
-                Fail("PathLoss RMa is defined up to a Frequency of 30 GHz");
-            }
-            MakeThreeGppModel<ThreeGppRmaPropagationLossModel, ThreeGppRmaChannelConditionModel>();
-            break;
-        }
-    }
-    if (m_stream >= 0 && m_condition)
-    {
-        m_condition->AssignStreams(m_stream + 1);
-    }
-    if (m_stream >= 0 &&
-        m_lossModel->AssignStreams(m_stream + 1 + CONDITION_STREAMS) > LOSS_STREAMS)
-    {
-        Fail("the LossModel takes more than ", LOSS_STREAMS, " random streams");
-    }
-    return m_lossModel;
-}
-
-double
-RadioEnvironment::GetGain(const Site& site, const UeChannel& ue)
-{
-    if (!site.mobility || !ue.mobility)
-    {
-        Fail("a ",
-             site.mobility ? "UE" : "gNB",
-             " has no mobility model; install one, or give the UE a Sinr or Cqi trace");
-    }
-    auto model = GetLossModel();
-    if (m_condition)
-    {
-        // ns-3's TR 38.901 models crash, or give no number, without these.
-        for (const auto& end : {site.mobility, ue.mobility})
-        {
-            if (!end->GetObject<Node>() || end->GetPosition().z <= 1)
-            {
-                Fail("TR 38.901 path loss needs each gNB and UE on a node, and more than 1 m above "
-                     "the ground");
-            }
-        }
-    }
-    // A path cannot amplify, as a formula may claim at no distance.
-    return std::pow(10, std::min(0.0, model->CalcRxPower(0, site.mobility, ue.mobility)) / 10);
 }
 
 void
@@ -328,10 +210,9 @@ RadioEnvironment::Enter(UeChannel* ue)
             "CourseChange",
             MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue->id));
     }
-    if (!m_condition && !m_allVary)
+    if (!m_allVary)
     {
-        double first = GetGain(*ue->site, *ue);
-        m_allVary = GetGain(*ue->site, *ue) != first;
+        m_allVary = IsRandom(*ue->site, *ue);
     }
     if (m_fading)
     {
@@ -351,7 +232,7 @@ RadioEnvironment::GetDoppler(const UeChannel& ue) const
     constexpr double walking = 3 / 3.6;
     constexpr double light = 299792458;
     const double speed = std::max(walking, ue.mobility->GetVelocity().GetLength());
-    return m_doppler > 0 ? m_doppler : speed * m_frequency / light;
+    return m_doppler > 0 ? m_doppler : speed * GetFrequency() / light;
 }
 
 Site*
@@ -423,41 +304,12 @@ RadioEnvironment::Update()
     }
     if (interference)
     {
-        UpdateInterference(now - std::exchange(m_lastInterference, now));
+        UpdateInterference(m_sites, now - std::exchange(m_lastInterference, now));
     }
     if (paths)
     {
         m_lastPaths = now;
         UpdatePaths();
-    }
-}
-
-void
-RadioEnvironment::UpdateInterference(Nanos span)
-{
-    auto load = [span](const Site* site, Direction direction, uint64_t rbs) {
-        return std::min(1.0,
-                        static_cast<double>(rbs) /
-                            (site->rbsPerNano[direction] * static_cast<double>(span)));
-    };
-    for (auto* site : m_sites)
-    {
-        site->downlinkLoad = load(site, DOWNLINK, std::exchange(site->downlinkRbs, 0));
-        site->uplinkInterference = 0;
-        ++site->version;
-    }
-    for (auto* site : m_sites)
-    {
-        for (auto* ue : site->transmitters)
-        {
-            double power =
-                site->power[UPLINK] * load(site, UPLINK, std::exchange(ue->uplinkRbs, 0));
-            for (const auto& [other, gain] : ue->GetInterferers())
-            {
-                other->uplinkInterference += power * gain;
-            }
-        }
-        site->transmitters.clear();
     }
 }
 

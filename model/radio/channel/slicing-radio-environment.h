@@ -3,10 +3,9 @@
 #ifndef SLICING_RADIO_ENVIRONMENT_H
 #define SLICING_RADIO_ENVIRONMENT_H
 
-#include "slicing-ue-channel.h"
+#include "slicing-path-loss.h"
 
-#include "ns3/channel-condition-model.h"
-#include "ns3/propagation-loss-model.h"
+#include "ns3/slicing-sealed.h"
 
 #include <map>
 #include <set>
@@ -28,17 +27,9 @@ enum RadioDraws
  * The air that one or more gNBs share: path loss, fading, interference and the choice of cell. It
  * is sampled on a schedule of its own, so the channel does not depend on what is transmitted.
  */
-class RadioEnvironment : public Object
+class RadioEnvironment : public Object, public PathLoss, public Sealed
 {
   public:
-    enum PathLoss
-    {
-        FREE_SPACE,
-        URBAN_MACRO,
-        URBAN_MICRO,
-        RURAL_MACRO
-    };
-
     static TypeId GetTypeId();
     RadioEnvironment();
 
@@ -49,9 +40,6 @@ class RadioEnvironment : public Object
     {
         return m_seed;
     }
-
-    /// \return the model that the attributes describe. Call it after AssignStreams.
-    Ptr<PropagationLossModel> GetLossModel();
 
     // For a Gnb.
 
@@ -67,25 +55,17 @@ class RadioEnvironment : public Object
     void Update();
 
   private:
-    template <typename Loss, typename Condition>
-    void MakeThreeGppModel();
-    double GetGain(const Site& site, const UeChannel& ue);
+    void NoteNeighbours();
     void Enter(UeChannel* ue);
     /// \return the site that the UE should be served by
     Site* Sample(UeChannel& ue);
     double GetDoppler(const UeChannel& ue) const;
-    void UpdateInterference(Nanos span);
+
     void UpdatePaths();
     static void NoteMove(Ptr<RadioEnvironment> environment,
                          uint32_t id,
                          Ptr<const MobilityModel> mobility);
 
-    double m_frequency{};
-    PathLoss m_pathLoss{};
-    bool m_lineOfSight{};
-    bool m_shadowing{};
-    Ptr<PropagationLossModel> m_lossModel;
-    Ptr<ChannelConditionModel> m_condition;
     bool m_fading{};
     double m_doppler{};
     double m_ricianK{};
@@ -96,9 +76,7 @@ class RadioEnvironment : public Object
     double m_handoverMargin{};
 
     uint64_t m_seed;
-    int64_t m_stream{-1};
     bool m_started{false};
-    bool m_lossReady{false};
     uint32_t m_lastId{0};
     std::vector<Site*> m_sites;
     std::map<uint32_t, UeChannel*> m_ues; //!< by id

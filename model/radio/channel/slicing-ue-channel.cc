@@ -22,7 +22,7 @@ UeChannel::UpdateMeans()
     PerDirection<double> interference{0, site->uplinkInterference};
     for (const auto& [other, gain] : m_interferers)
     {
-        interference[DOWNLINK] += other->downlinkLoad * other->power[DOWNLINK] * gain;
+        interference[DOWNLINK] += other->meanDownlinkPower * gain;
     }
     for (auto direction : DIRECTIONS)
     {

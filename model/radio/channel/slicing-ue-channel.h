@@ -4,8 +4,8 @@
 #define SLICING_UE_CHANNEL_H
 
 #include "slicing-fading.h"
+#include "slicing-site.h"
 
-#include "ns3/mobility-model.h"
 #include "ns3/nstime.h"
 #include "ns3/slicing-law.h"
 
@@ -16,36 +16,6 @@ namespace ns3::slicing
 {
 
 class PacketPort;
-class UeChannel;
-
-/// A gNB as the RadioEnvironment sees it. Powers are in mW per RB.
-class Site
-{
-  public:
-    virtual ~Site() = default;
-
-    /// Runs the slots that start before the present time.
-    virtual void CatchUp() = 0;
-
-    /// Takes over a UE that now hears this site best, if the site can serve it.
-    virtual void TakeOver(UeChannel& ue) = 0;
-
-    /// Notes RBs that were used, as they disturb other cells.
-    void Occupy(UeChannel& ue, Direction direction, uint32_t rbs);
-
-    Ptr<MobilityModel> mobility;
-    PerDirection<double> power{};
-    PerDirection<double> noise{};
-    PerDirection<double> rbsPerNano{};  //!< at full load
-    std::array<double, 16> sinrOfCqi{}; //!< linear
-
-    bool hasNeighbours{false};
-    uint64_t version{0}; //!< rises when interference changes
-    uint64_t downlinkRbs{0};
-    std::vector<UeChannel*> transmitters;
-    double downlinkLoad{0};
-    double uplinkInterference{0};
-};
 
 /// The radio paths of a UE. The RadioEnvironment keeps them up to date.
 class UeChannel
@@ -69,6 +39,25 @@ class UeChannel
             UpdateMeans();
         }
         return fading ? m_mean[direction] * (*fading)[direction].GetGain(time) : m_mean[direction];
+    }
+
+    /// Notes RBs that the UE used, as they disturb other cells.
+    void Occupy(Direction direction, uint32_t rbs)
+    {
+        if (!site->hasNeighbours)
+        {
+            return;
+        }
+        if (direction == DOWNLINK)
+        {
+            site->downlinkRbs += rbs;
+            return;
+        }
+        if (uplinkRbs == 0)
+        {
+            site->transmitters.push_back(this);
+        }
+        uplinkRbs += rbs;
     }
 
     bool HasTrace() const
@@ -111,25 +100,6 @@ class UeChannel
     std::array<std::pair<uint64_t, double>, 16>
         m_samples{}; //!< recent steps of a trace, plus 1, and their SINR
 };
-
-inline void
-Site::Occupy(UeChannel& ue, Direction direction, uint32_t rbs)
-{
-    if (!hasNeighbours)
-    {
-        return;
-    }
-    if (direction == DOWNLINK)
-    {
-        downlinkRbs += rbs;
-        return;
-    }
-    if (ue.uplinkRbs == 0)
-    {
-        transmitters.push_back(&ue);
-    }
-    ue.uplinkRbs += rbs;
-}
 
 } // namespace ns3::slicing
 

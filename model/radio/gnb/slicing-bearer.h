@@ -3,9 +3,13 @@
 #ifndef SLICING_BEARER_H
 #define SLICING_BEARER_H
 
+#include "slicing-overflow.h"
+
 #include "ns3/packet.h"
 #include "ns3/slicing-link.h"
 #include "ns3/slicing-packet-cell.h"
+
+#include <boost/circular_buffer.hpp>
 
 #include <deque>
 #include <list>
@@ -86,6 +90,7 @@ struct Lane
     uint64_t bufferLimit{UINT64_MAX};
     uint64_t peakBytes{0};
     uint32_t ues{0};
+    Overflow overflow{};
 };
 
 /// The queue of one UE in one slice and direction, and its state in the scheduler.
@@ -96,7 +101,7 @@ struct Bearer
     uint64_t key{0}; //!< tells its draws from those of the UE's other bearers
 
     // The counters are of bytes from the start: gone <= arrived, known <= announced <= arrived.
-    std::deque<Entry> queue;
+    boost::circular_buffer<Entry> queue; //!< a deque would allocate as it moves along
     uint32_t headSent{0};
     uint64_t arrived{0};
     uint64_t announced{0}; //!< uplink: covered by a report, which may still be on its way
@@ -135,7 +140,11 @@ struct Bearer
 
     void Push(const Entry& entry)
     {
-        queue.emplace_back(entry).number = ++pushed;
+        if (queue.full())
+        {
+            queue.set_capacity(2 * queue.size() + 2);
+        }
+        queue.push_back({entry.arrival, entry.bytes, entry.packet, ++pushed});
         arrived += entry.bytes;
         lane->queuedBytes += entry.bytes;
         lane->peakBytes = std::max(lane->peakBytes, lane->queuedBytes);

@@ -40,7 +40,10 @@ Gnb::Accept(Bearer& bearer, const Entry& entry, Nanos now)
 void
 Gnb::Queue(Bearer& bearer, const Entry& entry, Nanos now)
 {
-    m_scheduler->Offer(bearer, entry, now);
+    bearer.lane->books->meters[bearer.lane->direction].Offer(
+        entry.arrival,
+        entry.bytes,
+        m_scheduler->GetDemand(bearer, entry, now));
     m_scheduler->Enqueue(bearer, entry, now, m_slot);
 }
 
@@ -73,14 +76,28 @@ Gnb::SendEarlyPackets()
 bool
 Gnb::OfferToBackhaul(Bearer& bearer, const Entry& entry, Nanos now, const Backhaul::Pass* exit)
 {
-    m_scheduler->Offer(bearer, entry, now);
-    Backhaul::Waiting waiting{static_cast<Ue*>(bearer.channel), &bearer, bearer.lane, entry, exit};
-    bool queued = m_backhaul->Push(waiting);
-    if (!queued)
+    const Backhaul::Waiting waiting{static_cast<Ue*>(bearer.channel),
+                                    &bearer,
+                                    bearer.lane,
+                                    entry,
+                                    exit};
+    const Offer offer{waiting,
+                      m_scheduler->GetDemand(bearer, entry, now),
+                      m_backhaul->Push(waiting)};
+    // A queue disc needs its answer at once, also for a packet of a frame that has yet to begin.
+    now == m_nextFrame ? m_earlyOffers.push_back(offer) : Count(offer);
+    return offer.queued;
+}
+
+void
+Gnb::Count(const Offer& offer)
+{
+    const auto& entry = offer.waiting.entry;
+    offer.waiting.lane->books->meters[DOWNLINK].Offer(entry.arrival, entry.bytes, offer.rbs);
+    if (!offer.queued)
     {
-        DropFromBackhaul(waiting, now, BACKHAUL_FULL);
+        DropFromBackhaul(offer.waiting, entry.arrival, BACKHAUL_FULL);
     }
-    return queued;
 }
 
 void

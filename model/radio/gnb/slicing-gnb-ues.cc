@@ -168,6 +168,7 @@ Gnb::ChangePresence(Ue& ue)
 void
 Gnb::EmptySlice(SliceId id)
 {
+    m_scheduler->GetLane(id, DOWNLINK).overflow = {};
     for (auto& [key, ue] : m_ues)
     {
         ForEachBearer(*ue, [&](Bearer& bearer) {

@@ -30,24 +30,24 @@ Gnb::GetTypeId()
             .AddAttribute("Environment",
                           "The air that it shares with other gNBs; if unset, one of its own.",
                           PointerValue(),
-                          MakePointerAccessor(&Gnb::m_environment),
+                          UntilSealed(MakePointerAccessor(&Gnb::m_environment)),
                           MakePointerChecker<RadioEnvironment>())
             .AddAttribute("BufferSize",
                           "The bytes of memory for all downlink queues, which the agent divides; 0 "
                           "means no limit.",
                           UintegerValue(0),
-                          MakeUintegerAccessor(&Gnb::m_bufferSize),
+                          UntilSealed(MakeUintegerAccessor(&Gnb::m_bufferSize)),
                           MakeUintegerChecker<uint64_t>(0, 1ULL << 50))
             .AddAttribute(
                 "BackhaulRate",
                 "The downlink rate from the core, which the agent divides; 0 means no limit.",
                 DataRateValue(DataRate(0)),
-                MakeDataRateAccessor(&Gnb::m_backhaulRate),
+                UntilSealed(MakeDataRateAccessor(&Gnb::m_backhaulRate)),
                 MakeDataRateChecker())
             .AddAttribute("BackhaulQueue",
                           "The bytes that each slice may have waiting for the backhaul.",
                           UintegerValue(1000000),
-                          MakeUintegerAccessor(&Gnb::m_backhaulQueue),
+                          UntilSealed(MakeUintegerAccessor(&Gnb::m_backhaulQueue)),
                           MakeUintegerChecker<uint64_t>(1, 1ULL << 50)));
     return tid;
 }
@@ -141,6 +141,7 @@ Gnb::DoDispose()
     m_backhaul.reset();
     m_feed = {};
     m_early.clear();
+    m_earlyOffers.clear();
     m_ues.clear();
     m_environment = nullptr;
     mobility = nullptr;
@@ -179,6 +180,10 @@ Gnb::BeginFrame(const CellState& state)
     m_environment->Start();
     CatchUp();
     PacketCell::BeginFrame(state);
+    for (const auto& offer : std::exchange(m_earlyOffers, {}))
+    {
+        Count(offer);
+    }
     for (SliceId id : m_activeSlices)
     {
         if (!GetBooks(id).active)
@@ -228,21 +233,33 @@ Gnb::EndFrame(CellState& state)
 
     for (auto& s : state.slices)
     {
-        const Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
-        uint64_t reported = 0;
-        for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
-        {
-            reported += bearer->KnownBytes();
-        }
-        SetBacklog(s.report.link[DOWNLINK],
-                   downlink.books->meters[DOWNLINK].GetUnsentBytes(),
-                   slots[DOWNLINK].mean);
-        SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
-        s.report.ues = downlink.ues;
-        s.report.usedBuffer = m_bufferSize > 0 ? static_cast<double>(downlink.peakBytes) /
-                                                     static_cast<double>(m_bufferSize)
-                                               : 0;
-        s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
+        ReportQueues(s, slots);
+    }
+}
+
+void
+Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
+{
+    Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
+    auto& link = s.report.link[DOWNLINK];
+    uint64_t reported = 0;
+    for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
+    {
+        reported += bearer->KnownBytes();
+    }
+    SetBacklog(link, downlink.books->meters[DOWNLINK].GetUnsentBytes(), slots[DOWNLINK].mean);
+    SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
+    s.report.ues = downlink.ues;
+    s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
+    s.report.usedBuffer = 0;
+    if (const auto size = static_cast<double>(m_bufferSize); size > 0)
+    {
+        s.report.usedBuffer = static_cast<double>(downlink.peakBytes) / size;
+        downlink.overflow.EndFrame({GetFrameDuration().GetSeconds(),
+                                    slots[DOWNLINK].actual,
+                                    link.bytesPerRb * m_carrier->Rbs(DOWNLINK),
+                                    std::max(0.0, 1 - s.quota.amount[BUFFER]) * size},
+                                   link);
     }
 }
 

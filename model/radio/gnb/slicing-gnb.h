@@ -96,7 +96,16 @@ class Gnb : public PacketCell, public RadioParameters, public Site
         Ptr<Packet> packet;
     };
 
+    /// A packet that has come to the backhaul, and is yet to be counted.
+    struct Offer
+    {
+        Backhaul::Waiting waiting;
+        double rbs;
+        bool queued;
+    };
+
     void ConfigureSite();
+    void ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots);
 
     void CheckServes(const Ue& ue) const;
     /// \return the name of a slice that the UE has joined and this cell lacks, or null
@@ -114,6 +123,7 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     /// Offers a packet to the radio.
     void Queue(Bearer& bearer, const Entry& entry, Nanos now);
     bool OfferToBackhaul(Bearer& bearer, const Entry& entry, Nanos now, const Backhaul::Pass* exit);
+    void Count(const Offer& offer);
     void DropFromBackhaul(const Backhaul::Waiting& waiting, Nanos now, DropReason reason);
     void Cross(const Backhaul::Waiting& waiting, Nanos now);
 
@@ -136,9 +146,10 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     std::map<uint32_t, Ptr<Ue>> m_ues; //!< by id
     std::vector<SliceId> m_activeSlices;
     Nanos m_nextFrame{0};
-    std::vector<Sent> m_early; //!< sent at the first instant of a frame, before it had begun
-    int64_t m_slot{0};         //!< the first that has not been run
-    bool m_live{false};        //!< net devices depend on it
+    std::vector<Sent> m_early;        //!< sent at the first instant of a frame, before it had begun
+    std::vector<Offer> m_earlyOffers; //!< likewise, of a BackhaulQueueDisc
+    int64_t m_slot{0};                //!< the first that has not been run
+    bool m_live{false};               //!< net devices depend on it
     bool m_running{false};
     int64_t m_wakeSlot{INT64_MAX};
 };

@@ -93,6 +93,7 @@ Scheduler::Enqueue(Bearer& bearer, const Entry& entry, Nanos now, int64_t slot)
     }
     if (lane.bufferLimit != UINT64_MAX && !HasMemory(lane, entry.bytes))
     {
+        lane.overflow.Refuse(entry.bytes);
         return refuse(BUFFER_FULL);
     }
 
@@ -260,13 +261,18 @@ Scheduler::Serve(Direction direction, const Slot& slot)
     }
 
     m_busy[direction] = false;
-    for (Lane* lane : lanes)
+    for (std::size_t i = 0; i < lanes.size(); ++i)
     {
-        if (!lane->backlog.empty())
+        Lane& lane = *lanes[i];
+        if (!lane.backlog.empty())
         {
-            Prune(*lane, slot.number + 1);
+            Prune(lane, slot.number + 1);
         }
-        m_busy[direction] |= !lane->backlog.empty() || !lane->repeats.empty();
+        if (m_bufferBytes > 0 && !lane.backlog.empty())
+        {
+            lane.overflow.NoteFullSlot(claims[i].servedBytes);
+        }
+        m_busy[direction] |= !lane.backlog.empty() || !lane.repeats.empty();
     }
 }
 

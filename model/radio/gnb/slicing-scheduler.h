@@ -37,15 +37,12 @@ class Scheduler
     /// Drops what has expired by now.
     void Expire(Nanos now);
 
-    /// Counts a packet as offered to the bearer's slice.
-    void Offer(Bearer& bearer, const Entry& entry, Nanos now)
+    /// \return the RBs that a packet needs at the bearer's MCS, summed over slots
+    double GetDemand(Bearer& bearer, const Entry& entry, Nanos now) const
     {
-        Lane& lane = *bearer.lane;
-        uint32_t mcs = bearer.link.GetMcs(*lane.link, *bearer.channel, now);
-        lane.books->meters[lane.direction].Offer(entry.arrival,
-                                                 entry.bytes,
-                                                 entry.bytes /
-                                                     m_carrier.BytesPerRb(lane.direction, mcs));
+        const Lane& lane = *bearer.lane;
+        const uint32_t mcs = bearer.link.GetMcs(*lane.link, *bearer.channel, now);
+        return entry.bytes / m_carrier.BytesPerRb(lane.direction, mcs);
     }
 
     /// Queues or drops a packet that has been offered. \param slot the first that may carry it

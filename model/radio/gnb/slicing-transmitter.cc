@@ -57,7 +57,7 @@ Transmitter::Charge(Bearer& bearer,
                      block.bytes,
                      block.attempts + 1},
                     newBytes);
-    bearer.channel->site->Occupy(*bearer.channel, lane.direction, rbs);
+    bearer.channel->Occupy(lane.direction, rbs);
     auto& pool = m_cell.GetProcessing();
     double slots = pool.GetAccount(lane.books->claim).Spend(rbs * pool.Work(block.mcs));
     return slot.onAir + m_slotLength + m_decodingDelay +

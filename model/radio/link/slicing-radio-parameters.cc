@@ -6,6 +6,7 @@
 #include "ns3/double.h"
 #include "ns3/integer.h"
 #include "ns3/object-base.h"
+#include "ns3/slicing-sealed.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -25,7 +26,7 @@ RadioParameters::AddAttributes(TypeId tid)
         tid.AddAttribute(name,
                          help,
                          UintegerValue(value),
-                         MakeUintegerAccessor(field),
+                         UntilSealed(MakeUintegerAccessor(field)),
                          MakeUintegerChecker<uint32_t>(min, max));
     };
     auto real = [&tid](const char* name,
@@ -37,14 +38,14 @@ RadioParameters::AddAttributes(TypeId tid)
         tid.AddAttribute(name,
                          help,
                          DoubleValue(value),
-                         MakeDoubleAccessor(field),
+                         UntilSealed(MakeDoubleAccessor(field)),
                          MakeDoubleChecker<double>(min, max));
     };
     auto time = [&tid](const char* name, Time P::*field, int microseconds, const char* help) {
         tid.AddAttribute(name,
                          help,
                          TimeValue(MicroSeconds(microseconds)),
-                         MakeTimeAccessor(field),
+                         UntilSealed(MakeTimeAccessor(field)),
                          MakeTimeChecker(Seconds(0), Seconds(100)));
     };
     auto text =
@@ -52,14 +53,14 @@ RadioParameters::AddAttributes(TypeId tid)
             tid.AddAttribute(name,
                              help,
                              StringValue(value),
-                             MakeStringAccessor(field),
+                             UntilSealed(MakeStringAccessor(field)),
                              MakeStringChecker());
         };
     auto index = [&tid](const char* name, int32_t P::*field, const char* help) {
         tid.AddAttribute(name,
                          help,
                          IntegerValue(-1),
-                         MakeIntegerAccessor(field),
+                         UntilSealed(MakeIntegerAccessor(field)),
                          MakeIntegerChecker<int32_t>(-1, 28));
     };
 
@@ -214,7 +215,7 @@ RadioParameters::AddAttributes(TypeId tid)
                      "and are granted in full whatever was granted since, as in 5G-LENA. Otherwise "
                      "the gNB grants each byte once.",
                      BooleanValue(false),
-                     MakeBooleanAccessor(&P::rawBufferReports),
+                     UntilSealed(MakeBooleanAccessor(&P::rawBufferReports)),
                      MakeBooleanChecker());
     time("ConfiguredGrantPeriod",
          &P::configuredGrantPeriod,

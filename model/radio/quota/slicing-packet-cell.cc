@@ -24,18 +24,18 @@ PacketCell::GetTypeId()
             .AddAttribute("Sharing",
                           "How each slot is divided between the slices.",
                           StringValue(IsolationSharing::GetTypeId().GetName()),
-                          MakePointerAccessor(&PacketCell::m_sharing),
+                          UntilSealed(MakePointerAccessor(&PacketCell::m_sharing)),
                           MakePointerChecker<SharingPolicy>())
             .AddAttribute("ProcessingCapacity",
                           "Baseband processing, in multiples of what the full band needs at the "
                           "top MCS in both directions; 0 turns the stage off.",
                           DoubleValue(1),
-                          MakeDoubleAccessor(&PacketCell::m_processingCapacity),
+                          UntilSealed(MakeDoubleAccessor(&PacketCell::m_processingCapacity)),
                           MakeDoubleChecker<double>(0, 1e6))
             .AddAttribute("SlaWindow",
                           "The sliding window over which an SLA is judged, in whole frames.",
                           TimeValue(Seconds(1)),
-                          MakeTimeAccessor(&PacketCell::m_slaWindow),
+                          UntilSealed(MakeTimeAccessor(&PacketCell::m_slaWindow)),
                           MakeTimeChecker(Seconds(0), Seconds(100)))
             .AddTraceSource("Grant",
                             "A UE was given RBs.",
@@ -68,6 +68,7 @@ PacketCell::ConfigureGrid(const Grid& grid)
     {
         Fail("the cell has no Sharing policy");
     }
+    Seal("the cell is installed or given to its controller");
     m_slotsPerFrame = static_cast<double>(frame) / static_cast<double>(grid.slotLength);
 
     Capacity capacity;

@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_SEALED_H
+#define SLICING_SEALED_H
+
+#include "ns3/attribute.h"
+
+namespace ns3::slicing
+{
+
+/**
+ * A base for objects that read some of their attributes only once. Changing one of those later
+ * would have no effect, or half of it, so it throws an Error.
+ */
+class Sealed
+{
+  public:
+    /// \param moment ends the advice "set it before ..."
+    void Seal(const char* moment) const
+    {
+        m_moment = moment;
+    }
+
+    /// \return null until it is sealed
+    const char* GetSealMoment() const
+    {
+        return m_moment;
+    }
+
+  private:
+    mutable const char* m_moment{nullptr};
+};
+
+/// Wraps the accessor of an attribute of a Sealed object, which then takes only the value it has.
+Ptr<const AttributeAccessor> UntilSealed(Ptr<const AttributeAccessor> accessor);
+
+} // namespace ns3::slicing
+
+#endif // SLICING_SEALED_H
