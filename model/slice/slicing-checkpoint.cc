@@ -2,14 +2,13 @@
 
 #include "slicing-checkpoint.h"
 
-#include "ns3/double.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-archive.h"
 #include "ns3/slicing-atomic-file.h"
+#include "ns3/slicing-value-text.h"
 #include "ns3/string.h"
 
 #include <boost/crc.hpp>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <fstream>
@@ -29,14 +28,6 @@ Checksum(std::string_view bytes)
     boost::crc_32_type crc;
     crc.process_bytes(bytes.data(), bytes.size());
     return crc.checksum();
-}
-
-std::string
-ToText(const AttributeValue& value, const TypeId::AttributeInformation& info)
-{
-    // ns-3 would keep six digits.
-    const auto* number = dynamic_cast<const DoubleValue*>(&value);
-    return number ? fmt::format("{}", number->Get()) : value.SerializeToString(info.checker);
 }
 
 } // namespace
@@ -104,7 +95,7 @@ GetAttributeTexts(const Object& object)
             if (info.accessor->HasSetter() && !DynamicCast<PointerValue>(value) &&
                 info.accessor->Get(&object, *value))
             {
-                texts[info.name] = ToText(*value, info);
+                texts[info.name] = WriteValue(*value, info.checker);
             }
         }
     }
@@ -126,7 +117,7 @@ RestoreAttributes(Object& object,
         }
         TypeId::AttributeInformation info;
         object.GetInstanceTypeId().LookupAttributeByName(name, &info);
-        if (text == ToText(*info.originalInitialValue, info))
+        if (text == WriteValue(*info.originalInitialValue, info.checker))
         {
             changes.insert(*entry);
         }

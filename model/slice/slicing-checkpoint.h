@@ -13,7 +13,10 @@
 namespace ns3::slicing
 {
 
-/// Writes the content atomically, between a header with the format version and a checksum.
+/**
+ * Writes the content atomically, after a header with the format version and a checksum.
+ * \param content an Archive that begins with the name of the agent's class
+ */
 void WriteCheckpoint(const std::string& file, std::string_view content);
 
 /// \return the content. The Error for a file that is not a sound checkpoint gives the cause alone.

@@ -4,8 +4,10 @@
 
 #include "ns3/random-variable-stream.h"
 #include "ns3/slicing-agent.h"
+#include "ns3/slicing-application.h"
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-laws.h"
+#include "ns3/slicing-seed.h"
 #include "ns3/slicing-suggest.h"
 #include "ns3/slicing-type-names.h"
 
@@ -47,6 +49,24 @@ TEST(Attributes, TakeWhatPeopleWrite)
     EXPECT_EQ(slice->GetSla().minRate.GetBitRate(), 2500000U);
     EXPECT_EQ(slice->queueLimit, 100000U);
     EXPECT_EQ(slice->demand->Draw(0), 1234567.25);
+}
+
+TEST(Attributes, AnObjectAsTextKeepsEveryDigitOfATime)
+{
+    auto application = CreateObject<TrafficApplication>();
+    SetChecked(*application, "Source", "URLLC[ Interval = 1.988072ms | RandomStart = false ]");
+    application->GetSource()->Next();
+    EXPECT_EQ(application->GetSource()->Next().time, 1988072);
+}
+
+TEST(Seed, IsWhatAnNs3VariableDrawsFromTheStream)
+{
+    auto variable = CreateObject<UniformRandomVariable>();
+    variable->SetStream(12345);
+    const auto high = static_cast<uint64_t>(variable->GetValue(0, 0x1p32));
+    const auto low = static_cast<uint64_t>(variable->GetValue(0, 0x1p32));
+    EXPECT_EQ(DrawSeed(12345), high << 32 | low);
+    EXPECT_NE(DrawSeed(), DrawSeed());
 }
 
 TEST(Attributes, RefuseWhatNs3WouldAbortOnOrWrap)
