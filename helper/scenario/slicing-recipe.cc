@@ -8,6 +8,7 @@
 #include "ns3/slicing-laws.h"
 #include "ns3/slicing-suggest.h"
 #include "ns3/slicing-type-names.h"
+#include "ns3/slicing-value-text.h"
 
 #include <boost/algorithm/string/predicate.hpp>
 
@@ -19,20 +20,39 @@ namespace fs = std::filesystem;
 namespace
 {
 
-/// \return the table that a law's short form stands for: a number, or an ns-3 random variable
-std::optional<Setting>
-ExpandLaw(const Setting& value)
+/**
+ * \return the table that an object's short form stands for: `Type[Key=value|Key=value]`, or for a
+ *         law also a number or an ns-3 random variable
+ */
+Setting
+Expand(TypeId base, const Setting& value)
 {
-    const bool isNumber = value.text.find_first_of("+-.0123456789") == 0;
-    if (!isNumber && value.text.find("RandomVariable") == std::string::npos)
+    ObjectText object;
+    if (base == Law::GetTypeId() && value.text.find_first_of("+-.0123456789") == 0)
     {
-        return std::nullopt;
+        object = {ConstantLaw::GetTypeId().GetName(), {{"Value", value.text}}};
     }
-    Setting table{Setting::TABLE, value.key, value.place, "", value.overridden, {value, value}};
-    table.children[0].key = "Type";
-    table.children[0].text =
-        (isNumber ? ConstantLaw::GetTypeId() : VariableLaw::GetTypeId()).GetName();
-    table.children[1].key = isNumber ? "Value" : "Variable";
+    else if (base == Law::GetTypeId() && value.text.find("RandomVariable") != std::string::npos)
+    {
+        object = {VariableLaw::GetTypeId().GetName(), {{"Variable", value.text}}};
+    }
+    else
+    {
+        try
+        {
+            object = SplitObjectText(value.text);
+        }
+        catch (const Error& error)
+        {
+            Fail(value.place, ": ", value.key, ": '", value.text, "' ", error.what());
+        }
+    }
+    object.settings.emplace_back("Type", object.type);
+    Setting table{Setting::TABLE, value.key, value.place, "", value.overridden, {}};
+    for (const auto& [key, text] : object.settings)
+    {
+        table.children.push_back({Setting::VALUE, key, value.place, text, value.overridden, {}});
+    }
     return table;
 }
 
@@ -152,15 +172,8 @@ RecipeReader::ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> 
 {
     if (const auto base = GetPointee(*checker))
     {
-        std::optional<Setting> table = setting;
-        if (setting.kind == Setting::VALUE)
-        {
-            table = *base == Law::GetTypeId() ? ExpandLaw(setting) : std::nullopt;
-        }
-        if (table)
-        {
-            return {setting.key, nullptr, std::make_shared<Recipe>(ReadTyped(*base, *table))};
-        }
+        const Setting table = setting.kind == Setting::VALUE ? Expand(*base, setting) : setting;
+        return {setting.key, nullptr, std::make_shared<Recipe>(ReadTyped(*base, table))};
     }
     return At(setting.place, [&] {
         setting.Expect(Setting::VALUE);

@@ -10,6 +10,7 @@
 #include "ns3/slicing-gnb.h"
 #include "ns3/slicing-radio-environment.h"
 #include "ns3/slicing-service-source.h"
+#include "ns3/slicing-shared-file.h"
 #include "ns3/slicing-suggest.h"
 #include "ns3/slicing-type-names.h"
 #include "ns3/slicing-ue.h"
@@ -333,6 +334,10 @@ LoadScenario(const std::string& nameOrFile,
                                         Without({"Agent", "CellId"}, root.Take("Controller")));
     ReadSlices(reader, root, scenario);
     scenario.files = reader.GetFiles();
+    for (const auto& file : scenario.files)
+    {
+        scenario.parsedFiles.push_back(HoldFile(file));
+    }
     model->Check(scenario);
     return scenario;
 }

@@ -39,6 +39,8 @@ struct Scenario
     std::vector<std::string> overrides;
     std::set<std::string> files;    //!< the data files that it names
     std::vector<std::string> notes; //!< what it says but the run will not use
+    /// Keeps what a run parses from the files, so that a replay or the next episode need not.
+    std::vector<std::shared_ptr<const void>> parsedFiles;
 
     Ptr<const RunOptions> run;
     Ptr<const Layout> layout;

@@ -243,23 +243,6 @@ CaptureSource::ShareShift(Ptr<CaptureSource> leader)
     m_leader = leader;
 }
 
-Ptr<CaptureSource>
-CaptureSource::CreateReverse()
-{
-    auto reverse = CreateObject<CaptureSource>();
-    const TypeId tid = GetTypeId();
-    for (std::size_t i = 0; i < tid.GetAttributeN(); ++i)
-    {
-        const auto info = tid.GetAttribute(i);
-        auto value = info.checker->Create();
-        GetAttribute(info.name, *value);
-        reverse->SetAttribute(info.name, *value);
-    }
-    reverse->m_direction = m_direction == DOWNLINK ? UPLINK : DOWNLINK;
-    reverse->m_leader = this;
-    return reverse;
-}
-
 Time
 CaptureSource::GetShift()
 {

@@ -24,9 +24,6 @@ class CaptureSource : public MessageSource
     /// Makes this source take its shift from another, the other direction of the same phone.
     void ShareShift(Ptr<CaptureSource> leader);
 
-    /// \return the other direction of this phone: a copy of the attributes that shares the shift
-    Ptr<CaptureSource> CreateReverse();
-
     /// \return how far into the capture the replay begins
     Time GetShift();
 

@@ -9,8 +9,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <filesystem>
-#include <fstream>
 
 namespace ns3::slicing
 {
@@ -71,43 +69,13 @@ CsvReader::CsvReader(const std::string& file, const std::vector<std::string>& na
     {
         m_columns.push_back({name});
     }
-    Load();
     if (names == std::vector<std::string>{""})
     {
-        m_rows.emplace(m_text, m_delimiter);
+        m_rows.emplace(m_file, m_delimiter);
     }
     else
     {
         FindHeader();
-    }
-}
-
-void
-CsvReader::Load()
-{
-    std::error_code error;
-    auto size = std::filesystem::file_size(m_file, error);
-    if (error)
-    {
-        Fail(m_file, ": cannot be read: ", error.message());
-    }
-    if (size > MAX_BYTES)
-    {
-        Fail(m_file, ": is larger than the limit of 1 GiB; cut it, or drop unused columns");
-    }
-    m_text.resize(size);
-    if (!std::ifstream(m_file, std::ios::binary)
-             .read(m_text.data(), static_cast<std::streamsize>(size)))
-    {
-        Fail(m_file, ": cannot be read; check its permissions");
-    }
-    if (m_text.find('\0') != std::string::npos)
-    {
-        Fail(m_file, ": is UTF-16 or not text at all; save it as CSV in UTF-8");
-    }
-    if (boost::starts_with(m_text, "\xEF\xBB\xBF"))
-    {
-        m_text.erase(0, 3);
     }
 }
 
@@ -118,7 +86,7 @@ CsvReader::FindHeader()
     Candidate header;
     for (char delimiter : {'\t', ';', ',', '|'})
     {
-        CsvRows rows(m_text, delimiter);
+        CsvRows rows(m_file, delimiter);
         for (std::size_t n = 0; n <= MAX_TITLE_ROWS && rows.Next(); ++n)
         {
             Candidate row{delimiter, rows.GetLine(), {}};
@@ -169,10 +137,9 @@ CsvReader::FindHeader()
     }
     m_delimiter = header.delimiter;
     m_width = fields.size();
-    m_rows.emplace(m_text, m_delimiter);
-    while (m_rows->GetLine() < header.line)
+    m_rows.emplace(m_file, m_delimiter);
+    while (m_rows->Next() && m_rows->GetLine() < header.line)
     {
-        m_rows->Next();
     }
 }
 
@@ -223,16 +190,22 @@ CsvReader::NextRow()
 void
 CsvReader::CheckMarks(const Column& column) const
 {
-    if (!column.point.first.empty() && !column.comma.first.empty())
+    if (column.point.cells > 0 && column.comma.cells > 0)
     {
         Fail(column.comma.first,
              " has a comma, but ",
              column.point.first,
              " has a point; save the numbers with one decimal mark and no thousands separator");
     }
+    if (column.name.empty() && column.comma.cells > 0 && column.comma.cells == column.numbers)
+    {
+        Fail(column.comma.first,
+             " is ambiguous: every row has a comma, which may be a decimal mark or separate two "
+             "columns; add a header row, and name the Column");
+    }
     // Semicolons come from the languages in which the comma is the decimal mark.
     const Mark& unexpected = m_delimiter == ';' ? column.point : column.comma;
-    if (!unexpected.first.empty() && !unexpected.decimal)
+    if (unexpected.cells > 0 && !unexpected.decimal)
     {
         Fail(unexpected.first,
              " is ambiguous: its mark may be a decimal one or separate thousands; save the file "
@@ -267,13 +240,14 @@ CsvReader::GetNumber(std::size_t column)
     {
         text.remove_prefix(1);
     }
+    ++m_columns[column].numbers;
     std::string withPoint;
     auto at = std::find_if(text.begin(), text.end(), [](char c) { return c == '.' || c == ','; });
     if (at != text.end())
     {
         const std::size_t place = at - text.begin();
         Mark& mark = *at == '.' ? m_columns[column].point : m_columns[column].comma;
-        if (mark.first.empty())
+        if (mark.cells++ == 0)
         {
             mark.first = Describe(column);
         }

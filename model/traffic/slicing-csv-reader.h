@@ -7,7 +7,6 @@
 
 #include "ns3/slicing-error.h"
 
-#include <cstdint>
 #include <optional>
 
 namespace ns3::slicing
@@ -20,7 +19,6 @@ namespace ns3::slicing
 class CsvReader
 {
   public:
-    static constexpr uint64_t MAX_BYTES = uint64_t{1} << 30;
     static constexpr std::size_t MAX_TITLE_ROWS = 100;
 
     /// \param names the columns wanted; one empty name stands for a file of bare numbers
@@ -48,22 +46,22 @@ class CsvReader
     {
         std::string first;   //!< describes the first cell that has it
         bool decimal{false}; //!< in some cell it cannot be a thousands separator
+        std::size_t cells{0};
     };
 
     struct Column
     {
         std::string name;
         std::size_t field{0};
+        std::size_t numbers{0}; //!< the cells that were read as numbers
         Mark point{};
         Mark comma{};
     };
 
-    void Load();
     void FindHeader();
     void CheckMarks(const Column& column) const;
 
     std::string m_file;
-    std::string m_text;
     std::vector<Column> m_columns;
     char m_delimiter{'\t'};
     std::size_t m_width{1};

@@ -2,12 +2,21 @@
 
 #include "slicing-csv-rows.h"
 
+#include "ns3/slicing-error.h"
+
+#include <boost/algorithm/string/predicate.hpp>
 #include <csv.h>
 
-#include <algorithm>
+#include <filesystem>
 
 namespace ns3::slicing
 {
+
+namespace
+{
+
+/// Unless it is strict, libcsv lets one stray quote swallow the rows that follow.
+constexpr unsigned char CSV_OPTIONS = CSV_STRICT | CSV_REPALL_NL;
 
 std::string_view
 Trim(std::string_view text)
@@ -24,12 +33,20 @@ Trim(std::string_view text)
     return text;
 }
 
-CsvRows::CsvRows(std::string_view text, char delimiter)
-    : m_parser(std::make_unique<csv_parser>()),
-      m_rest(text)
+} // namespace
+
+CsvRows::CsvRows(const std::string& file, char delimiter)
+    : m_file(file),
+      m_parser(std::make_unique<csv_parser>())
 {
-    // Unless it is strict, libcsv lets one stray quote swallow the rows that follow.
-    csv_init(m_parser.get(), CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    // A pipe has no size, and could not be read again once its header is found.
+    if (std::error_code error;
+        std::filesystem::file_size(file, error) == static_cast<std::uintmax_t>(-1))
+    {
+        Fail(file, ": cannot be read: ", error.message());
+    }
+    m_stream.open(file, std::ios::binary);
+    csv_init(m_parser.get(), CSV_OPTIONS);
     csv_set_delim(m_parser.get(), delimiter);
     csv_set_blk_size(m_parser.get(), 1 << 16);
 }
@@ -42,19 +59,35 @@ CsvRows::~CsvRows()
 std::string_view
 CsvRows::TakeLine()
 {
-    auto end =
-        std::find_if(m_rest.begin(), m_rest.end(), [](char c) { return c == '\n' || c == '\r'; });
-    auto line = m_rest.substr(0, end - m_rest.begin() + 1);
-    m_rest.remove_prefix(line.size());
-    if (line.back() == '\r' && !m_rest.empty() && m_rest.front() == '\n')
+    if (m_rest.empty())
     {
-        m_rest.remove_prefix(1);
+        if (!std::getline(m_stream, m_text))
+        {
+            if (!m_stream.eof())
+            {
+                Fail(m_file, ": cannot be read; check its permissions");
+            }
+            return {};
+        }
+        if (m_text.find('\0') != std::string::npos)
+        {
+            Fail(m_file, ": is UTF-16 or not text at all; save it as CSV in UTF-8");
+        }
+        if (m_text.empty() || m_text.back() != '\r')
+        {
+            m_text += '\n';
+        }
+        m_rest = m_text;
+        m_rest.remove_prefix(m_linesTaken == 0 && boost::starts_with(m_text, "\xEF\xBB\xBF") ? 3
+                                                                                             : 0);
     }
+    const auto line = m_rest.substr(0, std::min(m_rest.find('\r'), m_rest.size()) + 1);
+    m_rest.remove_prefix(line.size());
     ++m_linesTaken;
     return line;
 }
 
-void
+bool
 CsvRows::ReadRow()
 {
     auto onField = [](void* data, std::size_t size, void* self) {
@@ -71,31 +104,30 @@ CsvRows::ReadRow()
     m_line = m_linesTaken + 1;
     m_complete = false;
     m_malformed = false;
-    while (!m_complete && !m_malformed && !m_rest.empty())
+    while (!m_complete && !m_malformed)
     {
-        auto line = TakeLine();
-        m_malformed = csv_parse(m_parser.get(), line.data(), line.size(), onField, onRow, this) !=
-                      line.size();
+        const auto line = TakeLine();
+        if (line.empty() && m_linesTaken < m_line)
+        {
+            return false;
+        }
+        m_malformed = line.empty() ||
+                      csv_parse(m_parser.get(), line.data(), line.size(), onField, onRow, this) !=
+                          line.size();
     }
     if (m_malformed)
     {
         // Resets the parser for the next line.
-        csv_set_opts(m_parser.get(), 0);
         csv_fini(m_parser.get(), nullptr, nullptr, nullptr);
-        csv_set_opts(m_parser.get(), CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
     }
-    else if (!m_complete)
-    {
-        m_malformed = csv_fini(m_parser.get(), onField, onRow, this) != 0;
-    }
+    return true;
 }
 
 bool
 CsvRows::Next()
 {
-    while (!m_rest.empty())
+    while (ReadRow())
     {
-        ReadRow();
         if (m_malformed || !m_fields.empty())
         {
             return true;

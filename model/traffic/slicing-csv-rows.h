@@ -4,6 +4,7 @@
 #define SLICING_CSV_ROWS_H
 
 #include <cstddef>
+#include <fstream>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,15 +15,15 @@ struct csv_parser;
 namespace ns3::slicing
 {
 
-/// Splits text into rows of fields with libcsv, and knows their line numbers.
+/// Splits a file into rows of fields with libcsv, a line at a time, and knows their line numbers.
 class CsvRows
 {
   public:
-    /// \param text must outlive this object
-    CsvRows(std::string_view text, char delimiter);
+    /// Throws an Error, here or in Next, for a file that cannot be read or is not text.
+    CsvRows(const std::string& file, char delimiter);
     ~CsvRows();
 
-    /// Moves to the next row that is not empty. \return false at the end of the text
+    /// Moves to the next row that is not empty. \return false at the end of the file
     bool Next();
 
     /// \return whether the row has a misplaced or unclosed quote, so that its fields mean nothing
@@ -46,11 +47,15 @@ class CsvRows
     std::string_view operator[](std::size_t index) const;
 
   private:
-    void ReadRow();
+    bool ReadRow();
+    /// \return the next line with its end; empty at the end of the file
     std::string_view TakeLine();
 
+    std::string m_file;
+    std::ifstream m_stream;
     std::unique_ptr<csv_parser> m_parser;
-    std::string_view m_rest;
+    std::string m_text;      //!< up to a line feed: many lines, if they end in carriage returns
+    std::string_view m_rest; //!< of that text
     std::size_t m_linesTaken{0};
     std::size_t m_line{0};
     std::string m_fields; //!< those of the row, end to end
@@ -58,9 +63,6 @@ class CsvRows
     bool m_complete{false};
     bool m_malformed{false};
 };
-
-/// \return the text without the white space around it
-std::string_view Trim(std::string_view text);
 
 } // namespace ns3::slicing
 

@@ -3,37 +3,38 @@
 #ifndef SLICING_SHARED_FILE_H
 #define SLICING_SHARED_FILE_H
 
-#include <filesystem>
+#include <any>
 #include <map>
 #include <memory>
 #include <string>
 #include <tuple>
+#include <typeindex>
 
 namespace ns3::slicing
 {
 
+/// All that has been parsed from a file, by type.
+using ParsedFile = std::map<std::type_index, std::any>;
+
 /**
- * \return Parsed(file, options...), which is built only if nobody holds one for the same options
- *         and the same state of the file. The result is constant, so its users stay independent.
+ * \return what has been parsed from the file as it now is. That, and what is parsed later, is kept
+ *         for as long as anyone holds this or a result of ShareFile.
+ */
+std::shared_ptr<ParsedFile> HoldFile(const std::string& file);
+
+/**
+ * \return Parsed(file, options...), which is built only if it is not held already. It is constant,
+ *         so its users stay independent.
  */
 template <typename Parsed, typename... Options>
 std::shared_ptr<const Parsed>
 ShareFile(const std::string& file, const Options&... options)
 {
-    namespace fs = std::filesystem;
-    // Parsed says what is wrong with a file that cannot be read.
-    std::error_code ignored;
-    auto key = std::make_tuple(fs::absolute(file, ignored).string(),
-                               fs::last_write_time(file, ignored),
-                               fs::file_size(file, ignored),
-                               options...);
-    thread_local std::map<decltype(key), std::weak_ptr<const Parsed>> held;
-    auto parsed = held[key].lock();
-    if (!parsed)
-    {
-        held[key] = parsed = std::make_shared<const Parsed>(file, options...);
-    }
-    return parsed;
+    using ByOptions = std::map<std::tuple<Options...>, Parsed>;
+    const auto held = HoldFile(file);
+    auto& byOptions =
+        std::any_cast<ByOptions&>(held->try_emplace(typeid(ByOptions), ByOptions()).first->second);
+    return {held, &byOptions.try_emplace({options...}, file, options...).first->second};
 }
 
 } // namespace ns3::slicing

@@ -183,4 +183,32 @@ TEST(Loader, BuiltInScenariosRun)
     }
 }
 
+TEST(Loader, AnObjectAsTextIsReadAsItsTableIs)
+{
+    Folder folder;
+    const std::string data = folder.Write("load.csv", "rb\n3\n");
+    const std::string file = folder.Write(
+        "s.toml",
+        boost::replace_all_copy(ONE_SLICE, "= 5", "= 'Trace[File=load.csv|Column=rb|Scale=2]'"));
+    const auto scenario = LoadScenario(file, {"Agent.Type=static"});
+    EXPECT_THAT(scenario.files, testing::ElementsAre(data));
+    EXPECT_THAT(Demands(scenario), testing::Each(6));
+    EXPECT_THAT(
+        Demands(LoadScenario(file, {"Agent.Type=static", "ns3::slicing::TraceLaw::Scale=3"})),
+        testing::Each(9));
+}
+
+TEST(Loader, AScenarioKeepsItsParsedFilesUntilTheyChange)
+{
+    Folder folder;
+    const std::string data = folder.Write("load.csv", "3\n");
+    const auto scenario = FromText(ONE_SLICE, {"Slice.a.Demand=Trace[File=" + data + "]"});
+    EXPECT_THAT(Demands(scenario), testing::Each(3));
+    const auto written = std::filesystem::last_write_time(data);
+    std::filesystem::last_write_time(folder.Write("load.csv", "4\n"), written);
+    EXPECT_THAT(Demands(scenario), testing::Each(3));
+    std::filesystem::last_write_time(data, written + std::chrono::seconds(1));
+    EXPECT_THAT(Demands(scenario), testing::Each(4));
+}
+
 } // namespace ns3::slicing

@@ -45,10 +45,10 @@ TEST(CaptureSource, DrawsOneShiftForBothDirectionsOfAPhone)
         return Make<CaptureSource>("CaptureSource", {{"File", file.path}}, stream);
     };
     auto downlink = make(1);
-    auto uplink = downlink->CreateReverse();
-    uplink->AssignStreams(2);
+    auto uplink =
+        Make<CaptureSource>("CaptureSource", {{"File", file.path}, {"Direction", "Uplink"}}, 2);
+    uplink->ShareShift(downlink);
     const Time shift = downlink->GetShift();
-    EXPECT_EQ(uplink->GetDirection(), UPLINK);
     EXPECT_EQ(uplink->Next().time, 4 * SECOND - shift.GetNanoSeconds());
     EXPECT_EQ(make(1)->GetShift(), shift);
     EXPECT_NE(make(2)->GetShift(), shift);

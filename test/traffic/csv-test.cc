@@ -63,6 +63,8 @@ TEST(CsvReader, NamesThePlaceAndTheCause)
     const std::vector<std::pair<std::string, std::string>> cases{
         {"Title\r\nt,load\r\n\r\n\"a\r\nb\",1\r\n1,n/a\r\n",
          "load.csv:6: 'n/a' in column 'load' is not a finite"},
+        {"t,load\r0,1\r\r1,x", "load.csv:4: 'x'"},
+        {"t,load\n0,1\n1,\"2", "load.csv:3: a quote"},
         {"t,load\n0,nan\n", "load.csv:2: 'nan'"},
         {"t,load\n0,1e999\n", "load.csv:2: '1e999'"},
         {"t,load\n0,12 kB\n", "load.csv:2: '12 kB'"},
@@ -87,11 +89,12 @@ TEST(CsvReader, NamesThePlaceAndTheCause)
     EXPECT_THAT([] { ReadFile("absent.csv", "load"); }, FailsWith("absent.csv: cannot be read"));
 }
 
-TEST(CsvReader, RefusesAFileAboveTheLimit)
+TEST(CsvReader, DoesNotTakeTwoBareColumnsForDecimals)
 {
-    TextFile file("");
-    std::filesystem::resize_file(file.path, CsvReader::MAX_BYTES + 1);
-    EXPECT_THAT([&] { ReadFile(file.path, "load"); }, FailsWith("1 GiB"));
+    EXPECT_THAT([] { Read("0,12\n1,14\n2,9\n", ""); },
+                FailsWith("load.csv:1: '0,12' is ambiguous"));
+    EXPECT_THAT(Read("0,12\n14\n", ""), ElementsAre(0.12, 14));
+    EXPECT_THAT(Read("load\n0,12\n1,14\n"), ElementsAre(0.12, 1.14));
 }
 
 class RealData : public testing::Test
