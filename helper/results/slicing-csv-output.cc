@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <cstring>
-#include <tuple>
 
 namespace ns3::slicing
 {
@@ -52,51 +52,51 @@ GetFrameValues(const CellState& cell, const SliceState& slice)
             static_cast<double>(slice.report.SlaViolated())};
 }
 
-const FrameFormatter::Field&
-FrameFormatter::Format(double number)
+inline char*
+FrameFormatter::Write(char* out, double number)
 {
+    // Half of the numbers are 0, so one that shared its place would be formatted in every row.
+    if (number == 0)
+    {
+        return std::copy_n("0,", 2, out);
+    }
     uint64_t bits = 0;
     std::memcpy(&bits, &number, sizeof bits);
-    Field& field = m_recent[(bits * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
+    // Whole numbers differ only in their top bits, which a product alone does not spread.
+    Field& field = m_recent[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
     if (field.number != number)
     {
         field.number = number;
         field.size =
             fmt::format_to(field.text.data(), FMT_COMPILE("{},"), number) - field.text.data();
     }
-    return field;
+    std::memcpy(out, field.text.data(), field.text.size());
+    return out + field.size;
 }
 
-template <typename... Numbers>
 void
-FrameFormatter::AppendNumbers(std::string& rows, Numbers... numbers)
+FrameFormatter::AppendRows(std::string& rows,
+                           const CellState& cell,
+                           const std::vector<std::string>& names)
 {
-    std::array<char, sizeof(Field::text) * sizeof...(numbers)> text;
-    char* end = text.data();
-    for (double number : {static_cast<double>(numbers)...})
+    std::array<char, 3 * sizeof(Field::text)> start;
+    char* startEnd = fmt::format_to(start.data(), FMT_COMPILE("{},"), cell.frame);
+    startEnd = Write(startEnd, static_cast<double>(cell.frameStart.GetNanoSeconds()) / 1e9);
+    startEnd = Write(startEnd, cell.cell);
+    for (const auto& slice : cell.slices)
     {
-        const Field& field = Format(number);
-        std::memcpy(end, field.text.data(), field.text.size());
-        end += field.size;
+        std::array<char, std::tuple_size_v<FrameValues> * sizeof(Field::text)> numbers;
+        numbers[0] = ',';
+        char* end = numbers.data() + 1;
+        for (double value : GetFrameValues(cell, slice))
+        {
+            end = Write(end, value);
+        }
+        end[-1] = '\n';
+        rows.append(start.data(), startEnd - start.data());
+        rows.append(names[slice.id]);
+        rows.append(numbers.data(), end - numbers.data());
     }
-    rows.append(text.data(), end - text.data());
-}
-
-void
-FrameFormatter::AppendRow(std::string& rows,
-                          const CellState& cell,
-                          const SliceState& slice,
-                          const std::string& name)
-{
-    AppendNumbers(rows,
-                  cell.frame,
-                  static_cast<double>(cell.frameStart.GetNanoSeconds()) / 1e9,
-                  cell.cell);
-    rows += name;
-    rows += ',';
-    std::apply([&](auto... values) { AppendNumbers(rows, values...); },
-               GetFrameValues(cell, slice));
-    rows.back() = '\n';
 }
 
 std::string

@@ -27,26 +27,24 @@ FrameValues GetFrameValues(const CellState& cell, const SliceState& slice);
 class FrameFormatter
 {
   public:
-    /// \param name the slice's name, from CsvText
-    void AppendRow(std::string& rows,
-                   const CellState& cell,
-                   const SliceState& slice,
-                   const std::string& name);
+    /// \param names those of the cell's slices by id, from CsvText
+    void AppendRows(std::string& rows,
+                    const CellState& cell,
+                    const std::vector<std::string>& names);
 
   private:
-    static constexpr int HASH_BITS = 9;
+    static constexpr int HASH_BITS = 12;
 
     /// A number and its text, which ends with a comma.
     struct Field
     {
         double number{0};
-        std::array<char, 31> text{'0', ','};
-        uint8_t size{2};
+        std::array<char, 31> text{};
+        uint8_t size{0};
     };
 
-    template <typename... Numbers>
-    void AppendNumbers(std::string& rows, Numbers... numbers);
-    const Field& Format(double number);
+    /// Writes a number and a comma, where there is room for a Field's text. \return their end
+    char* Write(char* out, double number);
 
     /// By a hash of the number. Most recur, and copying is several times as fast as formatting.
     std::vector<Field> m_recent = std::vector<Field>(1 << HASH_BITS);

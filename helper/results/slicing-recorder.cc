@@ -4,11 +4,6 @@
 
 #include "ns3/slicing-error.h"
 
-#include <unistd.h>
-
-#include <cmath>
-#include <cstring>
-
 namespace ns3::slicing
 {
 
@@ -17,7 +12,7 @@ namespace fs = std::filesystem;
 namespace
 {
 
-constexpr std::size_t ROW_BYTES_PER_WRITE = 1 << 16;
+constexpr std::size_t ROW_BYTES_PER_WRITE = 1 << 18;
 constexpr std::size_t MAX_MARKS = 2048;
 
 uint64_t
@@ -34,33 +29,6 @@ WriteWhole(AtomicFile&& file, const std::string& content)
 }
 
 } // namespace
-
-void
-CheckWritable(const fs::path& file, bool overwrite)
-{
-    std::error_code absent;
-    if (fs::exists(file, absent) && !fs::is_regular_file(file))
-    {
-        Fail("cannot write ", file.string(), ": it is not a regular file");
-    }
-    if (fs::exists(file, absent) && !overwrite)
-    {
-        Fail(file.string(), " exists; choose another place, or give --overwrite");
-    }
-    fs::path folder = fs::absolute(file).parent_path();
-    while (!fs::exists(fs::symlink_status(folder, absent)))
-    {
-        folder = folder.parent_path();
-    }
-    if (!fs::is_directory(folder, absent))
-    {
-        Fail("cannot write ", file.string(), ": ", folder.string(), " is not a folder");
-    }
-    if (access(folder.c_str(), W_OK | X_OK) != 0)
-    {
-        Fail("cannot write in ", folder.string(), ": ", std::strerror(errno));
-    }
-}
 
 const std::vector<std::string> Recorder::FILES{"summary.json",
                                                "frames.csv",
@@ -114,7 +82,7 @@ Recorder::Attach(Ptr<Controller> controller)
     controller->Flush();
     auto sink = MakeBoundCallback(&Recorder::Record, this, m_cells.size());
     controller->TraceConnectWithoutContext("Frame", sink);
-    auto& record = m_cells.emplace_back(CellRecord{controller, sink, {}});
+    auto& record = m_cells.emplace_back(CellRecord{controller, sink, {}, {}});
     record.FollowSlices();
     for (SliceId id = 0; id < record.slices.size(); ++id)
     {
@@ -134,7 +102,8 @@ Recorder::CellRecord::FollowSlices()
 {
     while (slices.size() < controller->GetNSlices())
     {
-        slices.push_back({CsvText(controller->GetSlice(slices.size())->name), {}});
+        csvNames.push_back(CsvText(controller->GetSlice(slices.size())->name));
+        slices.emplace_back();
     }
 }
 
@@ -159,18 +128,17 @@ Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
     cell.FollowSlices();
     for (const auto& s : state.slices)
     {
-        auto& slice = cell.slices[s.id];
         const auto& [downlink, uplink] = s.report.link;
-        slice.sums += {1,
-                       s.report.SlaViolated(),
-                       s.reward.Total(),
-                       {downlink.demandRb, uplink.demandRb},
-                       {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
-                       {downlink.usedRb, uplink.usedRb}};
-        if (!recorder->m_folder.empty())
-        {
-            recorder->m_formatter.AppendRow(recorder->m_rows, state, s, slice.csvName);
-        }
+        cell.slices[s.id].sums += {1,
+                                   s.report.SlaViolated(),
+                                   s.reward.Total(),
+                                   {downlink.demandRb, uplink.demandRb},
+                                   {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
+                                   {downlink.usedRb, uplink.usedRb}};
+    }
+    if (!recorder->m_folder.empty())
+    {
+        recorder->m_formatter.AppendRows(recorder->m_rows, state, cell.csvNames);
     }
     if (recorder->m_rows.size() >= ROW_BYTES_PER_WRITE)
     {

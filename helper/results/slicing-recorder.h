@@ -16,12 +16,6 @@ namespace ns3::slicing
 {
 
 /**
- * Throws an Error if a file could not be written, its missing folders included, or if it exists
- * and is not to be overwritten. It changes nothing on the disk.
- */
-void CheckWritable(const std::filesystem::path& file, bool overwrite);
-
-/**
  * Follows controllers, sums up their frames, and writes the result files. Until Finish, earlier
  * results stay as they are. Use it before Simulator::Destroy.
  */
@@ -64,7 +58,6 @@ class Recorder
   private:
     struct SliceRecord
     {
-        std::string csvName;
         FrameSums sums;
         uint64_t refusalsBefore{0};
         PerDirection<PacketTotals> packetsBefore{};
@@ -75,6 +68,7 @@ class Recorder
         Ptr<Controller> controller;
         Callback<void, const CellState&> sink;
         std::vector<SliceRecord> slices;
+        std::vector<std::string> csvNames;
 
         /// Makes records for the slices that have been added to the controller.
         void FollowSlices();

@@ -15,16 +15,39 @@ namespace ns3::slicing
 
 namespace fs = std::filesystem;
 
+void
+CheckWritable(const fs::path& file, bool overwrite)
+{
+    std::error_code absent;
+    if (fs::exists(file, absent) && !fs::is_regular_file(file))
+    {
+        Fail("cannot write ", file.string(), ": it is not a regular file");
+    }
+    if (fs::exists(file, absent) && !overwrite)
+    {
+        Fail(file.string(), " exists; choose another place, or give --overwrite");
+    }
+    fs::path folder = fs::absolute(file).parent_path();
+    while (!fs::exists(fs::symlink_status(folder, absent)))
+    {
+        folder = folder.parent_path();
+    }
+    if (!fs::is_directory(folder, absent))
+    {
+        Fail("cannot write ", file.string(), ": ", folder.string(), " is not a folder");
+    }
+    if (access(folder.c_str(), W_OK | X_OK) != 0)
+    {
+        Fail("cannot write in ", folder.string(), ": ", std::strerror(errno));
+    }
+}
+
 AtomicFile::AtomicFile(const fs::path& path)
     : m_path(path)
 {
-    std::error_code absent;
-    if (fs::exists(path, absent))
+    CheckWritable(path, true);
+    if (std::error_code absent; fs::exists(path, absent))
     {
-        if (!fs::is_regular_file(path))
-        {
-            Fail("cannot write ", path.string(), ": it is not a regular file");
-        }
         // A symbolic link stays one.
         m_path = fs::canonical(path);
     }

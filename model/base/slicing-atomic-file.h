@@ -11,6 +11,12 @@ namespace ns3::slicing
 {
 
 /**
+ * Throws an Error if a file could not be written, its missing folders included, or if it exists
+ * and is not to be overwritten. It changes nothing on the disk.
+ */
+void CheckWritable(const std::filesystem::path& file, bool overwrite);
+
+/**
  * Writes a file whole or not at all. The bytes go to a temporary file beside it, which takes the
  * file's name in Commit and is removed otherwise. Any failure, such as a full disk, is an Error.
  */
