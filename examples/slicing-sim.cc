@@ -8,10 +8,12 @@
 #include "ns3/slicing-scenario-agents.h"
 #include "ns3/slicing-sim-options.h"
 #include "ns3/slicing-simulation.h"
+#include "ns3/slicing-static-agent.h"
 #include "ns3/slicing-type-names.h"
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <iomanip>
@@ -57,6 +59,35 @@ class ProgressBar
     Clock::time_point m_due;
 };
 
+/// \return the scenario; with --load and no --agent, its agent is the one that was saved
+Scenario
+ChooseScenario(const SimOptions& options)
+{
+    auto overrides = options.overrides;
+    auto namesAgent = [](const std::string& text) { return text.rfind("Agent.Type=", 0) == 0; };
+    if (options.load.empty() || std::any_of(overrides.begin(), overrides.end(), namesAgent))
+    {
+        return LoadScenario(options.scenario, overrides, options.data);
+    }
+    // The baselines that act in every slot are saved as static too, so that name says too little.
+    const TypeId saved = FindSavedType(options.load);
+    if (saved != StaticAgent::GetTypeId())
+    {
+        overrides.insert(overrides.begin(), "Agent.Type=" + DashedName(saved));
+    }
+    Scenario scenario = LoadScenario(options.scenario, overrides, options.data);
+    if (scenario.agent.type != saved)
+    {
+        Fail("cannot load ",
+             options.load,
+             " into the agent ",
+             scenario.agentName,
+             "; add --agent=",
+             DashedName(saved));
+    }
+    return scenario;
+}
+
 /// \return the files that --save will write, once it is known that it may
 std::vector<std::string>
 CheckSave(const SimOptions& options, const Scenario& scenario)
@@ -97,6 +128,11 @@ Describe(const SimOptions& options, const Scenario& scenario, const Agent& agent
     run.overrides = scenario.overrides;
     run.flags = options.flags;
     run.notes = scenario.notes;
+    // Only summary.json needs the checksums, which take a third as long as parsing.
+    if (options.out.empty())
+    {
+        return run;
+    }
     for (const auto& file : scenario.files)
     {
         run.dataFiles.emplace_back(file);
@@ -161,7 +197,7 @@ Attempt(Function function)
 int
 Run(const SimOptions& options)
 {
-    Scenario scenario = LoadScenario(options.scenario, options.overrides, options.data);
+    Scenario scenario = ChooseScenario(options);
     const auto checkpoints = CheckSave(options, scenario);
     Recorder recorder(options.out, options.overwrite);
     const auto agents = PrepareAgents(options, scenario);

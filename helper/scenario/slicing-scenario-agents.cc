@@ -4,8 +4,23 @@
 
 #include "slicing-streams.h"
 
+#include "ns3/slicing-checkpoint.h"
+#include "ns3/slicing-type-names.h"
+
 namespace ns3::slicing
 {
+
+namespace
+{
+
+std::string
+CheckpointOfCell(std::string file, std::size_t cell)
+{
+    const std::string extension = std::filesystem::path(file).extension();
+    return file.insert(file.size() - extension.size(), "-cell" + std::to_string(cell));
+}
+
+} // namespace
 
 std::size_t
 CountAgents(const Scenario& scenario)
@@ -22,12 +37,10 @@ ListCheckpoints(const Scenario& scenario, const std::string& file)
     {
         return {file};
     }
-    const std::string extension = std::filesystem::path(file).extension();
     std::vector<std::string> files;
     for (std::size_t cell = 0; cell < CountAgents(scenario); ++cell)
     {
-        files.push_back(std::string(file).insert(file.size() - extension.size(),
-                                                 "-cell" + std::to_string(cell)));
+        files.push_back(CheckpointOfCell(file, cell));
     }
     return files;
 }
@@ -48,6 +61,26 @@ FindCheckpoints(const Scenario& scenario, const std::string& file)
              " exist, so it is unclear what to load; rename one");
     }
     return several ? files : std::vector{file};
+}
+
+TypeId
+FindSavedType(const std::string& file)
+{
+    std::error_code absent;
+    const bool several = !std::filesystem::exists(file, absent) &&
+                         std::filesystem::exists(CheckpointOfCell(file, 0), absent);
+    const std::string first = several ? CheckpointOfCell(file, 0) : file;
+    return At("cannot load " + first, [&first] {
+        const std::string content = ReadCheckpoint(first);
+        std::string name;
+        Archive archive(content);
+        archive(name);
+        // A class need not be registered under its own namespace.
+        TypeId type;
+        return TypeId::LookupByNameFailSafe(name, &type)
+                   ? type
+                   : FindType(Agent::GetTypeId(), name.substr(name.rfind(':') + 1));
+    });
 }
 
 std::vector<Ptr<Agent>>

@@ -20,6 +20,9 @@ std::vector<std::string> ListCheckpoints(const Scenario& scenario, const std::st
 /// agents
 std::vector<std::string> FindCheckpoints(const Scenario& scenario, const std::string& file);
 
+/// \return the type of the agent that was saved under this name, whether in one file or in several
+TypeId FindSavedType(const std::string& file);
+
 /**
  * Makes a scenario's agents, seeded from RngRun. The best static split is searched for here, so no
  * Simulation may be alive.

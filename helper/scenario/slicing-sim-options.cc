@@ -37,7 +37,7 @@ const char* const HELP =
   --data=DIR               the folder of data files
   --out=DIR                the folder for results; without it nothing is written
   --save=FILE              saves the agent after the run
-  --load=FILE              starts from a saved agent
+  --load=FILE              starts from a saved agent, whose type is the default of --agent
   --learn=false            freezes the agent: it neither learns nor explores
   --overwrite              replaces earlier results and saved agents
   --list                   lists the built-in scenarios and the agents

@@ -21,8 +21,7 @@ class Program : public testing::Test
   protected:
     pid_t Start(Texts flags, rlim_t largestFile = RLIM_INFINITY)
     {
-        flags.insert(flags.begin(),
-                     {SLICING_SIM, "--scenario=thesis-1", "--agent=random", "--frames=100"});
+        flags.insert(flags.begin(), m_command.begin(), m_command.end());
         std::vector<char*> arguments;
         for (auto& flag : flags)
         {
@@ -64,6 +63,7 @@ class Program : public testing::Test
         return nlohmann::json::parse(m_folder.Read(out + "/summary.json"));
     }
 
+    Texts m_command{SLICING_SIM, "--scenario=thesis-1", "--frames=100", "--agent=random"};
     Folder m_folder;
     Folder m_logs;
 };
@@ -158,6 +158,21 @@ TEST_F(Program, EachCellsAgentHasItsOwnFile)
     EXPECT_NE(m_folder.Read("agent-cell0.bin"), m_folder.Read("agent-cell1.bin"));
     Expect(0, {"--set=Layout.Cells=2", "--load=agent.bin", "--out=out"});
     EXPECT_EQ(ReadSummary("out")["data_files"].size(), 2U);
+}
+
+TEST_F(Program, LoadAloneSelectsTheSavedAgent)
+{
+    m_command.pop_back();
+    Expect(0, {"--agent=q-learning", "--set=Layout.Cells=2", "--save=q.bin"});
+    Expect(0, {"--set=Layout.Cells=2", "--load=q.bin", "--out=alone"}, "agent q-learning");
+    Expect(0, {"--set=Layout.Cells=2", "--load=q.bin", "--out=named", "--agent=q-learning"});
+    EXPECT_EQ(m_folder.Read("alone/frames.csv"), m_folder.Read("named/frames.csv"));
+    Expect(1, {"--load=none"}, "cannot load none");
+
+    Expect(0, {"--model=slot", "--agent=no-slicing", "--save=baseline"});
+    Expect(1, {"--model=slot", "--load=baseline"}, "add --agent=static");
+    m_folder.Write("s.toml", "[Agent]\nType = 'no-slicing'\n[[Slice]]\nName = 'a'");
+    Expect(0, {"--scenario=s.toml", "--load=baseline"}, "agent no-slicing");
 }
 
 TEST_F(Program, AWriteThatFailsIsAnErrorAndKeepsEarlierResults)
