@@ -10,10 +10,12 @@
 #include "ns3/nr-gnb-phy.h"
 #include "ns3/nr-gnb-rrc.h"
 #include "ns3/nr-radio-bearer-info.h"
+#include "ns3/nr-ue-mac.h"
 #include "ns3/nr-ue-net-device.h"
 #include "ns3/nr-ue-rrc.h"
 #include "ns3/object-map.h"
 #include "ns3/simple-net-device.h"
+#include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
 #include <sstream>
@@ -33,6 +35,24 @@ struct NrCell::Member
 
 namespace
 {
+
+/**
+ * 5G-LENA numbers its preambles from one counter for the whole process. Where that wraps, UEs get
+ * their RNTIs in another order, and so break ties differently in a later simulation.
+ */
+void RestartPreambles();
+
+/// The counter is private, and only an explicit instantiation may name it.
+template <uint8_t* counter>
+struct PreambleCounter
+{
+    friend void RestartPreambles()
+    {
+        *counter = 0;
+    }
+};
+
+template struct PreambleCounter<&NrUeMac::g_raPreambleId>;
 
 /// Marks the device of a UE that is in a slice.
 class Membership : public Object
@@ -168,6 +188,7 @@ NrCell::SetGnb(Ptr<NetDevice> device, PerDirection<uint8_t> parts)
     SetGrid(
         {{m_parts[DOWNLINK].rbs, m_parts[UPLINK].rbs}, slotLengths[DOWNLINK], tables[DOWNLINK], 1},
         shares);
+    Simulator::ScheduleDestroy(&RestartPreambles);
     m_gnb->GetRrc()->TraceConnectWithoutContext(
         "NewUeContext",
         MakeCallback(&NrCell::WatchBearers, Ptr<NrCell>(this)));
