@@ -33,7 +33,7 @@ class FrameFormatter
                     const std::vector<std::string>& names);
 
   private:
-    static constexpr int HASH_BITS = 12;
+    static constexpr int HASH_BITS = 10;
 
     /// A number and its text, which ends with a comma.
     struct Field

@@ -86,14 +86,14 @@ FindSavedType(const std::string& file)
 std::vector<Ptr<Agent>>
 CreateAgents(const Scenario& scenario, const std::string& load, const SearchProgress& progress)
 {
+    const auto files = load.empty() ? std::vector<std::string>() : FindCheckpoints(scenario, load);
     std::vector<Ptr<Agent>> agents;
     for (std::size_t cell = 0; cell < CountAgents(scenario); ++cell)
     {
         auto agent = agents.emplace_back(scenario.agent.Create<Agent>());
         agent->AssignStreams(GetStream(StreamUse::AGENT, static_cast<int64_t>(cell)));
-        if (!load.empty())
+        if (!files.empty())
         {
-            const auto files = FindCheckpoints(scenario, load);
             agent->Load(files[cell % files.size()]);
         }
         else if (auto best = DynamicCast<BestStaticAgent>(agent))

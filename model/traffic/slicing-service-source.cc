@@ -197,20 +197,21 @@ ServiceSource::Begin()
     }
 }
 
-void
-ServiceSource::RollBytes(Message& message)
+inline double
+ServiceSource::RollBytes()
 {
     if (m_size)
     {
-        message.bytes = std::max(0.0, std::round(m_size->Roll(m_step, m_dice)));
-        message.packetSize = m_segmentSize;
+        return std::max(0.0, std::round(m_size->Roll(m_step, m_dice)));
     }
-    else if (m_bytes)
+    if (m_bytes)
     {
         m_carry += std::max(0.0, m_bytes->Roll(m_step, m_dice));
-        message.bytes = std::floor(m_carry);
-        m_carry -= message.bytes;
+        const double bytes = std::floor(m_carry);
+        m_carry -= bytes;
+        return bytes;
     }
+    return m_packetSize;
 }
 
 double
@@ -230,10 +231,9 @@ ServiceSource::NextMessage()
     {
         return END;
     }
-    Message message{0, static_cast<double>(m_packetSize), m_packetSize};
-    RollBytes(message);
+    const double bytes = RollBytes();
     const double meanGap = m_gap ? std::max(0.0, m_gap->Roll(m_step, m_dice)) * 1e9
-                                 : m_fixedGap + m_gapPerByte * message.bytes;
+                                 : m_fixedGap + m_gapPerByte * bytes;
     auto rollGap = [&] {
         return m_arrivals == POISSON
                    ? meanGap * boost::random::exponential_distribution<>()(m_dice.random)
@@ -244,11 +244,10 @@ ServiceSource::NextMessage()
         m_clock = m_arrivals == POISSON ? rollGap() : std::floor(meanGap * m_dice.random.Uniform());
     }
     const double gap = rollGap();
-    message.time = m_arrivals == BETA ? m_clock + gap * RollBeta() : m_clock;
-    message.span = m_bytes ? gap : 0;
+    const double time = m_arrivals == BETA ? m_clock + gap * RollBeta() : m_clock;
     m_clock += gap;
     ++m_step;
-    return message;
+    return {time, bytes, m_size ? m_segmentSize : m_packetSize, m_bytes ? gap : 0};
 }
 
 TypeId

@@ -51,7 +51,7 @@ class ServiceSource : public MessageSource
 
     /// \return whether DataRate, and not Interval or Gap, says when messages come
     bool IsPaced() const;
-    void RollBytes(Message& message);
+    double RollBytes();
     double RollBeta();
 
     Dice m_dice;
