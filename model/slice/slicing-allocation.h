@@ -27,7 +27,8 @@ class Allocation
     /// \return the slice's request, as in `allocation[id][PROCESSING] = 0.5`
     Request& operator[](SliceId slice)
     {
-        return m_requests[slice];
+        // Slices mostly come in order of id.
+        return m_requests.try_emplace(m_requests.end(), slice)->second;
     }
 
     auto begin() const

@@ -11,28 +11,12 @@
 #include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace ns3::slicing
 {
 
 NS_OBJECT_ENSURE_REGISTERED(Controller);
-
-namespace
-{
-
-/// \return the place of an id among the active slices, or the place where it would go
-auto
-PlaceOf(std::vector<SliceState>& slices, SliceId id)
-{
-    return std::lower_bound(slices.begin(),
-                            slices.end(),
-                            id,
-                            [](const SliceState& s, SliceId wanted) { return s.id < wanted; });
-}
-
-} // namespace
 
 TypeId
 Controller::GetTypeId()
@@ -146,12 +130,6 @@ Controller::GetCell() const
     return m_cell;
 }
 
-uint32_t
-Controller::GetCellId() const
-{
-    return m_cellId;
-}
-
 const Capacity&
 Controller::GetCapacity() const
 {
@@ -177,89 +155,13 @@ Controller::AddSlice(Ptr<const Slice> slice)
     {
         Fail("give the controller its cell before its slices");
     }
-    if (m_members.size() == MAX_SLICES)
-    {
-        Fail("a cell takes at most ", MAX_SLICES, " slices");
-    }
-    slice->Validate();
-    for (const auto& member : m_members)
-    {
-        if (member.slice->name == slice->name)
-        {
-            Fail("two slices are named '", slice->name, "'");
-        }
-    }
-    auto id = static_cast<SliceId>(m_members.size());
-    m_cell->AddSlice(id, slice);
-    m_members.push_back({slice});
+    const SliceId id = Enrol(slice, *m_cell);
+    m_estimators.emplace_back();
     return id;
 }
 
 void
-Controller::CheckId(SliceId id) const
-{
-    if (id >= m_members.size())
-    {
-        Fail("cell ", m_cellId, " has no slice with id ", id);
-    }
-}
-
-void
-Controller::Arrive(SliceId id)
-{
-    CheckId(id);
-    m_members[id].wanted = true;
-}
-
-void
-Controller::Leave(SliceId id)
-{
-    CheckId(id);
-    m_members[id].wanted = false;
-}
-
-std::size_t
-Controller::GetNSlices() const
-{
-    return m_members.size();
-}
-
-Ptr<const Slice>
-Controller::GetSlice(SliceId id) const
-{
-    CheckId(id);
-    return m_members[id].slice;
-}
-
-SliceId
-Controller::FindSlice(const std::string& name) const
-{
-    for (SliceId id = 0; id < m_members.size(); ++id)
-    {
-        if (m_members[id].slice->name == name)
-        {
-            return id;
-        }
-    }
-    Fail("cell ", m_cellId, " has no slice named '", name, "'");
-}
-
-bool
-Controller::IsActive(SliceId id) const
-{
-    CheckId(id);
-    return m_members[id].active;
-}
-
-uint64_t
-Controller::GetRefusals(SliceId id) const
-{
-    CheckId(id);
-    return m_members[id].refusals;
-}
-
-void
-Controller::DescribeCell()
+Controller::DescribeCell(CellState& state)
 {
     if (!m_cell)
     {
@@ -273,24 +175,22 @@ Controller::DescribeCell()
     {
         m_reward = CreateObject<QuadraticReward>();
     }
-    m_state.capacity.processingTied = m_tieProcessing;
-    m_state.cell = m_cellId;
-    m_state.frame = m_frames;
-    m_state.frameStart = Simulator::Now();
-    m_state.rewardFunction = m_reward;
+    state.capacity.processingTied = m_tieProcessing;
+    state.cell = m_cellId;
+    state.frame = m_frames;
+    state.frameStart = Simulator::Now();
+    state.rewardFunction = m_reward;
 }
 
 void
 Controller::Validate()
 {
-    DescribeCell();
     CellState all = m_state;
-    all.slices.assign(m_members.size(), {});
-    for (SliceId id = 0; id < m_members.size(); ++id)
+    DescribeCell(all);
+    all.slices.clear();
+    for (SliceId id = 0; id < GetNSlices(); ++id)
     {
-        all.slices[id].id = id;
-        all.slices[id].slice = m_members[id].slice;
-        all.slices[id].report.delayBound = m_cell->GetDelayBound(*m_members[id].slice);
+        all.slices.push_back(GetFirstState(id, all.capacity, *m_cell));
     }
     if (m_agent && !all.slices.empty())
     {
@@ -329,67 +229,13 @@ Controller::Flush()
 const CellState&
 Controller::Prepare()
 {
-    if (m_phase != ENDED)
+    if (m_phase == ENDED)
     {
-        return m_state;
+        DescribeCell(m_state);
+        UpdateActive(m_state, *m_cell);
+        m_phase = PREPARED;
     }
-    DescribeCell();
-
-    auto isDue = [now = m_state.frameStart](const Member& m) {
-        return m.wanted && m.slice->start <= now && (m.slice->stop.IsZero() || now < m.slice->stop);
-    };
-    // Departures come first, since they make room.
-    for (SliceId id = 0; id < m_members.size(); ++id)
-    {
-        if (m_members[id].active && !isDue(m_members[id]))
-        {
-            m_members[id].active = false;
-            m_state.slices.erase(PlaceOf(m_state.slices, id));
-            m_leftTrace(id, m_members[id].slice);
-        }
-    }
-    for (SliceId id = 0; id < m_members.size(); ++id)
-    {
-        if (!m_members[id].active && isDue(m_members[id]))
-        {
-            Admit(id);
-        }
-    }
-    m_phase = PREPARED;
     return m_state;
-}
-
-void
-Controller::Admit(SliceId id)
-{
-    auto slice = m_members[id].slice;
-    uint32_t minimums = slice->minRb;
-    for (const auto& s : m_state.slices)
-    {
-        minimums += s.slice->minRb;
-    }
-    if (minimums > m_state.capacity.NarrowestBand() ||
-        (m_admission && !m_admission->Admit(*slice, m_state)))
-    {
-        m_members[id].wanted = false;
-        ++m_members[id].refusals;
-        m_refusedTrace(id, slice);
-        return;
-    }
-
-    SliceState state;
-    state.id = id;
-    state.slice = slice;
-    state.report.delayBound = m_cell->GetDelayBound(*slice);
-    for (auto direction : DIRECTIONS)
-    {
-        state.report.link[direction].estimatedRb =
-            std::min(slice->minRb, m_state.capacity.rb[direction]);
-    }
-    m_state.slices.insert(PlaceOf(m_state.slices, id), state);
-    m_members[id].active = true;
-    m_members[id].estimators = {};
-    m_admittedTrace(id, slice);
 }
 
 void
@@ -425,45 +271,14 @@ Controller::BeginFrame(const Allocation& allocation)
 void
 Controller::Apply(const Allocation& allocation, bool fromAgent)
 {
-    auto refuse = [&](const auto&... cause) {
-        Fail(fromAgent ? "agent " + m_agent->GetName() : "the caller",
-             ", in frame ",
-             m_state.frame,
-             " of cell ",
-             m_cellId,
-             ", ",
-             cause...);
-    };
-
-    for (auto& s : m_state.slices)
+    try
     {
-        s.asked = {};
+        TakeRequests(allocation, m_state);
     }
-    for (const auto& [id, request] : allocation)
+    catch (const Error& error)
     {
-        auto s = PlaceOf(m_state.slices, id);
-        if (s == m_state.slices.end() || s->id != id)
-        {
-            refuse("allocated to slice id ", id, ", which is not active");
-        }
-        for (auto resource : RESOURCES)
-        {
-            if (!std::isfinite(request[resource].value_or(0)))
-            {
-                refuse("asked for ",
-                       *request[resource],
-                       " ",
-                       RESOURCE_NAMES[resource],
-                       " for slice '",
-                       s->slice->name,
-                       "', which is not a finite number");
-            }
-        }
-        s->asked = request;
-        if (m_state.capacity.processingTied)
-        {
-            s->asked[PROCESSING].reset();
-        }
+        const std::string author = fromAgent ? "agent " + m_agent->GetName() : "the caller";
+        Fail(author, ", in frame ", m_state.frame, " of cell ", m_cellId, ", ", error.what());
     }
     MakeFeasible(m_state.capacity, m_state.slices);
 
@@ -488,11 +303,14 @@ Controller::EndFrame()
     ++m_frames;
     for (auto& s : m_state.slices)
     {
-        ++s.age;
+        if (s.age++ == 0)
+        {
+            m_estimators[s.id] = {};
+        }
         for (auto direction : DIRECTIONS)
         {
             auto& link = s.report.link[direction];
-            link.estimatedRb = m_members[s.id].estimators[direction].Update(link.demandRb, m_theta);
+            link.estimatedRb = m_estimators[s.id][direction].Update(link.demandRb, m_theta);
         }
         m_reportTrace(m_state, s);
         s.reward = m_reward->Evaluate(*s.slice, m_state.capacity, s.quota, s.report);

@@ -2,6 +2,8 @@
 
 #include "slicing-feasibility.h"
 
+#include "ns3/slicing-error.h"
+
 #include <boost/container/small_vector.hpp>
 
 #include <algorithm>
@@ -36,7 +38,7 @@ DivideRbs(const Capacity& capacity, Direction direction, std::vector<SliceState>
 
     const double scale = extras > spare ? spare / extras : 1;
     double left = std::min(spare, std::round(extras));
-    boost::container::small_vector<std::pair<double, std::size_t>, 16> remainders;
+    boost::container::small_vector<std::pair<double, std::size_t>, 64> remainders;
     for (std::size_t i = 0; i < slices.size(); ++i)
     {
         double& amount = slices[i].quota.amount[direction];
@@ -47,10 +49,11 @@ DivideRbs(const Capacity& capacity, Direction direction, std::vector<SliceState>
     }
     if (left > 0)
     {
-        std::sort(remainders.begin(), remainders.end());
-        for (std::size_t k = 0; k < static_cast<std::size_t>(left); ++k)
+        const auto last = remainders.begin() + static_cast<std::ptrdiff_t>(left);
+        std::nth_element(remainders.begin(), last, remainders.end());
+        for (auto remainder = remainders.begin(); remainder != last; ++remainder)
         {
-            ++slices[remainders[k].second].quota.amount[direction];
+            ++slices[remainder->second].quota.amount[direction];
         }
     }
 }
@@ -98,6 +101,44 @@ DivideShare(const Capacity& capacity, Resource resource, std::vector<SliceState>
 }
 
 } // namespace
+
+void
+TakeRequests(const Allocation& allocation, CellState& state)
+{
+    // Both are in order of id.
+    auto next = allocation.begin();
+    for (auto& s : state.slices)
+    {
+        if (next == allocation.end() || next->first != s.id)
+        {
+            s.asked = {};
+            continue;
+        }
+        const Request& request = (next++)->second;
+        for (auto resource : RESOURCES)
+        {
+            if (!std::isfinite(request[resource].value_or(0)))
+            {
+                Fail("asked for ",
+                     *request[resource],
+                     " ",
+                     RESOURCE_NAMES[resource],
+                     " for slice '",
+                     s.slice->name,
+                     "', which is not a finite number");
+            }
+        }
+        s.asked = request;
+        if (state.capacity.processingTied)
+        {
+            s.asked[PROCESSING].reset();
+        }
+    }
+    if (next != allocation.end())
+    {
+        Fail("allocated to slice id ", next->first, ", which is not active");
+    }
+}
 
 void
 MakeFeasible(const Capacity& capacity, std::vector<SliceState>& slices)

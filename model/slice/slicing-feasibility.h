@@ -8,6 +8,9 @@
 namespace ns3::slicing
 {
 
+/// Sets each slice's `asked`. A request that is not finite, or is for an absent slice, is an Error.
+void TakeRequests(const Allocation& allocation, CellState& state);
+
 /**
  * Turns each slice's `asked` into a `quota` that the cell can honour.
  *

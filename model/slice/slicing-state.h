@@ -18,8 +18,7 @@ struct SliceState
 {
     SliceId id{0};
     Ptr<const Slice> slice;
-    uint64_t age{0}; //!< frames ended since its admission; at 0 the fields below are blank but for
-                     //!< the estimate
+    uint64_t age{0}; //!< frames since its admission; at 0 the rest is blank, but for the estimate
     Request asked;
     Quota quota;
     SliceReport report;
@@ -30,8 +29,7 @@ struct SliceState
 struct CellState
 {
     uint32_t cell{0};
-    uint64_t frame{
-        0}; //!< the frame to be decided or, once it has ended, the frame reported; from 0
+    uint64_t frame{0}; //!< from 0: that to be decided or, once it has ended, that reported
     Time frameStart;
     Time frameDuration;
     Capacity capacity;
@@ -39,6 +37,17 @@ struct CellState
 
     /// For yardsticks that are defined to know the reward's formula. Learners leave it alone.
     Ptr<const RewardFunction> rewardFunction;
+
+    /// \return MinRb summed over the slices
+    uint32_t SumOfMinimums() const
+    {
+        uint32_t sum = 0;
+        for (const auto& slice : slices)
+        {
+            sum += slice.slice->minRb;
+        }
+        return sum;
+    }
 
     /// \return the reward summed over the slices
     double TotalReward() const

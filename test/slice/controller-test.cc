@@ -195,6 +195,15 @@ TEST_F(Control, ACallerMayDriveItAndTryAgain)
     EXPECT_THAT(m_agent->log, testing::IsEmpty());
 }
 
+TEST_F(Control, ValidatingInMidFrameLeavesTheFrameAlone)
+{
+    Add("a");
+    Simulator::Schedule(MilliSeconds(15), &Controller::Validate, m_controller);
+    Run(3);
+    ASSERT_EQ(m_agent->observed.size(), 3U);
+    EXPECT_EQ(m_agent->observed[1].frameStart, MilliSeconds(10));
+}
+
 TEST_F(Control, SlicesComeAndGoBetweenFramesAndADepartureMakesRoom)
 {
     Add("a", {{"Start", "25ms"}, {"MinRb", "30"}});
