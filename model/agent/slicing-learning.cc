@@ -21,6 +21,30 @@ constexpr std::size_t MAX_LAYERS = 16;
 
 void (*g_guard)() = nullptr;
 
+/// Lets an Archive take a block for a string, without a copy. The string cannot change its size.
+struct FixedBytes
+{
+    char* data() const
+    {
+        return static_cast<char*>(block.data);
+    }
+
+    std::size_t size() const
+    {
+        return block.bytes;
+    }
+
+    void resize(std::size_t bytes) const
+    {
+        if (bytes != block.bytes)
+        {
+            Fail("its network or memory has other sizes");
+        }
+    }
+
+    learn::Block block;
+};
+
 std::filesystem::path
 LibraryFile()
 {
@@ -91,13 +115,8 @@ SerializeState(Archive& archive, learn::Stateful& object)
 {
     for (const auto& block : object.GetState())
     {
-        std::string bytes(static_cast<const char*>(block.data), block.bytes);
+        FixedBytes bytes{block};
         archive(bytes);
-        if (bytes.size() != block.bytes)
-        {
-            Fail("its network or memory has other sizes");
-        }
-        bytes.copy(static_cast<char*>(block.data), block.bytes);
     }
 }
 

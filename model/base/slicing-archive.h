@@ -127,11 +127,22 @@ class Archive
     template <typename Map, typename Value = typename Map::mapped_type>
     void Transfer(Map& map, int)
     {
-        std::vector<std::pair<typename Map::key_type, Value>> entries(map.begin(), map.end());
-        (*this)(entries);
+        const std::size_t size = TransferSize(map.size());
         if (m_loading)
         {
-            map = Map(std::move_iterator(entries.begin()), std::move_iterator(entries.end()));
+            map.clear();
+            for (std::size_t i = 0; i < size; ++i)
+            {
+                typename Map::key_type key{};
+                (*this)(key);
+                (*this)(map.try_emplace(map.end(), std::move(key))->second);
+            }
+            return;
+        }
+        for (auto& [fixed, value] : map)
+        {
+            auto key = fixed;
+            (*this)(key, value);
         }
     }
 

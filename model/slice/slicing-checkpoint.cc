@@ -72,9 +72,15 @@ ReadCheckpoint(const std::string& file)
              ", and this release reads version ",
              FORMAT_VERSION);
     }
-    std::ostringstream rest;
-    rest << in.rdbuf();
-    std::string content = rest.str();
+    // A pipe has no size, and then the text grows as it is read.
+    std::error_code sizeless;
+    const auto size = std::filesystem::file_size(file, sizeless);
+    std::string content;
+    content.reserve(sizeless ? 0 : size);
+    for (std::array<char, 1 << 16> part; in.read(part.data(), part.size()).gcount() > 0;)
+    {
+        content.append(part.data(), in.gcount());
+    }
     if (Checksum(content) != checksum)
     {
         Fail("it is damaged or cut short (wrong checksum)");
