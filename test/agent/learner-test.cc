@@ -181,6 +181,13 @@ TEST(QLearningAgent, UpdatesAsWorkedOutByHand)
     EXPECT_THAT(epsilons, testing::Pointwise(testing::DoubleNear(1e-12), {1e-4, 2e-4, 3e-4}));
 }
 
+TEST(QLearningAgent, RefusesMinimumsThatTheUplinkCannotHold)
+{
+    CellState state = FrameRun(nullptr, ThesisLaws(1)).controller->Prepare();
+    state.capacity.rb[UPLINK] = 20;
+    EXPECT_THAT([&] { MakeAgent("QLearning")->Validate(state); }, FailsWith("24 RBs of 20"));
+}
+
 TEST(DqnAgent, StopsWhenItDiverges)
 {
     SKIP_WITHOUT_TORCH();

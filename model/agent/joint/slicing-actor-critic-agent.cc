@@ -88,6 +88,14 @@ ActorCriticAgent::Update(const learn::Transition& transition)
     return m_learner->Learn(transition, {m_discount, m_actorRate, m_criticRate});
 }
 
+std::vector<std::string>
+ActorCriticAgent::GetShapingAttributes() const
+{
+    auto names = JointAgent::GetShapingAttributes();
+    names.insert(names.end(), {"ActorLayers", "CriticLayers", "History"});
+    return names;
+}
+
 void
 ActorCriticAgent::Serialize(Archive& archive)
 {

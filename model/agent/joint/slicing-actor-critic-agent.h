@@ -22,6 +22,7 @@ class ActorCriticAgent : public JointAgent
     uint32_t Act(const CellState& cell, const float* state) override;
     double Update(const learn::Transition& transition) override;
     void Serialize(Archive& archive) override;
+    std::vector<std::string> GetShapingAttributes() const override;
 
     std::string m_actorLayers;
     std::string m_criticLayers;

@@ -106,6 +106,14 @@ DqnAgent::Update(const learn::Transition& transition)
     return m_learner->Learn(transition, {m_discount, m_learningRate, m_targetPeriod});
 }
 
+std::vector<std::string>
+DqnAgent::GetShapingAttributes() const
+{
+    auto names = EpsilonGreedyAgent::GetShapingAttributes();
+    names.insert(names.end(), {"Network", "Layers", "History", "MemorySize", "BatchSize"});
+    return names;
+}
+
 void
 DqnAgent::Serialize(Archive& archive)
 {

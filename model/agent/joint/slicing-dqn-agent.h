@@ -30,6 +30,7 @@ class DqnAgent : public EpsilonGreedyAgent
     uint32_t Best(const float* state) override;
     double Update(const learn::Transition& transition) override;
     void Serialize(Archive& archive) override;
+    std::vector<std::string> GetShapingAttributes() const override;
 
     NetworkKind m_network{};
     std::string m_layers;

@@ -58,46 +58,6 @@ JointAgent::GetTypeId()
     return tid;
 }
 
-JointAgent::Layout::Layout(const CellState& state)
-    : band(state.capacity.rb[DOWNLINK]),
-      directions(state.capacity.rb[UPLINK] > 0 ? 2 : 1)
-{
-    for (const auto& s : state.slices)
-    {
-        slices.emplace_back(s.slice->name, s.slice->minRb);
-    }
-}
-
-bool
-JointAgent::Layout::Fits(const CellState& state) const
-{
-    return band == state.capacity.rb[DOWNLINK] &&
-           std::equal(slices.begin(),
-                      slices.end(),
-                      state.slices.begin(),
-                      state.slices.end(),
-                      [](const auto& known, const SliceState& s) {
-                          return known.first == s.slice->name && known.second == s.slice->minRb;
-                      });
-}
-
-std::string
-JointAgent::Layout::Describe() const
-{
-    std::string text = std::to_string(band) + " RBs with slices";
-    for (const auto& [name, minimum] : slices)
-    {
-        text += " '" + name + "' (MinRb " + std::to_string(minimum) + ")";
-    }
-    return text;
-}
-
-void
-JointAgent::Layout::Serialize(Archive& archive)
-{
-    archive(band, directions, slices);
-}
-
 double
 JointAgent::Episode::Drain(const CellState& state)
 {
@@ -126,51 +86,20 @@ JointAgent::Episode::Serialize(Archive& archive)
 void
 JointAgent::Validate(const CellState& state)
 {
-    const Slice& first = *state.slices.at(0).slice;
-    uint32_t minimums = 0;
-    for (const auto& s : state.slices)
-    {
-        minimums += s.slice->minRb;
-        if (s.slice->start != first.start || s.slice->stop != first.stop)
-        {
-            Fail(Describe(),
-                 " needs a fixed set of slices, but '",
-                 first.name,
-                 "' and '",
-                 s.slice->name,
-                 "' differ in Start or Stop. The factored agent takes slices that come and go");
-        }
-    }
-    if (minimums > state.capacity.rb[DOWNLINK])
-    {
-        Fail(Describe(),
-             " needs all slices admitted, but their minimums sum to ",
-             minimums,
-             " RBs of ",
-             state.capacity.rb[DOWNLINK]);
-    }
+    Refuse(JointLayout::FindObstacle(state));
     if (m_layout.band > 0)
     {
-        CheckFit(state);
+        Refuse(m_layout.FindMisfit(state));
     }
     ActionTable listable(state, m_actionStep);
 }
 
 void
-JointAgent::CheckFit(const CellState& state) const
+JointAgent::Refuse(const std::string& cause) const
 {
-    if (!m_layout.Fits(state))
+    if (!cause.empty())
     {
-        Fail(Describe(),
-             " is made for ",
-             m_layout.Describe(),
-             ", but in frame ",
-             state.frame,
-             " cell ",
-             state.cell,
-             " has ",
-             Layout(state).Describe(),
-             ". The factored agent takes any slices, also ones that come and go");
+        Fail(Describe(), " ", cause);
     }
 }
 
@@ -187,13 +116,13 @@ JointAgent::Decide(const CellState& state)
     if (m_layout.band == 0)
     {
         Validate(state);
-        m_actions = ActionTable(state, m_actionStep).GetSize();
-        m_layout = Layout(state);
+        m_actions = m_table.emplace(state, m_actionStep).GetSize();
+        m_layout = JointLayout(state);
         m_centred =
             m_centring == ALWAYS || (m_centring == WITH_PACKETS && state.capacity.hasPackets);
         Build(GetNFeatures());
     }
-    CheckFit(state);
+    Refuse(m_layout.FindMisfit(state));
     if (!m_table)
     {
         m_table.emplace(state, m_actionStep);
@@ -225,7 +154,7 @@ JointAgent::Observe(const CellState& state)
     {
         return;
     }
-    CheckFit(state);
+    Refuse(m_layout.FindMisfit(state));
     m_before = episode.history;
     Remember(state, episode.history);
     const double drained = episode.Drain(state);
@@ -313,16 +242,7 @@ JointAgent::Serialize(Archive& archive)
 std::vector<std::string>
 JointAgent::GetShapingAttributes() const
 {
-    return {"ActionStep",
-            "CentreRewards",
-            "StateStep",
-            "History",
-            "Network",
-            "Layers",
-            "ActorLayers",
-            "CriticLayers",
-            "MemorySize",
-            "BatchSize"};
+    return {"ActionStep", "CentreRewards"};
 }
 
 } // namespace ns3::slicing

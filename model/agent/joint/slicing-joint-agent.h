@@ -3,6 +3,8 @@
 #ifndef SLICING_JOINT_AGENT_H
 #define SLICING_JOINT_AGENT_H
 
+#include "slicing-joint-layout.h"
+
 #include "ns3/slicing-action-table.h"
 #include "ns3/slicing-agent.h"
 #include "ns3/slicing-learn.h"
@@ -42,36 +44,20 @@ class JointAgent : public Agent
         return m_actions;
     }
 
-    /// Subclasses call this first.
+    /// Subclasses call these first.
     void Serialize(Archive& archive) override;
     std::vector<std::string> GetShapingAttributes() const override;
 
-    /// \return the demand over an equal share of the band, less 1, the demand being at most the
-    /// band
+    /// \return the demand, cut off at the band, over an equal share of the band, less 1
     virtual float Feature(double demandRb, uint32_t band, std::size_t slices) const;
 
     /// \return whether a state holds the backlogs too, where there are queues
     virtual bool SeesBacklog() const;
 
   private:
-    /// What the actions and states mean.
-    struct Layout
-    {
-        Layout() = default;
-        explicit Layout(const CellState& state);
-        bool Fits(const CellState& state) const;
-        std::string Describe() const;
-        void Serialize(Archive& archive);
-
-        uint32_t band{0}; //!< 0 until the first frame
-        uint32_t directions{0};
-        std::vector<std::pair<std::string, uint32_t>> slices; //!< name and minimum
-    };
-
     struct Episode
     {
-        /// Notes the new backlog. \return the RBs that left the queues in the frame, served or
-        /// dropped
+        /// Notes the new backlog. \return the RBs that left the queues, served or dropped
         double Drain(const CellState& state);
         void Serialize(Archive& archive);
 
@@ -90,7 +76,8 @@ class JointAgent : public Agent
     /// \return the squared TD error
     virtual double Update(const learn::Transition& transition) = 0;
 
-    void CheckFit(const CellState& state) const;
+    /// Throws an Error that names the agent, unless the cause is empty.
+    void Refuse(const std::string& cause) const;
     uint32_t GetNFeatures() const;
     void Remember(const CellState& state, std::vector<float>& history) const;
     [[noreturn]] void Diverged(const CellState& state, const std::string& sign) const;
@@ -98,7 +85,7 @@ class JointAgent : public Agent
     uint32_t m_actionStep{};
     Centring m_centring{};
     bool m_centred{false};
-    Layout m_layout;
+    JointLayout m_layout;
     uint32_t m_actions{0};
     std::optional<ActionTable> m_table;
     std::map<uint32_t, Episode> m_episodes; //!< by cell

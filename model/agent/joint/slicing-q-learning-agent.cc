@@ -72,7 +72,7 @@ QLearningAgent::Build(uint32_t features)
     m_rows.clear();
 }
 
-const std::vector<uint16_t>&
+const QLearningAgent::Key&
 QLearningAgent::KeyOf(const float* state)
 {
     std::copy_n(state, m_key.size(), m_key.begin());
@@ -136,6 +136,14 @@ QLearningAgent::Update(const learn::Transition& transition)
         row.values.erase(value);
     }
     return error * error;
+}
+
+std::vector<std::string>
+QLearningAgent::GetShapingAttributes() const
+{
+    auto names = EpsilonGreedyAgent::GetShapingAttributes();
+    names.emplace_back("StateStep");
+    return names;
 }
 
 void

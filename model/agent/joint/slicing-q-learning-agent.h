@@ -8,14 +8,16 @@
 namespace ns3::slicing
 {
 
-/// Tabular Q-learning on the last frame's demands. Values start at 0, and only the others are
-/// stored.
+/// Tabular Q-learning on the last frame's demands. Only values that are not 0 are stored.
 class QLearningAgent : public EpsilonGreedyAgent
 {
   public:
     static TypeId GetTypeId();
 
   private:
+    /// A short string lies within its node of the map, which halves the cache misses of a search.
+    using Key = std::u16string;
+
     /// The values of one state that are not 0, by rising action.
     struct Row
     {
@@ -33,13 +35,14 @@ class QLearningAgent : public EpsilonGreedyAgent
     uint32_t Best(const float* state) override;
     double Update(const learn::Transition& transition) override;
     void Serialize(Archive& archive) override;
+    std::vector<std::string> GetShapingAttributes() const override;
 
-    const std::vector<uint16_t>& KeyOf(const float* state);
+    const Key& KeyOf(const float* state);
     const Row& Find(const float* state);
 
     uint32_t m_stateStep{};
-    std::vector<uint16_t> m_key;
-    std::map<std::vector<uint16_t>, Row> m_rows;
+    Key m_key;
+    std::map<Key, Row> m_rows;
 };
 
 } // namespace ns3::slicing
