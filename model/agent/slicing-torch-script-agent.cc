@@ -63,18 +63,19 @@ TorchScriptAgent::Open() const
 void
 TorchScriptAgent::Validate(const CellState& state)
 {
-    // The trial has a copy of its own, since a policy may keep state.
+    // A policy may keep state, so the trial has a copy of its own, as each cell has.
     Run(*Open(), state);
 }
 
 Allocation
 TorchScriptAgent::Decide(const CellState& state)
 {
-    if (!m_script || state.frame == 0)
+    auto& script = m_scripts[state.cell];
+    if (!script || state.frame == 0)
     {
-        m_script = Open();
+        script = Open();
     }
-    return Run(*m_script, state);
+    return Run(*script, state);
 }
 
 Allocation

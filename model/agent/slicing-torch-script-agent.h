@@ -32,7 +32,7 @@ class TorchScriptAgent : public Agent
     uint32_t m_maxSlices{};
     uint32_t m_actionStep{};
     uint32_t m_slicesSeen{0};
-    std::unique_ptr<learn::Script> m_script;
+    std::map<uint32_t, std::unique_ptr<learn::Script>> m_scripts; //!< by cell
     std::vector<float> m_observation;
     std::map<std::pair<uint32_t, std::size_t>, ActionTable> m_tables; //!< by spare RBs and slices
 };

@@ -3,6 +3,7 @@
 #include "agent-fixture.h"
 
 #include "ns3/slicing-observation.h"
+#include "ns3/slicing-plain-network.h"
 
 #include <torch/csrc/jit/api/module.h>
 #include <torch/optim/adam.h>
@@ -99,29 +100,35 @@ Draw(Random& random, int64_t rows, int64_t columns)
     return values;
 }
 
+void
+ExpectAgreement(const learn::Shape& shape, std::unique_ptr<learn::Network> network)
+{
+    Reference reference(shape, *network, RATE);
+    Random random(2);
+    for (uint32_t rows : {7, 1, 40, 2, 7})
+    {
+        Tensor x = Draw(random, rows, shape.inputs);
+        Tensor slopes = Draw(random, rows, shape.outputs);
+        Tensor expected = reference.Forward(x, reference.flat);
+        const float* outputs = network->Forward(x.data_ptr<float>(), rows);
+        for (int64_t i = 0; i < expected.numel(); ++i)
+        {
+            ASSERT_NEAR(outputs[i], expected.data_ptr<float>()[i], ROUNDING);
+        }
+        network->Backward(slopes.data_ptr<float>());
+        network->Step(RATE);
+        reference.Step((expected * slopes).sum());
+        ASSERT_LT(reference.DistanceTo(*network), ROUNDING);
+    }
+}
+
 TEST(Autograd, AgreesWithNetworksOnBatchesOfAnySize)
 {
     for (const learn::Shape& shape :
          {learn::Shape{12, {20, 17}, 5}, {12, {9, 17}, 5, 4}, {12, {9}, 1, 3}, {1, {}, 1}})
     {
-        auto network = GetLearnLibrary().MakeNetwork(shape, 1);
-        Reference reference(shape, *network, RATE);
-        Random random(2);
-        for (uint32_t rows : {7, 1, 40, 2, 7})
-        {
-            Tensor x = Draw(random, rows, shape.inputs);
-            Tensor slopes = Draw(random, rows, shape.outputs);
-            Tensor expected = reference.Forward(x, reference.flat);
-            const float* outputs = network->Forward(x.data_ptr<float>(), rows);
-            for (int64_t i = 0; i < expected.numel(); ++i)
-            {
-                ASSERT_NEAR(outputs[i], expected.data_ptr<float>()[i], ROUNDING);
-            }
-            network->Backward(slopes.data_ptr<float>());
-            network->Step(RATE);
-            reference.Step((expected * slopes).sum());
-            ASSERT_LT(reference.DistanceTo(*network), ROUNDING);
-        }
+        ExpectAgreement(shape, GetLearnLibrary().MakeNetwork(shape, 1));
+        ExpectAgreement(shape, learn::MakePlainNetwork(shape, 1));
     }
 }
 
@@ -241,6 +248,25 @@ TEST_F(TorchScript, TakesShares)
 TEST_F(TorchScript, TakesAJointActionFromATuple)
 {
     EXPECT_EQ(RunOf("torch.tensor([968]), x").Step(), Rbs({38, 1, 1}));
+}
+
+TEST_F(TorchScript, KeepsTheStateOfEachCellApart)
+{
+    torch::jit::Module policy("policy");
+    policy.register_attribute("calls", c10::IntType::get(), 0);
+    policy.define("def forward(self, x):\n"
+                  "    self.calls += 1\n"
+                  "    return torch.tensor([self.calls / 40])\n");
+    policy.save(m_scratch.file);
+    auto agent = MakeAgent("TorchScript", {{"File", m_scratch.file}});
+    std::array runs{FrameRun(agent, ConstantLaws({1}), 40, 1),
+                    FrameRun(agent, ConstantLaws({1}), 40, 1)};
+    runs[1].controller->SetAttribute("CellId", StringValue("1"));
+    for (uint32_t calls = 1; calls <= 4; ++calls)
+    {
+        EXPECT_EQ(runs[0].Step(), Rbs{calls});
+        EXPECT_EQ(runs[1].Step(), Rbs{calls});
+    }
 }
 
 TEST_F(TorchScript, NamesWhatIsWrongBeforeTheRun)
