@@ -173,15 +173,15 @@ FactoredAgent::Observe(const CellState& state)
     }
     for (const auto& s : state.slices)
     {
-        auto& links = m_parts->links[{state.cell, s.id}];
-        if (!std::exchange(links[DOWNLINK].planned, false))
+        const auto entry = m_parts->links.find({state.cell, s.id});
+        if (entry == m_parts->links.end() || !std::exchange(entry->second[DOWNLINK].planned, false))
         {
             continue; // The agent was loaded, or took over, in mid-frame.
         }
         PerDirection<Served> served{};
         for (auto direction : DIRECTIONS)
         {
-            Link& link = links[direction];
+            Link& link = entry->second[direction];
             served[direction] = link.Observe(state, s, direction, idle[direction]);
             if (IsLearning() && !link.dormant)
             {

@@ -4,6 +4,7 @@
 #include "scenario-fixture.h"
 
 #include "ns3/pointer.h"
+#include "ns3/slicing-feasibility.h"
 
 namespace ns3::slicing
 {
@@ -298,6 +299,32 @@ TEST(Factored, TakesOverInMidFrame)
     run.controller->SetAgent(MakeAgent("Factored"));
     run.controller->EndFrame();
     EXPECT_THAT(run.Steps(100).back(), ElementsAre(testing::Ge(10), testing::Ge(25)));
+}
+
+TEST(Factored, TakesReportsThatCountNoBytes)
+{
+    // A caller's own cell, with queues: it tells of RBs alone.
+    FrameRun run(nullptr, ConstantLaws({5, 12}), 40, 1);
+    CellState state = run.controller->Prepare();
+    state.capacity.hasPackets = true;
+    auto agent = MakeAgent("Factored");
+    for (; state.frame < 500; ++state.frame)
+    {
+        TakeRequests(agent->Decide(state), state);
+        MakeFeasible(state.capacity, state.slices);
+        for (auto& s : state.slices)
+        {
+            LinkReport& link = s.report.link[DOWNLINK];
+            const double waiting = link.backlogRb + (link.demandRb = s.slice->demand->Draw(0));
+            link.usedRb = std::min(waiting, s.quota.amount[DOWNLINK_RB]);
+            link.backlogRb = waiting - link.usedRb;
+            s.reward = {link.usedRb, 0, 0, 0.5 * s.quota.amount[DOWNLINK_RB]};
+            ++s.age;
+        }
+        agent->Observe(state);
+    }
+    EXPECT_NEAR(state.slices[0].quota.Rb(DOWNLINK), 5, 1);
+    EXPECT_NEAR(state.slices[1].quota.Rb(DOWNLINK), 12, 1);
 }
 
 TEST(Factored, CopesWithExtremeCells)

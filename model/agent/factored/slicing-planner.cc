@@ -238,6 +238,10 @@ Planner::HandOut(const CellState& state,
                  Resource resource,
                  Allocation& allocation) const
 {
+    if (!allocation.begin()->second[resource])
+    {
+        return;
+    }
     auto weight = [resource](const Member& member) {
         const bool free = member.tariff->prices[resource] < FREE * member.tariff->scale;
         const bool takes =
@@ -250,7 +254,7 @@ Planner::HandOut(const CellState& state,
     {
         weights += weight(member);
     }
-    if (weights == 0 || !allocation.begin()->second[resource])
+    if (weights == 0)
     {
         return;
     }

@@ -140,7 +140,8 @@ QueueModel::Add(const CellState& state,
         m_bytes.Add(real(link.offeredBytes), SPAN);
         m_packets.Add(real(link.offeredPackets), SPAN);
     }
-    if (link.usedRb > 0)
+    // Reports that count no bytes say nothing of what an RB carries.
+    if (link.usedRb > 0 && (m_bytes.value > 0 || link.servedBytes > 0))
     {
         m_served.Add(real(link.servedBytes) / GetBytesPerWork(), SPAN);
         m_used.Add(link.usedRb, SPAN);

@@ -113,8 +113,9 @@ RewardFit::Solve(Own& own) const
     start.head<FIRST_FLAG>() /= 1 + std::pow(m_sharedSquaredError / tolerated, 2);
     // The noisier the rewards, the more a slice keeps to its start.
     const double ridge = std::clamp(100 * m_squaredError / unit, POSSIBLE, UNLIKELY);
-    own.weights =
-        start + (own.gram + ridge * Square::Identity()).llt().solve(own.moments - own.gram * start);
+    Square sum = own.gram;
+    sum.diagonal().array() += ridge;
+    own.weights = start + sum.llt().solve(own.moments - own.gram * start);
 }
 
 void
