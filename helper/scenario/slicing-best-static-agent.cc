@@ -3,13 +3,11 @@
 #include "slicing-best-static-agent.h"
 
 #include "slicing-simulation.h"
-#include "slicing-split-search.h"
 
 #include "ns3/slicing-static-agent.h"
 #include "ns3/uinteger.h"
 
 #include <cmath>
-#include <numeric>
 
 namespace ns3::slicing
 {
@@ -118,9 +116,6 @@ BestStaticAgent::Search(const Scenario& scenario, const SearchProgress& progress
             }
         });
     };
-    auto adopt = [this](const Split& split) {
-        std::tie(m_downlink, m_uplink) = std::tuple_cat(split);
-    };
 
     const Replay first = replay(CreateObject<StaticAgent>());
     std::vector<Split> starts{Scale(first.quotas, first.frames, 1)};
@@ -128,20 +123,21 @@ BestStaticAgent::Search(const Scenario& scenario, const SearchProgress& progress
     {
         starts.push_back(Scale(first.demands, first.frames, headroom));
     }
-    adopt(SplitSearch(first.bounds, [&](const Split& split) {
-              adopt(split);
-              return replay(this).rewards;
-          }).Find(starts));
+    SplitSearch search(first.bounds, [&](const Split& split) {
+        m_split = split;
+        return replay(this).rewards;
+    });
+    m_split = search.Find(starts);
 }
 
 void
 BestStaticAgent::Validate(const CellState& state)
 {
-    if (m_downlink.size() != state.slices.size() || m_uplink.size() != state.slices.size())
+    if (m_split[DOWNLINK].size() != state.slices.size())
     {
         Fail(Describe(),
              " has a split for ",
-             m_downlink.size(),
+             m_split[DOWNLINK].size(),
              " slices, but the cell has ",
              state.slices.size(),
              "; search on this scenario");
@@ -154,8 +150,8 @@ BestStaticAgent::Decide(const CellState& state)
     Allocation allocation;
     for (const auto& s : state.slices)
     {
-        allocation[s.id][DOWNLINK_RB] = m_downlink.at(s.id);
-        allocation[s.id][UPLINK_RB] = m_uplink.at(s.id);
+        allocation[s.id][DOWNLINK_RB] = m_split[DOWNLINK].at(s.id);
+        allocation[s.id][UPLINK_RB] = m_split[UPLINK].at(s.id);
     }
     return allocation;
 }
@@ -163,7 +159,7 @@ BestStaticAgent::Decide(const CellState& state)
 void
 BestStaticAgent::Serialize(Archive& archive)
 {
-    archive(m_downlink, m_uplink);
+    archive(m_split);
 }
 
 } // namespace ns3::slicing

@@ -4,6 +4,7 @@
 #define SLICING_BEST_STATIC_AGENT_H
 
 #include "slicing-scenario.h"
+#include "slicing-split-search.h"
 
 #include "ns3/slicing-agent.h"
 
@@ -32,8 +33,7 @@ class BestStaticAgent : public Agent
 
   private:
     uint64_t m_searchFrames{};
-    std::vector<int> m_downlink; //!< RBs by slice id
-    std::vector<int> m_uplink;
+    Split m_split;
 };
 
 } // namespace ns3::slicing

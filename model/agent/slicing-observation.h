@@ -13,8 +13,8 @@ const std::vector<std::string>& GetObservationColumns();
 
 /**
  * Encodes a cell as a matrix, stored row by row, of values from 0 to 1. Row i is the slice with id
- * i, and all zeros unless that is active. An id beyond the rows is an Error. \param observation
- * room for maxSlices times GetObservationColumns().size() values
+ * i, and all zeros unless that is active. An id beyond the rows is an Error.
+ * \param observation room for maxSlices times GetObservationColumns().size() values
  */
 void EncodeObservation(const CellState& state, uint32_t maxSlices, float* observation);
 

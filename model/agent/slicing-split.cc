@@ -2,6 +2,8 @@
 
 #include "slicing-split.h"
 
+#include <boost/container/small_vector.hpp>
+
 #include <algorithm>
 #include <numeric>
 
@@ -12,9 +14,14 @@ void
 SplitByWeight(const CellState& state,
               Direction direction,
               double rbs,
-              std::vector<double> weights,
+              const std::function<double(const SliceState&)>& weightOf,
               Allocation& allocation)
 {
+    boost::container::small_vector<double, 64> weights;
+    for (const auto& s : state.slices)
+    {
+        weights.push_back(weightOf(s));
+    }
     if (std::accumulate(weights.begin(), weights.end(), 0.0) == 0)
     {
         std::fill(weights.begin(), weights.end(), 1);
@@ -49,12 +56,8 @@ SplitByWeight(const CellState& state,
 uint32_t
 SpareRbs(const CellState& state, Direction direction)
 {
-    uint32_t spare = state.capacity.rb[direction];
-    for (const auto& s : state.slices)
-    {
-        spare -= std::min(spare, s.slice->minRb);
-    }
-    return spare;
+    const uint32_t band = state.capacity.rb[direction];
+    return band - std::min(band, state.SumOfMinimums());
 }
 
 } // namespace ns3::slicing

@@ -5,18 +5,20 @@
 
 #include "ns3/slicing-state.h"
 
+#include <functional>
+
 namespace ns3::slicing
 {
 
 /**
  * Divides RBs in proportion to weights, as far as the minimums allow: a slice whose part would be
- * below its minimum gets that, and the others divide the rest. Weights that are all 0 count as
- * equal. \param weights one for each slice of the state, none negative
+ * below its minimum gets that, and the others divide the rest.
+ * \param weightOf never negative; weights that are all 0 count as equal
  */
 void SplitByWeight(const CellState& state,
                    Direction direction,
                    double rbs,
-                   std::vector<double> weights,
+                   const std::function<double(const SliceState&)>& weightOf,
                    Allocation& allocation);
 
 /// \return the RBs that the minimums leave to be divided

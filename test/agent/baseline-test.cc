@@ -169,6 +169,47 @@ TEST(Packing, EqualsExhaustiveSearch)
     }
 }
 
+TEST(Packing, EqualsThePlainRecursionOnWideBands)
+{
+    Random random(2);
+    Packing packing;
+    for (int trial = 0; trial < 100; ++trial)
+    {
+        // The slices have a use for anything from a few units to many times the band.
+        const uint32_t band = random.Below(MAX_RBS + 1);
+        const uint32_t appetite = 1 + random.Below(band + 1) / (1 + random.Below(8));
+        const std::size_t slices = 1 + random.Below(12);
+        packing.Reset(slices, {band});
+        std::vector<double> best(band + 1);
+        for (std::size_t i = 0; i < slices; ++i)
+        {
+            double* values = packing.Values(i);
+            std::generate_n(values, appetite, [&, x = 0]() mutable {
+                return random.Below(9) + x++;
+            });
+            for (uint32_t units = band + 1; units-- > 0;)
+            {
+                double sum = 0;
+                for (uint32_t x = 0; x <= units; ++x)
+                {
+                    sum = std::max(sum, values[x] + best[units - x]);
+                }
+                best[units] = sum;
+            }
+        }
+        double sum = 0;
+        uint32_t used = 0;
+        std::size_t i = 0;
+        for (const auto& amount : packing.Solve())
+        {
+            sum += packing.Values(i++)[amount.first];
+            used += amount.first;
+        }
+        ASSERT_EQ(sum, best[band]);
+        ASSERT_LE(used, band);
+    }
+}
+
 /// The quadratic reward's expectation, from the formulas and with none of the module's reward code.
 double
 ExpectedReward(const FrameRun& run)

@@ -68,16 +68,15 @@ OptimalAgent::GetChances(const CellState& state, const Slice& slice) const
 Allocation
 OptimalAgent::Decide(const CellState& state)
 {
-    std::vector<std::pair<SliceId, uint64_t>> epochs;
-    epochs.reserve(state.slices.size());
+    m_epochs.clear();
     for (const auto& s : state.slices)
     {
-        epochs.emplace_back(s.id, s.slice->demand ? s.slice->demand->GetEpoch(state.frame) : 0);
+        m_epochs.emplace_back(s.id, s.slice->demand ? s.slice->demand->GetEpoch(state.frame) : 0);
     }
     Plan& plan = m_plans[state.cell];
-    if (state.frame == 0 || epochs != plan.epochs)
+    if (state.frame == 0 || m_epochs != plan.epochs)
     {
-        plan = {epochs, Solve(state)};
+        plan = {m_epochs, Solve(state)};
     }
     return plan.allocation;
 }

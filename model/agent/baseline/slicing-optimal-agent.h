@@ -23,10 +23,12 @@ class OptimalAgent : public Agent
     Allocation Decide(const CellState& state) override;
 
   private:
+    using Epochs = std::vector<std::pair<SliceId, uint64_t>>;
+
     /// An allocation, and the laws for which it is the best.
     struct Plan
     {
-        std::vector<std::pair<SliceId, uint64_t>> epochs;
+        Epochs epochs;
         Allocation allocation;
     };
 
@@ -34,6 +36,7 @@ class OptimalAgent : public Agent
     Allocation Solve(const CellState& state);
 
     Packing m_packing;
+    Epochs m_epochs;
     std::map<uint32_t, Plan> m_plans; //!< by cell
 };
 

@@ -25,21 +25,11 @@ ProportionalAgent::Decide(const CellState& state)
     Allocation allocation;
     for (auto direction : DIRECTIONS)
     {
-        if (state.capacity.rb[direction] == 0)
+        auto demand = [=](const SliceState& s) { return s.report.link[direction].estimatedRb; };
+        if (const uint32_t band = state.capacity.rb[direction]; band > 0)
         {
-            continue;
+            SplitByWeight(state, direction, band, demand, allocation);
         }
-        std::vector<double> demands;
-        demands.reserve(state.slices.size());
-        for (const auto& s : state.slices)
-        {
-            demands.push_back(s.report.link[direction].estimatedRb);
-        }
-        SplitByWeight(state,
-                      direction,
-                      state.capacity.rb[direction],
-                      std::move(demands),
-                      allocation);
     }
     return allocation;
 }

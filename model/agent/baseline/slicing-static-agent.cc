@@ -29,19 +29,11 @@ StaticAgent::GetTypeId()
 Allocation
 StaticAgent::Decide(const CellState& state)
 {
-    std::vector<double> weights;
-    weights.reserve(state.slices.size());
-    for (const auto& s : state.slices)
-    {
-        weights.push_back(s.slice->weight);
-    }
-    uint32_t band = state.capacity.rb[DOWNLINK];
+    const uint32_t band = state.capacity.rb[DOWNLINK];
+    const uint32_t rbs = m_totalRb > 0 ? std::min(m_totalRb, band) : band;
+    auto weight = [](const SliceState& s) { return s.slice->weight; };
     Allocation allocation;
-    SplitByWeight(state,
-                  DOWNLINK,
-                  m_totalRb > 0 ? std::min(m_totalRb, band) : band,
-                  std::move(weights),
-                  allocation);
+    SplitByWeight(state, DOWNLINK, rbs, weight, allocation);
     return allocation;
 }
 
