@@ -7,6 +7,8 @@
 #include "ns3/slicing-checkpoint.h"
 #include "ns3/slicing-type-names.h"
 
+#include <filesystem>
+
 namespace ns3::slicing
 {
 

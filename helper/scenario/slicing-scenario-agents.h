@@ -5,8 +5,6 @@
 
 #include "slicing-best-static-agent.h"
 
-#include <filesystem>
-
 namespace ns3::slicing
 {
 

@@ -156,6 +156,27 @@ ReadCell(RecipeReader& reader, TypeId type, Setting table)
     return reader.ReadAs(type, table, known);
 }
 
+/// A source refuses these keys together itself, but cannot tell one that repeats its default.
+void
+CheckOneTiming(const Setting& table)
+{
+    const Setting* earlier = nullptr;
+    for (const auto& setting : table.children)
+    {
+        const bool isSet = setting.kind != Setting::VALUE ||
+                           setting.text.find_first_of("123456789") != std::string::npos;
+        if (isSet &&
+            (setting.key == "DataRate" || setting.key == "Interval" || setting.key == "Gap"))
+        {
+            if (earlier && earlier->overridden == setting.overridden)
+            {
+                Fail(setting.place, ": set only one of DataRate, Interval and Gap");
+            }
+            earlier = &setting;
+        }
+    }
+}
+
 std::vector<SlicePlan::Traffic>
 ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service service)
 {
@@ -177,6 +198,10 @@ ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service se
         else
         {
             traffic.push_back({reader.ReadTyped(Source::GetTypeId(), table, byService)});
+        }
+        if (traffic.back().source.type.IsChildOf(ServiceSource::GetTypeId()))
+        {
+            CheckOneTiming(table);
         }
         if (traffic.size() > MAX_SOURCES_PER_UE)
         {

@@ -45,9 +45,9 @@ struct Setting
 Setting ParseToml(const std::string& text, const std::string& file);
 
 /**
- * Applies `Path.Key=value`. In an array, the path picks a table by its Name, by its index from 0,
- * or all of them by `*`. A value is plain text, or TOML if it begins with a brace, bracket or
- * quote.
+ * Applies `Path.Key=value`. In an array, the path picks a table by its Name, by its index from 0 if
+ * it has none, or all of them by `*`. A value is plain text, or TOML if it begins with a brace,
+ * bracket or quote.
  */
 void Override(Setting& root, const std::string& assignment);
 

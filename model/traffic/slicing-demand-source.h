@@ -25,8 +25,9 @@ class DemandSource : public MessageSource
     /**
      * Makes the sources of a slice's UEs. Each takes an equal fraction of one draw a frame, so
      * their sum follows the law. A draw is kept until all have taken it: keep all of them running.
-     * \param bytesPerRb the IP bytes, HEADER_BYTES included, that one RB per slot carries in a
-     * frame \param ues how many sources to make \param packetSize the UDP payload of a full packet
+     * \param bytesPerRb the IP bytes that one RB per slot carries in a frame, headers included
+     * \param ues how many sources to make
+     * \param packetSize the UDP payload of a full packet
      */
     static std::vector<Ptr<DemandSource>> Spread(Ptr<Law> demand,
                                                  Time frameDuration,

@@ -45,6 +45,7 @@ TEST(Loader, EachBadInputNamesItsLineAndCause)
         {"[[Slice]]\nDemand = { Mean = 1 }", "s.toml:8", "needs the key 'Type'"},
         {"[[Slice]]\nDemand = { Type = 'Poison' }", "s.toml:8", "did you mean 'Poisson'"},
         {"Traffic = { Type = 'Capture', File = 'none.csv' }", "s.toml:7", "--data"},
+        {"Traffic = { DataRate = '8Mbps', Interval = '33ms' }", "s.toml:7", "only one of"},
         {"Traffic = 5", "s.toml:7", "must be a table"},
         {"Ues = { Speed = 1e-300 }", "s.toml:7", "at least 0.01 m/s"},
         {"Ues = { Count = 0 }", "s.toml:7", "out of range"},
