@@ -39,12 +39,17 @@ Fading::SetDoppler(double doppler, Nanos time)
 double
 Fading::GetGain(Nanos time) const
 {
-    using Waves = Eigen::Array<double, WAVES, 1>;
-    Waves turns = Eigen::Map<const Waves>(m_turnsPerNano.data()) * static_cast<double>(time) +
-                  Eigen::Map<const Waves>(m_turnsAtZero.data());
     // Whole turns go before the step down to floats, which could not hold them in a long run.
-    Eigen::Array<float, WAVES, 1> waves = (turns - turns.rint()).cast<float>();
-    // In one expression with the cast, Eigen would take the cosines one at a time.
+    // Adding this leaves no bits for a fraction, and unlike rint it is a vector operation on any
+    // processor.
+    constexpr double rounder = 0x1.8p52;
+    Eigen::Array<float, WAVES, 1> waves;
+    for (int wave = 0; wave < WAVES; ++wave)
+    {
+        const double turns = m_turnsPerNano[wave] * static_cast<double>(time) + m_turnsAtZero[wave];
+        waves[wave] = static_cast<float>(turns - (turns + rounder - rounder));
+    }
+
     waves = (waves * static_cast<float>(2 * M_PI)).cos();
     double inPhase = m_direct + m_amplitude * waves.head<WAVES / 2>().sum();
     double quadrature = m_amplitude * waves.tail<WAVES / 2>().sum();
