@@ -72,20 +72,21 @@ class UeChannel
         return m_interferers;
     }
 
-    // Attributes of a Ue.
-    Ptr<MobilityModel> mobility;
-    Ptr<Law> sinrTrace;
-    Ptr<Law> cqiTrace;
-    Time tracePeriod;
-
     uint32_t id{0}; //!< from 1, in the order of first attachment to the environment
-    Site* site{nullptr};
     bool present{true};
     bool entered{false};       //!< the environment has set up its fading
     PacketPort* port{nullptr}; //!< null on the slot model
-    std::unique_ptr<PerDirection<Fading>> fading;
     uint64_t traceSeed{0};
     uint64_t uplinkRbs{0};
+
+    // Attributes of a Ue.
+    Ptr<MobilityModel> mobility;
+    Time tracePeriod;
+    Ptr<Law> sinrTrace; //!< GetSinr reads the members from here to m_mean, so they lie together
+    Ptr<Law> cqiTrace;
+
+    std::unique_ptr<PerDirection<Fading>> fading;
+    Site* site{nullptr};
 
   private:
     static constexpr uint64_t STALE = UINT64_MAX;
@@ -93,12 +94,12 @@ class UeChannel
     void UpdateMeans();
     double ReadTrace(Nanos time);
 
-    double m_gain{1};
-    std::vector<Path> m_interferers;
     uint64_t m_version{STALE};
     PerDirection<double> m_mean{};
-    std::array<std::pair<uint64_t, double>, 16>
-        m_samples{}; //!< recent steps of a trace, plus 1, and their SINR
+    double m_gain{1};
+    std::vector<Path> m_interferers;
+    /// Recent steps of a trace, plus 1, and their SINR.
+    std::array<std::pair<uint64_t, double>, 16> m_samples{};
 };
 
 } // namespace ns3::slicing

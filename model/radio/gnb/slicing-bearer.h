@@ -94,34 +94,35 @@ struct Lane
 };
 
 /// The queue of one UE in one slice and direction, and its state in the scheduler.
-struct Bearer
+struct alignas(64) Bearer
 {
+    // The scheduler reads these of every backlogged UE in every slot, so they share two cache
+    // lines.
     Lane* lane{nullptr}; //!< null while the UE is attached to no cell
     UeChannel* channel{nullptr};
-    uint64_t key{0}; //!< tells its draws from those of the UE's other bearers
+    Link link;
+    uint32_t mcs{0}; //!< in this slot
+    uint32_t need{0};
+    uint32_t pendingBlocks{0};
+    bool listed{false};  //!< in the lane's backlog
+    double meanBytes{0}; //!< proportional fair: per slot, as of lastServed
+    int64_t lastServed{0};
+    uint64_t turn{0}; //!< round robin: the lowest is next
 
     // The counters are of bytes from the start: gone <= arrived, known <= announced <= arrived.
-    boost::circular_buffer<Entry> queue; //!< a deque would allocate as it moves along
-    uint32_t headSent{0};
+    uint64_t known{0}; //!< to the gNB, which raw buffer reports make overestimate it
+    uint64_t gone{0};  //!< transmitted or dropped
     uint64_t arrived{0};
     uint64_t announced{0}; //!< uplink: covered by a report, which may still be on its way
-    uint64_t known{0};     //!< to the gNB, which raw buffer reports make overestimate it
-    uint64_t gone{0};      //!< transmitted or dropped
+    uint32_t headSent{0};
+    uint32_t usedInTurn{0};              //!< RBs
+    boost::circular_buffer<Entry> queue; //!< a deque would allocate as it moves along
 
-    Link link;
     std::list<Block> blocks; //!< from the oldest pending one on
-    uint32_t pendingBlocks{0};
-    uint64_t pushed{0};  //!< packets
-    uint64_t damaged{0}; //!< the number of the latest packet that lost a segment
+    uint64_t key{0};         //!< tells its draws from those of the UE's other bearers
+    uint64_t pushed{0};      //!< packets
+    uint64_t damaged{0};     //!< the number of the latest packet that lost a segment
     Nanos lastDelivery{0};
-
-    bool listed{false}; //!< in the lane's backlog
-    uint32_t mcs{0};    //!< in this slot
-    uint32_t need{0};
-    uint64_t turn{0};       //!< round robin: the lowest is next
-    uint32_t usedInTurn{0}; //!< RBs
-    double meanBytes{0};    //!< proportional fair: per slot, as of lastServed
-    int64_t lastServed{0};
 
     bool requesting{false}; //!< it awaits an uplink occasion
     bool reporting{false};  //!< raw reports: it has asked for grants, and not reported 0 since

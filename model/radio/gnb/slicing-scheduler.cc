@@ -293,11 +293,25 @@ Scheduler::ServeLane(Lane& lane, const Slot& slot, uint32_t rbs)
 }
 
 inline double
-Scheduler::MeanBytes(const Bearer& bearer, int64_t slot) const
+Scheduler::MeanBytes(const Bearer& bearer, int64_t slot)
 {
-    auto age = static_cast<std::size_t>(slot - bearer.lastServed);
-    return bearer.meanBytes *
-           (age < m_decay.size() ? m_decay[age] : std::pow(m_decay[1], static_cast<double>(age)));
+    const auto age = static_cast<std::size_t>(slot - bearer.lastServed);
+    return bearer.meanBytes * (age < m_decay.size() ? m_decay[age] : LongDecay(age));
+}
+
+double
+Scheduler::LongDecay(std::size_t age)
+{
+    // Among thousands of busy UEs, most have waited for thousands of slots.
+    constexpr std::size_t most = 1 << 15;
+    auto decay = [this](std::size_t slots) {
+        return std::pow(m_decay[1], static_cast<double>(slots));
+    };
+    if (m_decay.size() < most)
+    {
+        m_decay.push_back(decay(m_decay.size()));
+    }
+    return decay(age);
 }
 
 void
@@ -305,6 +319,13 @@ Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
 {
     for (std::size_t i = 0; i < lane.backlog.size(); ++i)
     {
+        // Thousands of busy UEs do not fit the cache.
+        if (constexpr std::size_t ahead = 16; i + ahead < lane.backlog.size())
+        {
+            __builtin_prefetch(lane.backlog[i + ahead]);
+            __builtin_prefetch(&lane.backlog[i + ahead]->known);
+            __builtin_prefetch(&lane.backlog[i + ahead / 2]->channel->site);
+        }
         Bearer& bearer = *lane.backlog[i];
         if ((i < lane.assessed ? bearer.need : Assess(bearer, slot)) == 0)
         {
@@ -319,18 +340,42 @@ Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
                 ? static_cast<double>(bearer.turn)
                 : static_cast<double>(
                       bearer.queue.empty() ? 0 : bearer.queue.front().arrival - slot.decided);
-        m_candidates.push_back({rank, static_cast<uint32_t>(m_candidates.size()), &bearer});
+        // Filled in place: a temporary would be stored in parts and loaded whole, which stalls.
+        auto& candidate = m_candidates.emplace_back();
+        candidate.rank = rank;
+        candidate.place = static_cast<uint32_t>(m_candidates.size());
+        candidate.bearer = &bearer;
     }
+}
+
+inline Bearer&
+Scheduler::TakeCandidate(uint32_t taken)
+{
+    // A few UEs mostly use up a grant, and finding those is cheaper than building a heap of all.
+    constexpr uint32_t few = 4;
+    if (taken < few)
+    {
+        std::swap(*std::max_element(m_candidates.begin(), m_candidates.end()), m_candidates.back());
+    }
+    else
+    {
+        if (taken == few)
+        {
+            std::make_heap(m_candidates.begin(), m_candidates.end());
+        }
+        std::pop_heap(m_candidates.begin(), m_candidates.end());
+    }
+    Bearer& bearer = *m_candidates.back().bearer;
+    m_candidates.pop_back();
+    return bearer;
 }
 
 void
 Scheduler::ServeCandidates(const Slot& slot, uint32_t rbs)
 {
-    std::make_heap(m_candidates.begin(), m_candidates.end());
-    for (uint32_t left = rbs; left > 0 && !m_candidates.empty(); m_candidates.pop_back())
+    for (uint32_t left = rbs, served = 0; left > 0 && !m_candidates.empty(); ++served)
     {
-        std::pop_heap(m_candidates.begin(), m_candidates.end());
-        Bearer& bearer = *m_candidates.back().bearer;
+        Bearer& bearer = TakeCandidate(served);
         uint32_t used = ServeBearer(bearer, slot, left, rbs);
         if (used < std::min(left, bearer.need))
         {

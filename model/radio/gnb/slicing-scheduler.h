@@ -87,10 +87,15 @@ class Scheduler
     void Serve(Direction direction, const Slot& slot);
     void ServeLane(Lane& lane, const Slot& slot, uint32_t rbs);
     void Nominate(Lane& lane, UeOrder order, const Slot& slot);
+    /// Removes the best candidate. \param taken how many have been removed since they were
+    /// nominated
+    Bearer& TakeCandidate(uint32_t taken);
     void ServeCandidates(const Slot& slot, uint32_t rbs);
     /// \return the RBs used
     uint32_t ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t turnLength);
-    double MeanBytes(const Bearer& bearer, int64_t slot) const;
+    double MeanBytes(const Bearer& bearer, int64_t slot);
+    /// \return the decay over more slots than the table has, which grows by one
+    double LongDecay(std::size_t age);
     /// Takes the bearers with nothing known off the backlog.
     void Prune(Lane& lane, int64_t nextSlot);
 
