@@ -276,6 +276,9 @@ PYBIND11_MODULE(_core, module)
     SetLearnLibraryGuard([] { py::module_::import("ns3_slicing.libtorch").attr("claim")(); });
 
     module.attr("PYTORCH_VERSION") = SLICING_PYTORCH_VERSION;
+    module.attr("RESOURCES") = RESOURCES.size();
+    module.attr("MAX_SLICES") = MAX_SLICES;
+    module.attr("MAX_RBS") = MAX_RBS;
     module.attr("OBSERVATION_COLUMNS") = py::tuple(py::cast(GetObservationColumns()));
     module.attr("FRAME_COLUMNS") = py::tuple(py::cast(Environment::GetFrameColumns()));
     py::list scenarios;

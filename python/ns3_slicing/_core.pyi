@@ -2,6 +2,9 @@
 from .agent import Cell, Report
 
 PYTORCH_VERSION: str
+RESOURCES: int
+MAX_SLICES: int
+MAX_RBS: int
 OBSERVATION_COLUMNS: tuple[str, ...]
 FRAME_COLUMNS: tuple[str, ...]
 SCENARIOS: tuple[str, ...]

@@ -60,7 +60,7 @@ class SlicingEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
         if actions not in ("shares", "discrete"):
             raise SlicingError(f"actions is {actions!r}, but must be 'shares' or 'discrete'")
         self._discrete = actions == "discrete"
-        resources = whole("resources", resources, 1, 5)
+        resources = whole("resources", resources, 1, core.RESOURCES)
         if resources > 1 if self._discrete else action_step:
             raise SlicingError("resources is for shares, and action_step for discrete actions")
         if not isinstance(settings, Mapping | None):
@@ -75,9 +75,9 @@ class SlicingEnv(gymnasium.Env[Observation, ArrayLike], EzPickle):
             _locate(scenario),
             [f"{path}={value_text(value)}" for path, value in overrides],
             os.fsencode(Path(data).absolute()) if data else b"",
-            whole("max_slices", max_slices, 0, 1024),
+            whole("max_slices", max_slices, 0, core.MAX_SLICES),
             0 if self._discrete else resources,
-            whole("action_step", action_step, 0, 275),
+            whole("action_step", action_step, 0, core.MAX_RBS),
         )
         self._open()
         self.slice_names, cells, rows, joint_actions, self.frames = self._core.describe()

@@ -66,11 +66,13 @@ def label_run(summary: Mapping[str, Any]) -> Labels:
         agent.append(f"from {load.name}")
         data = [file for file in data if not _is_saved_agent(Path(file["path"]).name, load)]
 
+    # A script has no scenario text that would show these.
+    shape = [summary[key] for key in ("cells", "resource_blocks", "frame_s")]
     name = scenario_name(summary["scenario"])
     return Labels(
         scenario=name,
         setting=qualified(name, world),
         agent=qualified(summary["agent"], agent),
         parameters=parameters,
-        inputs=" ".join(file["crc32"] for file in data),
+        inputs=repr([shape, [file["crc32"] for file in data]]),
     )

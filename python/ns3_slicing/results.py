@@ -108,7 +108,7 @@ def _reduce_frames(folder: Path, summary: Mapping[str, Any], first: int = 0) -> 
     if last >= first + frames:  # a script that leaves out a warm-up records from a later frame
         return _reduce_frames(folder, summary, last + 1 - frames)
     # A bin may span chunks.
-    sums = pd.concat(parts).groupby(level=[*_SLICE, "bin"], observed=True).sum()
+    sums = pd.concat(parts).groupby(level=[*_SLICE, "bin"], observed=True, sort=False).sum()
     _expect(sums["frames"].sum(), _rows(summary), path)
     return sums.reset_index()
 

@@ -60,6 +60,7 @@ def test_regret_needs_optimal_on_the_same_seed_and_inputs(tmp_path: Path) -> Non
     constant(tmp_path, 1, "other-cell", overrides=["Cell.ResourceBlocks=20"])
     constant(tmp_path, 1, "other-default", overrides=["ns3::slicing::Cell::ResourceBlocks=20"])
     constant(tmp_path, 1, "tuned", overrides=["ns3::slicing::DqnAgent::History=2"])
+    constant(tmp_path, 1, "other-script", resource_blocks=20)
     constant(tmp_path, 1, "other-text", scenario_text="edited")
     constant(tmp_path, 1, "other-data", data_files=[{"path": "/d/load.csv", "crc32": "1"}])
     saved = [{"path": "/d/saved.bin", "crc32": "2"}]
@@ -187,6 +188,14 @@ def test_a_name_from_slicing_sim_keeps_its_apostrophe(tmp_path: Path, simulator:
     assert set(run.curves["slice"]) == set(names)
     delivered = [entry["delivered_packets"] for entry in run.summary["slices"]]
     assert [delays.total for delays in slice_delays(run)] == delivered
+
+
+def test_percentiles_agree_with_slicing_sim(tmp_path: Path, simulator: Path) -> None:
+    flags = ["--scenario=multi-cell", "--agent=static", "--frames=100", f"--out={tmp_path}"]
+    subprocess.run([simulator, *flags], check=True)
+    run = load_run(tmp_path)
+    ours = [delays.percentile(50) for delays in slice_delays(run)]
+    assert ours == pytest.approx([entry["delay_p50_ms"] for entry in run.summary["slices"]])
 
 
 def test_the_page_is_self_contained(tmp_path: Path) -> None:

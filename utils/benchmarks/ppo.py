@@ -18,12 +18,12 @@ from typing import Literal
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy import stats
 from stable_baselines3 import PPO
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.running_mean_std import RunningMeanStd
 
 from ns3_slicing.env import SlicingEnv
+from ns3_slicing.report.metrics import half_width
 from ns3_slicing.simulator import find_simulator
 
 TESTS = {"thesis-1": 50_000, "thesis-2": 50_000, "thesis-3": 100_000}
@@ -171,7 +171,7 @@ def search() -> None:
 def measure() -> None:
     for scenario, frames in TESTS.items():
         results = np.array([regret(CHOSEN, scenario, frames, seed) for seed in SEEDS])
-        margins = stats.t.ppf(0.975, len(SEEDS) - 1) * stats.sem(results)
+        margins = half_width(results)
         for label, values, margin in zip(("all", "last fifth"), results.T, margins, strict=True):
             print(
                 f"{scenario}, {label}: {values.mean():.4f} ± {margin:.4f}",

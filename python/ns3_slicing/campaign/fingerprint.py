@@ -3,7 +3,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import zlib
 from functools import cache
@@ -29,9 +28,7 @@ def checksum(path: Path) -> str:
 
 def build_checksums(program: Path) -> list[str]:
     """Cover the program and the libraries of ns-3 and the module, which hold most of its code."""
-    listing = ""
-    if shutil.which("ldd"):
-        listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
+    listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
     libraries = sorted(map(Path, re.findall(r"libns3\S* => (/.*) \(0x", listing)))
     named = os.environ.get("SLICING_LEARN_LIBRARY")
     learn = {Path(named) if named else path.with_name(LEARN_LIBRARY) for path in libraries}

@@ -7,9 +7,8 @@ import os
 import shutil
 import signal
 import subprocess
-import sys
 import uuid
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -26,13 +25,8 @@ SCRATCH = ".running"
 NS3_VARIABLES = ("NS_ATTRIBUTE_DEFAULT", "NS_GLOBAL_VALUE")
 
 _PR_SET_PDEATHSIG = 1
-
-
-def _end_with_parent() -> Callable[[], object] | None:
-    """Return what a child calls so that it does not outlive a killed worker."""
-    if sys.platform != "linux":
-        return None
-    return partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+# A child calls this so that it does not outlive a killed worker.
+_end_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
 
 
 @dataclass(frozen=True)
@@ -99,7 +93,7 @@ class Task:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
-            preexec_fn=_end_with_parent(),
+            preexec_fn=_end_with_parent,
             check=False,
         )
         if code := process.returncode:
