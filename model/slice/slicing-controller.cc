@@ -86,15 +86,15 @@ Controller::GetTypeId()
             .AddTraceSource("SliceAdmitted",
                             "A slice has entered the cell.",
                             MakeTraceSourceAccessor(&Controller::m_admittedTrace),
-                            "ns3::slicing::Controller::AdmissionCallback")
+                            "ns3::slicing::Roster::AdmissionCallback")
             .AddTraceSource("SliceRefused",
                             "A slice was refused admission.",
                             MakeTraceSourceAccessor(&Controller::m_refusedTrace),
-                            "ns3::slicing::Controller::AdmissionCallback")
+                            "ns3::slicing::Roster::AdmissionCallback")
             .AddTraceSource("SliceLeft",
                             "A slice has left the cell.",
                             MakeTraceSourceAccessor(&Controller::m_leftTrace),
-                            "ns3::slicing::Controller::AdmissionCallback");
+                            "ns3::slicing::Roster::AdmissionCallback");
     return tid;
 }
 
