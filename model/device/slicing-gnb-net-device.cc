@@ -134,25 +134,19 @@ GnbNetDevice::TakeExpected(Ptr<Packet> packet)
 }
 
 bool
-GnbNetDevice::Send(Ptr<Packet> packet, const Address& /* destination */, uint16_t /* protocol */)
+GnbNetDevice::Transmit(Ptr<Packet> packet, const FlowKey& key)
 {
-    auto key = FlowKey::Read(*packet);
-    if (!key || !key->IsUnicast())
-    {
-        return false;
-    }
-    m_sniffer(packet);
     if (!m_expected.empty() && TakeExpected(packet))
     {
         return true;
     }
-    UeNetDevice* ue = FindUe(key->destination);
+    UeNetDevice* ue = FindUe(key.destination);
     if (!ue)
     {
         NotifyDrop(packet);
         return false;
     }
-    return ue->Submit(packet, *key, DOWNLINK);
+    return ue->Submit(packet, key, DOWNLINK);
 }
 
 } // namespace ns3::slicing

@@ -64,11 +64,11 @@ class GnbNetDevice : public RadioNetDevice
     /// Notes a packet that has left a BackhaulQueueDisc, and is metered already.
     void Expect(uint64_t uid, const Backhaul::Waiting& waiting);
 
-    bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     Ptr<Channel> GetChannel() const override;
 
   protected:
     void DoDispose() override;
+    bool Transmit(Ptr<Packet> packet, const FlowKey& key) override;
 
   private:
     /// \return whether the packet was expected

@@ -68,6 +68,18 @@ RadioNetDevice::SetMtu(uint16_t mtu)
 }
 
 bool
+RadioNetDevice::Send(Ptr<Packet> packet, const Address& /* destination */, uint16_t /* protocol */)
+{
+    const auto key = FlowKey::Read(*packet);
+    if (!key || !key->IsUnicast())
+    {
+        return false;
+    }
+    m_sniffer(packet);
+    return Transmit(packet, *key);
+}
+
+bool
 RadioNetDevice::SendFrom(Ptr<Packet> /* packet */,
                          const Address& /* source */,
                          const Address& /* destination */,

@@ -3,6 +3,8 @@
 #ifndef SLICING_NET_DEVICE_H
 #define SLICING_NET_DEVICE_H
 
+#include "slicing-flow-key.h"
+
 #include "ns3/mac48-address.h"
 #include "ns3/net-device.h"
 #include "ns3/node.h"
@@ -112,6 +114,7 @@ class RadioNetDevice : public NetDevice
         return false;
     }
 
+    bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     bool SendFrom(Ptr<Packet> packet,
                   const Address& source,
                   const Address& destination,
@@ -150,7 +153,8 @@ class RadioNetDevice : public NetDevice
   protected:
     void DoDispose() override;
 
-    TracedCallback<Ptr<const Packet>> m_sniffer;
+    /// Sends a unicast IP packet. \return false if it was dropped at once
+    virtual bool Transmit(Ptr<Packet> packet, const FlowKey& key) = 0;
 
   private:
     void Receive(Ptr<Packet> packet, Mac48Address from);
@@ -160,6 +164,7 @@ class RadioNetDevice : public NetDevice
     uint16_t m_mtu{};
     Mac48Address m_address{Mac48Address::Allocate()};
     Ptr<DropReporter> m_dropReporter{CreateObject<DropReporter>()};
+    TracedCallback<Ptr<const Packet>> m_sniffer;
     ReceiveCallback m_receive;
     PromiscReceiveCallback m_promiscuous;
 };

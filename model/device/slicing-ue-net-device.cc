@@ -140,15 +140,9 @@ UeNetDevice::Submit(Ptr<Packet> packet, const FlowKey& key, Direction direction)
 }
 
 bool
-UeNetDevice::Send(Ptr<Packet> packet, const Address& /* destination */, uint16_t /* protocol */)
+UeNetDevice::Transmit(Ptr<Packet> packet, const FlowKey& key)
 {
-    auto key = FlowKey::Read(*packet);
-    if (!key || !key->IsUnicast())
-    {
-        return false;
-    }
-    m_sniffer(packet);
-    return Submit(packet, *key, UPLINK);
+    return Submit(packet, key, UPLINK);
 }
 
 void

@@ -3,7 +3,6 @@
 #ifndef SLICING_UE_NET_DEVICE_H
 #define SLICING_UE_NET_DEVICE_H
 
-#include "slicing-flow-key.h"
 #include "slicing-net-device.h"
 
 #include "ns3/slicing-ue.h"
@@ -47,13 +46,13 @@ class UeNetDevice : public RadioNetDevice, public PacketPort
     /// Hands a packet to the serving cell. \return false if the UE has none
     bool Submit(Ptr<Packet> packet, const FlowKey& key, Direction direction);
 
-    bool Send(Ptr<Packet> packet, const Address& destination, uint16_t protocol) override;
     Ptr<Channel> GetChannel() const override;
     void Deliver(Ptr<Packet> packet, Direction direction, Nanos time) override;
     void Drop(Ptr<const Packet> packet, Direction direction) override;
 
   protected:
     void DoDispose() override;
+    bool Transmit(Ptr<Packet> packet, const FlowKey& key) override;
 
   private:
     struct Rule

@@ -69,11 +69,9 @@ class FloorDevice : public RadioNetDevice
     {
     }
 
-    bool Send(Ptr<Packet> packet,
-              const Address& /* destination */,
-              uint16_t /* protocol */) override
+    bool Transmit(Ptr<Packet> packet, const FlowKey& key) override
     {
-        const auto address = FlowKey::Read(*packet)->destination;
+        const auto& address = key.destination;
         StaticCast<RadioNetDevice>(
             m_devices->Get(m_isGnb ? address[14] * 256 + address[15] - 1 : 0))
             ->ReceiveAt(Simulator::Now() + m_delay, packet, GetMacAddress());
