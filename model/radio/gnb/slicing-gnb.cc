@@ -59,10 +59,9 @@ Gnb::Configure()
     {
         Fail("a sliced cell needs ns-3's default time resolution of 1 ns");
     }
-    const auto top = static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
-    if (std::max(mcs, referenceMcs) > top)
+    if (std::max(mcs, referenceMcs) > GetTopMcs())
     {
-        Fail("McsTable ", mcsTable, " ends at MCS ", top);
+        Fail("McsTable ", mcsTable, " ends at MCS ", GetTopMcs());
     }
     if (bler < 0 && bler != -1)
     {
@@ -97,6 +96,12 @@ Gnb::Configure()
     return capacity;
 }
 
+int32_t
+Gnb::GetTopMcs() const
+{
+    return static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
+}
+
 void
 Gnb::ConfigureSite()
 {
@@ -114,14 +119,13 @@ Gnb::ConfigureSite()
     }
 
     // A CQI stands for the SINR at which its MCS just meets the table's target (TS 38.214 clause
-    // 5.2.2.1). CQIs 0 and 1 are below MCS 0, and go on at the usual 2 dB a step.
-    const auto& model = m_scheduler->GetLinkModel(DOWNLINK, mcsTable == 3 ? 1e-5 : 0.1);
+    // 5.2.2.1). The CQIs below MCS 0 go on at the usual 2 dB a step.
+    const bool lowRate = mcsTable == 3;
+    const auto& model = m_scheduler->GetLinkModel(DOWNLINK, lowRate ? 1e-5 : 0.1);
     for (uint32_t cqi = 0; cqi < sinrOfCqi.size(); ++cqi)
     {
-        sinrOfCqi[cqi] = model.Threshold(McsOfCqi(mcsTable, cqi)) * linear(cqi < 2 && mcsTable != 3
-                                                                               ? 2.0 * cqi - 4
-                                                                           : cqi == 0 ? -2
-                                                                                      : 0);
+        const double stepsBelow = std::max(0.0, (lowRate ? 1.0 : 2.0) - cqi);
+        sinrOfCqi[cqi] = model.Threshold(McsOfCqi(mcsTable, cqi)) * linear(-2 * stepsBelow);
     }
     m_environment->AddSite(this);
 }
@@ -161,8 +165,7 @@ Gnb::AssignStreams(int64_t stream)
 double
 Gnb::GetBytesPerDemandRb() const
 {
-    const auto top = static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
-    const int32_t index = referenceMcs >= 0 ? referenceMcs : mcs >= 0 ? mcs : top;
+    const int32_t index = referenceMcs >= 0 ? referenceMcs : mcs >= 0 ? mcs : GetTopMcs();
     return m_carrier->BytesPerRb(DOWNLINK, static_cast<uint32_t>(index)) *
            m_carrier->SlotShare(DOWNLINK) * GetSlotsPerFrame();
 }

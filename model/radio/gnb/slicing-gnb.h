@@ -104,6 +104,7 @@ class Gnb : public PacketCell, public RadioParameters, public Site
         bool queued;
     };
 
+    int32_t GetTopMcs() const;
     void ConfigureSite();
     void ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots);
 

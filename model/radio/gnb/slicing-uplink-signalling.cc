@@ -40,10 +40,10 @@ UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
 }
 
 void
-UplinkSignalling::Push(int64_t slot, Bearer& bearer, uint64_t known)
+UplinkSignalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes)
 {
     ++bearer.timers;
-    m_timers.push_back({slot, m_order++, &bearer, known});
+    m_timers.push_back({slot, m_order++, &bearer, event, bytes});
     std::push_heap(m_timers.begin(), m_timers.end());
 }
 
@@ -95,7 +95,7 @@ UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
         ++next;
     }
     bearer.requesting = true;
-    Push(next, bearer, 0);
+    Push(next, bearer, OCCASION);
 }
 
 void
@@ -104,7 +104,7 @@ UplinkSignalling::Announce(Bearer& bearer, uint64_t bytes, int64_t slot)
     if (bytes > std::max(bearer.announced, bearer.gone))
     {
         bearer.announced = bytes;
-        Push(slot, bearer, bytes);
+        Push(slot, bearer, REPORT, bytes);
     }
 }
 
@@ -117,7 +117,8 @@ UplinkSignalling::ReportBuffer(Bearer& bearer, int64_t slot)
         bearer.reporting &= queued > 0;
         Push(slot + 2 + m_parameters.grantDelay,
              bearer,
-             1 + (queued > 0 ? RoundUpToLevel(queued + bearer.lane->blockHeader) : 0));
+             RAW_REPORT,
+             queued > 0 ? RoundUpToLevel(queued + bearer.lane->blockHeader) : 0);
     }
     else if (bearer.lane->access != CONFIGURED_GRANT)
     {
@@ -151,19 +152,20 @@ UplinkSignalling::Run(int64_t slot)
         std::pop_heap(m_timers.begin(), m_timers.end());
         Timer timer = m_timers.back();
         m_timers.pop_back();
-        --timer.bearer->timers;
-        if (timer.known > 0 && IsRaw(*timer.bearer))
+        Bearer& bearer = *timer.bearer;
+        --bearer.timers;
+        switch (timer.event)
         {
-            timer.bearer->known = 0;
-            timer.bearer->MakeKnown(timer.bearer->gone + timer.known - 1);
-        }
-        else if (timer.known > 0)
-        {
-            timer.bearer->MakeKnown(timer.known);
-        }
-        else
-        {
-            UseOccasion(*timer.bearer, slot);
+        case OCCASION:
+            UseOccasion(bearer, slot);
+            break;
+        case REPORT:
+            bearer.MakeKnown(timer.bytes);
+            break;
+        case RAW_REPORT:
+            bearer.known = 0;
+            bearer.MakeKnown(bearer.gone + timer.bytes);
+            break;
         }
     }
     if (!m_contenders.empty())
@@ -196,7 +198,10 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
     default:
         if (IsRaw(bearer))
         {
-            Push(slot + 1 + m_parameters.grantDelay, bearer, 1 + m_parameters.firstGrantBytes);
+            Push(slot + 1 + m_parameters.grantDelay,
+                 bearer,
+                 RAW_REPORT,
+                 m_parameters.firstGrantBytes);
             break;
         }
         Announce(bearer,

@@ -41,14 +41,20 @@ class UplinkSignalling
     void Run(int64_t slot);
 
   private:
+    enum Event
+    {
+        OCCASION,  //!< the UE may send a request, a preamble or its data
+        REPORT,    //!< the gNB learns that so many bytes have arrived since the start
+        RAW_REPORT //!< the gNB takes so many bytes to be waiting, whatever it believed before
+    };
+
     struct Timer
     {
         int64_t slot;
         uint64_t order;
         Bearer* bearer;
-        /// What the gNB learns: a count, or 1 more than a raw report. 0 is an occasion for a
-        /// request.
-        uint64_t known;
+        Event event;
+        uint64_t bytes;
 
         bool operator<(const Timer& other) const
         {
@@ -57,7 +63,7 @@ class UplinkSignalling
     };
 
     bool IsRaw(const Bearer& bearer) const;
-    void Push(int64_t slot, Bearer& bearer, uint64_t known);
+    void Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes = 0);
     void AwaitOccasion(Bearer& bearer, int64_t slot);
     void Announce(Bearer& bearer, uint64_t bytes, int64_t slot);
     void UseOccasion(Bearer& bearer, int64_t slot);
