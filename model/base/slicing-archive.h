@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstring>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -29,25 +30,29 @@ namespace ns3::slicing
 class Archive
 {
   public:
-    /// An archive to save into.
-    Archive() = default;
+    using Sink = std::function<void(std::string_view bytes)>;
+
+    /// An archive to save into, which hands on its bytes as they come.
+    explicit Archive(Sink sink)
+        : m_sink(std::move(sink))
+    {
+    }
 
     /// An archive to load from. The bytes must outlive it.
     explicit Archive(std::string_view bytes)
-        : m_loading(true),
-          m_unread(bytes)
+        : m_unread(bytes)
     {
     }
 
     bool IsLoading() const
     {
-        return m_loading;
+        return !m_sink;
     }
 
-    /// \return what was saved, or what is still to be loaded
-    std::string_view GetBytes() const
+    /// \return whether bytes are still to be loaded
+    bool HasUnread() const
     {
-        return m_loading ? m_unread : m_written;
+        return !m_unread.empty();
     }
 
     template <typename... Values>
@@ -65,7 +70,7 @@ class Archive
 
     void Need(uint64_t bytes) const
     {
-        if (m_loading && bytes > m_unread.size())
+        if (IsLoading() && bytes > m_unread.size())
         {
             Fail("it holds less than is expected of it");
         }
@@ -74,13 +79,13 @@ class Archive
     void Copy(void* data, std::size_t size)
     {
         Need(size);
-        if (m_loading)
+        if (IsLoading())
         {
             m_unread.remove_prefix(m_unread.copy(static_cast<char*>(data), size));
         }
         else
         {
-            m_written.append(static_cast<const char*>(data), size);
+            m_sink({static_cast<const char*>(data), size});
         }
     }
 
@@ -128,7 +133,7 @@ class Archive
     void Transfer(Map& map, int)
     {
         const std::size_t size = TransferSize(map.size());
-        if (m_loading)
+        if (IsLoading())
         {
             map.clear();
             for (std::size_t i = 0; i < size; ++i)
@@ -165,8 +170,7 @@ class Archive
         }
     }
 
-    bool m_loading{false};
-    std::string m_written;
+    Sink m_sink;
     std::string_view m_unread;
 };
 

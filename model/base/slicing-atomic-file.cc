@@ -79,6 +79,12 @@ AtomicFile::Write(std::string_view bytes)
 }
 
 void
+AtomicFile::Seek(long place)
+{
+    Check(std::fseek(m_file, place, SEEK_SET) == 0);
+}
+
+void
 AtomicFile::Commit()
 {
     Check(std::fflush(m_file) == 0 && fsync(fileno(m_file)) == 0);

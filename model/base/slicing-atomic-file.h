@@ -30,6 +30,9 @@ class AtomicFile
 
     /// Appends bytes, through a buffer.
     void Write(std::string_view bytes);
+    /// Makes later writes replace the bytes from this place on.
+    void Seek(long place);
+
     /// Brings the bytes to the disk and gives them the file's name. Nothing may follow.
     void Commit();
 

@@ -60,10 +60,10 @@ Agent::Save(const std::string& file)
     std::string name = GetName();
     auto attributes = GetAttributeTexts(*this);
     attributes.erase("Learn");
-    Archive archive;
-    archive(name, attributes, m_random);
-    Serialize(archive);
-    WriteCheckpoint(file, archive.GetBytes());
+    WriteCheckpoint(file, [&](Archive& archive) {
+        archive(name, attributes, m_random);
+        Serialize(archive);
+    });
 }
 
 void
@@ -83,7 +83,7 @@ Agent::Load(const std::string& file)
         RestoreAttributes(*this, attributes, GetShapingAttributes());
         archive(m_random);
         Serialize(archive);
-        if (!archive.GetBytes().empty())
+        if (archive.HasUnread())
         {
             Fail("it holds more than is expected of it");
         }

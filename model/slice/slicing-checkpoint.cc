@@ -3,7 +3,6 @@
 #include "slicing-checkpoint.h"
 
 #include "ns3/pointer.h"
-#include "ns3/slicing-archive.h"
 #include "ns3/slicing-atomic-file.h"
 #include "ns3/slicing-value-text.h"
 #include "ns3/string.h"
@@ -11,6 +10,7 @@
 #include <boost/crc.hpp>
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 
 namespace ns3::slicing
@@ -22,28 +22,29 @@ namespace
 constexpr std::string_view MAGIC = "ns3-slicing agent\n";
 constexpr uint32_t FORMAT_VERSION = 1;
 
-uint32_t
-Checksum(std::string_view bytes)
-{
-    boost::crc_32_type crc;
-    crc.process_bytes(bytes.data(), bytes.size());
-    return crc.checksum();
-}
-
 } // namespace
 
 void
-WriteCheckpoint(const std::string& file, std::string_view content)
+WriteCheckpoint(const std::string& file, const std::function<void(Archive&)>& save)
 {
-    uint32_t version = FORMAT_VERSION;
-    uint32_t checksum = Checksum(content);
-    Archive header;
-    header(version, checksum);
-
     AtomicFile out(file);
-    out.Write(MAGIC);
-    out.Write(header.GetBytes());
-    out.Write(content);
+    auto writeHeader = [&out](uint32_t checksum) {
+        uint32_t version = FORMAT_VERSION;
+        out.Write(MAGIC);
+        Archive header([&out](std::string_view bytes) { out.Write(bytes); });
+        header(version, checksum);
+    };
+    writeHeader(0);
+
+    boost::crc_32_type crc;
+    Archive content([&](std::string_view bytes) {
+        crc.process_bytes(bytes.data(), bytes.size());
+        out.Write(bytes);
+    });
+    save(content);
+
+    out.Seek(0);
+    writeHeader(crc.checksum());
     out.Commit();
 }
 
@@ -81,7 +82,9 @@ ReadCheckpoint(const std::string& file)
     {
         content.append(part.data(), in.gcount());
     }
-    if (Checksum(content) != checksum)
+    boost::crc_32_type crc;
+    crc.process_bytes(content.data(), content.size());
+    if (crc.checksum() != checksum)
     {
         Fail("it is damaged or cut short (wrong checksum)");
     }

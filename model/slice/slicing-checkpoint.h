@@ -4,10 +4,10 @@
 #define SLICING_CHECKPOINT_H
 
 #include "ns3/object.h"
+#include "ns3/slicing-archive.h"
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace ns3::slicing
@@ -15,9 +15,9 @@ namespace ns3::slicing
 
 /**
  * Writes the content atomically, after a header with the format version and a checksum.
- * \param content an Archive that begins with the name of the agent's class
+ * \param save gives the content, which begins with the name of the agent's class
  */
-void WriteCheckpoint(const std::string& file, std::string_view content);
+void WriteCheckpoint(const std::string& file, const std::function<void(Archive&)>& save);
 
 /// \return the content. The Error for a file that is not a sound checkpoint gives the cause alone.
 std::string ReadCheckpoint(const std::string& file);
