@@ -53,6 +53,11 @@ BestSums(const std::vector<Packing::Option>& options,
 void
 Packing::Reset(std::size_t slices, Amount capacity)
 {
+    if (capacity.first != m_capacity.first || capacity.second != m_capacity.second ||
+        slices != m_amounts.size())
+    {
+        m_solved.clear();
+    }
     m_capacity = capacity;
     m_width = capacity.first + 1;
     m_rows = capacity.second + 1;
@@ -77,6 +82,12 @@ Packing::Sums(std::size_t slice, uint32_t second)
 const std::vector<Amount>&
 Packing::Solve()
 {
+    if (m_values == m_solved)
+    {
+        return m_amounts;
+    }
+    m_solved = m_values;
+
     uint32_t later = 0;
     for (std::size_t slice = 0; slice < m_amounts.size(); ++slice)
     {

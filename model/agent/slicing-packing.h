@@ -41,7 +41,10 @@ class Packing
     /// \return the slice's values for 0 to capacity.first units, given so many of the second
     double* Values(std::size_t slice, uint32_t second = 0);
 
-    /// \return each slice's amount; the time grows with the square of each capacity
+    /**
+     * The time grows with the square of each capacity, unless the problem is the last one again.
+     * \return each slice's amount
+     */
     const std::vector<Amount>& Solve();
 
   private:
@@ -65,6 +68,7 @@ class Packing
     std::size_t m_width{0};
     std::size_t m_rows{0};
     std::vector<double> m_values;
+    std::vector<double> m_solved; //!< the values that m_amounts are for
     std::vector<double> m_sums;
     std::vector<Part> m_parts;
     std::vector<Amount> m_amounts;

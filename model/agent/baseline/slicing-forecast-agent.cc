@@ -68,12 +68,13 @@ ForecastAgent::Decide(const CellState& state)
             continue;
         }
         const uint32_t spare = SpareRbs(state, direction);
-        m_packing.Reset(state.slices.size(), {spare});
+        Packing& packing = m_packings[direction];
+        packing.Reset(state.slices.size(), {spare});
         for (std::size_t i = 0; i < state.slices.size(); ++i)
         {
-            Value(state, state.slices[i], direction, spare, m_packing.Values(i));
+            Value(state, state.slices[i], direction, spare, packing.Values(i));
         }
-        auto amount = m_packing.Solve().begin();
+        auto amount = packing.Solve().begin();
         for (const auto& s : state.slices)
         {
             allocation[s.id][direction] = s.slice->minRb + (amount++)->first;

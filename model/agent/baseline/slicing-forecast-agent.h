@@ -43,7 +43,7 @@ class ForecastAgent : public Agent
                double* values);
 
     uint32_t m_window{};
-    Packing m_packing;
+    PerDirection<Packing> m_packings; //!< an idle direction has the same problem in each frame
     std::map<std::pair<uint32_t, SliceId>, PerDirection<Link>> m_links; //!< by cell and slice
 };
 

@@ -99,6 +99,7 @@ OptimalAgent::Solve(const CellState& state)
             for (uint32_t y = 0; chances[demand] > 0 && y <= capacity.second; ++y)
             {
                 double* values = m_packing.Values(i, y);
+                const auto processing = share(y);
                 for (uint32_t x = 0; x <= capacity.first; ++x)
                 {
                     values[x] += chances[demand] * PredictReward(state,
@@ -106,7 +107,7 @@ OptimalAgent::Solve(const CellState& state)
                                                                  DOWNLINK,
                                                                  static_cast<double>(demand),
                                                                  s.slice->minRb + x,
-                                                                 share(y));
+                                                                 processing);
                 }
             }
         }

@@ -16,7 +16,7 @@ PredictReward(const CellState& state,
               Direction direction,
               double demandRb,
               double rbs,
-              std::optional<double> processing)
+              const std::optional<double>& processing)
 {
     if (!state.rewardFunction)
     {

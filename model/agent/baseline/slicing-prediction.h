@@ -19,7 +19,7 @@ double PredictReward(const CellState& state,
                      Direction direction,
                      double demandRb,
                      double rbs,
-                     std::optional<double> processing = {});
+                     const std::optional<double>& processing = {});
 
 } // namespace ns3::slicing
 

@@ -150,7 +150,16 @@ void
 QLearningAgent::Serialize(Archive& archive)
 {
     EpsilonGreedyAgent::Serialize(archive);
-    archive(m_rows);
+    // In order, so that equal agents give equal files.
+    std::vector<std::pair<Key, Row>> rows(m_rows.begin(), m_rows.end());
+    std::sort(rows.begin(), rows.end(), [](auto& a, auto& b) { return a.first < b.first; });
+    archive(rows);
+    if (archive.IsLoading())
+    {
+        m_rows.clear();
+        m_rows.reserve(rows.size());
+        m_rows.insert(std::move_iterator(rows.begin()), std::move_iterator(rows.end()));
+    }
 }
 
 } // namespace ns3::slicing

@@ -5,6 +5,8 @@
 
 #include "slicing-epsilon-agent.h"
 
+#include <unordered_map>
+
 namespace ns3::slicing
 {
 
@@ -15,7 +17,7 @@ class QLearningAgent : public EpsilonGreedyAgent
     static TypeId GetTypeId();
 
   private:
-    /// A short string lies within its node of the map, which halves the cache misses of a search.
+    /// A short string lies within its node of the map, which spares a search a cache miss.
     using Key = std::u16string;
 
     /// The values of one state that are not 0, by rising action.
@@ -42,7 +44,7 @@ class QLearningAgent : public EpsilonGreedyAgent
 
     uint32_t m_stateStep{};
     Key m_key;
-    std::map<Key, Row> m_rows;
+    std::unordered_map<Key, Row> m_rows;
 };
 
 } // namespace ns3::slicing
