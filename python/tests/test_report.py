@@ -80,7 +80,9 @@ def test_unlike_or_repeated_runs_are_not_averaged(tmp_path: Path) -> None:
     constant(tmp_path, 1, "dqn", 3, overrides=["Agent.Learn=false"])
     constant(tmp_path / "first", 1, "static")
     constant(tmp_path / "second", 1, "static")
-    assert report(tmp_path, *NO_DETAILS)["agent"].nunique() == 5
+    for seed in (1, 2):
+        constant(tmp_path, 1, "factored", seed, agent_attributes={"Layers": str(seed)})
+    assert report(tmp_path, *NO_DETAILS)["agent"].nunique() == 7
 
 
 def test_frames_to_learn_has_one_target_for_all_agents(tmp_path: Path) -> None:

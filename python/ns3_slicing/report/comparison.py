@@ -31,11 +31,18 @@ class Comparison:
 
 
 def _by_agent(runs: list[Run]) -> dict[str, dict[int, Run]]:
+    # One seed twice is no second sample, nor is an agent with other attributes under the same
+    # label, as when a campaign has changed. Such runs are shown apart.
     repeated = Counter((run.labels.agent, run.seed) for run in runs)
-    ambiguous = {agent for (agent, _), count in repeated.items() if count > 1}
+    attributes = {run.labels.agent: run.summary["agent_attributes"] for run in runs}
+    ambiguous = {
+        run.labels.agent
+        for run in runs
+        if repeated[run.labels.agent, run.seed] > 1
+        or run.summary["agent_attributes"] != attributes[run.labels.agent]
+    }
     agents: dict[str, dict[int, Run]] = defaultdict(dict)
     for run in runs:
-        # One seed twice is no second sample, so such runs are shown apart.
         agent = run.labels.agent
         agents[f"{agent} [{run.folder}]" if agent in ambiguous else agent][run.seed] = run
     return {agent: dict(sorted(by_seed.items())) for agent, by_seed in agents.items()}
