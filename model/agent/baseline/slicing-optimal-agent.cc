@@ -6,8 +6,6 @@
 
 #include "ns3/slicing-split.h"
 
-#include <algorithm>
-
 namespace ns3::slicing
 {
 

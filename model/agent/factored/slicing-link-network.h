@@ -45,8 +45,7 @@ class LinkNetwork
     /// \return the outlook of each sample, until the next call
     const std::vector<Outlook>& Predict(const std::vector<Sample>& samples);
 
-    /// Keeps a sample, and learns once it has a batch. \return the forecasts' log loss, if it
-    /// learnt
+    /// Keeps a sample, and learns from a full batch. \return the forecasts' log loss, if it did
     std::optional<double> Learn(const Sample& sample, double learningRate);
 
     void Serialize(Archive& archive);

@@ -6,6 +6,7 @@
 #include "slicing-torch-library.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::slicing::learn
 {
@@ -39,6 +40,7 @@ class OneStepActorCritic final : public ActorCritic
     uint32_t Act(const float* state, bool greedy) override
     {
         ComputePolicy(state);
+        m_justActed = true;
         const uint32_t likeliest = ArgMax(m_policy.data(), m_policy.size(), m_random);
         if (!greedy)
         {
@@ -58,6 +60,7 @@ class OneStepActorCritic final : public ActorCritic
     double Learn(const Transition& transition, const ActorCriticRates& rates) override
     {
         FlushDenormals flush;
+        const bool sameState = std::equal(m_state.begin(), m_state.end(), transition.state);
         const double target =
             transition.reward + rates.discount * *m_critic.Forward(Hold(transition.next), 1);
         const auto error =
@@ -67,7 +70,10 @@ class OneStepActorCritic final : public ActorCritic
         m_critic.Step(rates.critic);
 
         // The actor may have acted and learnt for another cell since it chose this action.
-        ComputePolicy(transition.state);
+        if (!std::exchange(m_justActed, false) || !sameState)
+        {
+            ComputePolicy(transition.state);
+        }
         m_policy[transition.action] -= 1;
         for (float& value : m_policy)
         {
@@ -80,6 +86,7 @@ class OneStepActorCritic final : public ActorCritic
 
     std::vector<Block> GetState() override
     {
+        m_justActed = false;
         auto blocks = m_actor.GetState();
         auto critic = m_critic.GetState();
         blocks.insert(blocks.end(), critic.begin(), critic.end());
@@ -106,6 +113,7 @@ class OneStepActorCritic final : public ActorCritic
     FlatNetwork m_critic;
     Floats m_state;
     Floats m_policy;
+    bool m_justActed{false}; //!< the actor's last pass, and the policy, are for m_state
 };
 
 } // namespace
