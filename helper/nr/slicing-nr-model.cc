@@ -268,12 +268,10 @@ NrModel::Populate(const Scenario& scenario,
     m_flowMonitor.Install(ends);
 }
 
-std::string
-NrModel::GetFlowMonitorXml()
+SliceFlowMonitorHelper*
+NrModel::GetFlowMonitor()
 {
-    std::ostringstream xml;
-    m_flowMonitor.WriteXml(xml);
-    return xml.str();
+    return &m_flowMonitor;
 }
 
 } // namespace ns3::slicing

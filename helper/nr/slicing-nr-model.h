@@ -27,7 +27,7 @@ class NrModel : public Model
     void Populate(const Scenario& scenario,
                   const std::vector<Ptr<Controller>>& controllers,
                   Presence& presence) override;
-    std::string GetFlowMonitorXml() override;
+    SliceFlowMonitorHelper* GetFlowMonitor() override;
 
   protected:
     void DoDispose() override;

@@ -149,18 +149,10 @@ IpModel::Populate(const Scenario& scenario,
     m_flowMonitor.Install();
 }
 
-std::string
-IpModel::GetFlowMonitorXml()
-{
-    std::ostringstream xml;
-    m_flowMonitor.WriteXml(xml);
-    return xml.str();
-}
-
-SliceFlowMonitorHelper&
+SliceFlowMonitorHelper*
 IpModel::GetFlowMonitor()
 {
-    return m_flowMonitor;
+    return &m_flowMonitor;
 }
 
 } // namespace ns3::slicing

@@ -51,9 +51,7 @@ class IpModel : public GnbModel
     void Populate(const Scenario& scenario,
                   const std::vector<Ptr<Controller>>& controllers,
                   Presence& presence) override;
-    std::string GetFlowMonitorXml() override;
-
-    SliceFlowMonitorHelper& GetFlowMonitor();
+    SliceFlowMonitorHelper* GetFlowMonitor() override;
 
   private:
     SliceFlowMonitorHelper m_flowMonitor;

@@ -2,6 +2,7 @@
 
 #include "slicing-model.h"
 
+#include "ns3/slicing-flow-monitor-helper.h"
 #include "ns3/slicing-frame-cell.h"
 
 namespace ns3::slicing
@@ -29,10 +30,21 @@ Model::Populate(const Scenario& /* scenario */,
 {
 }
 
+SliceFlowMonitorHelper*
+Model::GetFlowMonitor()
+{
+    return nullptr;
+}
+
 std::string
 Model::GetFlowMonitorXml()
 {
-    return "";
+    std::ostringstream xml;
+    if (const auto* monitor = GetFlowMonitor())
+    {
+        monitor->WriteXml(xml);
+    }
+    return xml.str();
 }
 
 TypeId

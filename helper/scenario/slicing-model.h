@@ -11,6 +11,8 @@
 namespace ns3::slicing
 {
 
+class SliceFlowMonitorHelper;
+
 /**
  * Builds the cells and UEs of a Simulation, and assigns their streams. A registered subclass such
  * as SlotModel is what `--model=slot` selects.
@@ -34,8 +36,11 @@ class Model : public Object
                           const std::vector<Ptr<Controller>>& controllers,
                           Presence& presence);
 
+    /// \return null if the model has none
+    virtual SliceFlowMonitorHelper* GetFlowMonitor();
+
     /// \return the content of flowmon.xml, or nothing if the model has no FlowMonitor
-    virtual std::string GetFlowMonitorXml();
+    std::string GetFlowMonitorXml();
 };
 
 /// The `frame` model.

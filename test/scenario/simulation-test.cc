@@ -46,8 +46,7 @@ ExpectFlowMonitorAgrees(const Scenario& scenario)
             continue;
         }
         std::map<std::pair<std::string, Direction>, SliceFlows> flows;
-        for (const auto& group :
-             DynamicCast<IpModel>(simulation.GetModel())->GetFlowMonitor().GetSlices())
+        for (const auto& group : simulation.GetModel()->GetFlowMonitor()->GetSlices())
         {
             flows[{group.slice, group.direction}] = group;
         }
