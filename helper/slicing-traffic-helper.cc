@@ -118,6 +118,7 @@ TrafficHelper&
 TrafficHelper::SetAttribute(const std::string& name, const AttributeValue& value)
 {
     SetChecked(m_factory, name, value);
+    m_named.insert(name);
     return *this;
 }
 
@@ -147,6 +148,17 @@ TrafficHelper::SetServerInterface(uint32_t interface)
 {
     m_serverInterface = interface;
     return *this;
+}
+
+Ptr<Source>
+TrafficHelper::MakeSource() const
+{
+    auto source = m_factory.Create<Source>();
+    if (auto service = DynamicCast<ServiceSource>(source))
+    {
+        service->CheckOneTiming(m_named);
+    }
+    return source;
 }
 
 Address
@@ -204,7 +216,7 @@ TrafficHelper::Install(Ptr<Node> server, const NodeContainer& ues) const
     ApplicationContainer applications;
     for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
     {
-        applications.Add(Install(server, *ue, m_factory.Create<Source>()));
+        applications.Add(Install(server, *ue, MakeSource()));
     }
     return applications;
 }
@@ -217,8 +229,8 @@ TrafficHelper::InstallBothWays(Ptr<Node> server, const NodeContainer& ues) const
     ApplicationContainer applications;
     for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
     {
-        const auto downlink = down.m_factory.Create<Source>();
-        const auto uplink = up.m_factory.Create<Source>();
+        const auto downlink = down.MakeSource();
+        const auto uplink = up.MakeSource();
         if (auto capture = DynamicCast<CaptureSource>(uplink))
         {
             capture->ShareShift(DynamicCast<CaptureSource>(downlink));

@@ -10,6 +10,8 @@
 #include "ns3/slicing-application.h"
 #include "ns3/slicing-slice.h"
 
+#include <set>
+
 namespace ns3::slicing
 {
 
@@ -53,10 +55,12 @@ class TrafficHelper
     static int64_t AssignStreams(const ApplicationContainer& applications, int64_t stream);
 
   private:
+    Ptr<Source> MakeSource() const;
     /// \return the receiver's address and port
     Address FindRemote(Ptr<Node> node, uint32_t firstInterface) const;
 
     ObjectFactory m_factory;
+    std::set<std::string> m_named; //!< the attributes that were set
     uint16_t m_port{5000};
     uint8_t m_tos{0};
     bool m_preferIpv6{false};

@@ -156,25 +156,15 @@ ReadCell(RecipeReader& reader, TypeId type, Setting table)
     return reader.ReadAs(type, table, known);
 }
 
-/// A source refuses these keys together itself, but cannot tell one that repeats its default.
 void
-CheckOneTiming(const Setting& table)
+CheckOneTiming(const Recipe& source)
 {
-    const Setting* earlier = nullptr;
-    for (const auto& setting : table.children)
+    std::set<std::string> named;
+    for (const auto& attribute : source.attributes)
     {
-        const bool isSet = setting.kind != Setting::VALUE ||
-                           setting.text.find_first_of("123456789") != std::string::npos;
-        if (isSet &&
-            (setting.key == "DataRate" || setting.key == "Interval" || setting.key == "Gap"))
-        {
-            if (earlier && earlier->overridden == setting.overridden)
-            {
-                Fail(setting.place, ": set only one of DataRate, Interval and Gap");
-            }
-            earlier = &setting;
-        }
+        named.insert(attribute.name);
     }
+    At(source.place, [&] { source.Create<ServiceSource>()->CheckOneTiming(named); });
 }
 
 std::vector<SlicePlan::Traffic>
@@ -201,7 +191,7 @@ ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service se
         }
         if (traffic.back().source.type.IsChildOf(ServiceSource::GetTypeId()))
         {
-            CheckOneTiming(table);
+            CheckOneTiming(traffic.back().source);
         }
         if (traffic.size() > MAX_SOURCES_PER_UE)
         {

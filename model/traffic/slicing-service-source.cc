@@ -121,6 +121,20 @@ ServiceSource::IsPaced() const
 }
 
 void
+ServiceSource::CheckOneTiming(const std::set<std::string>& named) const
+{
+    const bool rateSet = m_rate.GetBitRate() > 0 &&
+                         (m_rate.GetBitRate() != m_defaults.bitRate || named.count("DataRate") > 0);
+    const bool intervalSet =
+        !m_interval.IsZero() &&
+        (m_interval.GetNanoSeconds() != m_defaults.interval || named.count("Interval") > 0);
+    if ((rateSet && intervalSet) || (m_gap && (rateSet || intervalSet)))
+    {
+        Fail(GetInstanceTypeId().GetName(), ": set only one of DataRate, Interval and Gap");
+    }
+}
+
+void
 ServiceSource::Validate()
 {
     auto refuse = [this](const char* cause) { Fail(GetInstanceTypeId().GetName(), ": ", cause); };
@@ -131,13 +145,7 @@ ServiceSource::Validate()
             law->ValidateAmount();
         }
     }
-    const bool rateSet = m_rate.GetBitRate() > 0 && m_rate.GetBitRate() != m_defaults.bitRate;
-    const bool intervalSet =
-        !m_interval.IsZero() && m_interval.GetNanoSeconds() != m_defaults.interval;
-    if ((rateSet && intervalSet) || (m_gap && (rateSet || intervalSet)))
-    {
-        refuse("set only one of DataRate, Interval and Gap");
-    }
+    CheckOneTiming({});
     if (m_size && m_bytes)
     {
         refuse("set only one of Size and Bytes");
@@ -146,7 +154,7 @@ ServiceSource::Validate()
     {
         refuse("Gap is the whole law of arrivals, so Arrivals cannot be set with it");
     }
-    if (m_gap ? m_gap->IsZero() : m_defaults.interval > 0 && m_interval.IsZero() && !rateSet)
+    if (m_gap ? m_gap->IsZero() : m_defaults.interval > 0 && m_interval.IsZero() && !IsPaced())
     {
         refuse("the time between messages is always 0; set Interval or Gap above 0");
     }

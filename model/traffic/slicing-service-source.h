@@ -8,6 +8,8 @@
 #include "ns3/data-rate.h"
 #include "ns3/slicing-slice.h"
 
+#include <set>
+
 namespace ns3::slicing
 {
 
@@ -34,6 +36,13 @@ class ServiceSource : public MessageSource
     };
 
     static TypeId GetTypeId();
+
+    /**
+     * Throws an Error if two of DataRate, Interval and Gap were set. Validate checks that too, but
+     * must take a value that equals the default for one that was left out.
+     * \param named the attributes that the user has set
+     */
+    void CheckOneTiming(const std::set<std::string>& named) const;
 
     void Validate() override;
     Direction GetDirection() const override;

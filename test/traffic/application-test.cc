@@ -187,6 +187,14 @@ TEST_F(Network, MistakesAreErrors)
                 FailsWith("did you mean 'PacketSize'"));
     EXPECT_THAT([] { TrafficHelper().SetAttribute("PacketSize", UintegerValue(0)); },
                 FailsWith("out of range"));
+    EXPECT_THAT(
+        [&] {
+            TrafficHelper()
+                .SetAttribute("DataRate", StringValue("8Mbps"))
+                .SetAttribute("Interval", StringValue("33ms"))
+                .Install(m_server, NodeContainer(m_server));
+        },
+        FailsWith("only one of"));
     EXPECT_THAT([] { TrafficHelper("ns3::Node"); }, FailsWith("not the name of a traffic source"));
     EXPECT_THAT([&] { TrafficHelper().Install(m_server, CreateObject<Node>()); },
                 FailsWith("no IP address"));
