@@ -213,6 +213,7 @@ Recorder::Summarize()
         }
     }
     summary.frames = m_frames;
+    summary.firstFrame = m_lastFrame + 1 - m_frames;
     summary.cells = m_cells.size();
     summary.resourceBlocks = m_cells.front().controller->GetCapacity().rb[DOWNLINK];
     summary.frameDuration = m_cells.front().controller->GetCell()->GetFrameDuration();

@@ -109,6 +109,7 @@ FormatJson(const Summary& summary, const RunDescription& run)
                     {"rng_seed", RngSeedManager::GetSeed()},
                     {"rng_run", RngSeedManager::GetRun()},
                     {"frames", summary.frames},
+                    {"first_frame", summary.firstFrame},
                     {"frame_s", static_cast<double>(summary.frameDuration.GetNanoSeconds()) / 1e9},
                     {"cells", summary.cells},
                     {"resource_blocks", summary.resourceBlocks},

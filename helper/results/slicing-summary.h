@@ -48,6 +48,7 @@ struct SliceSummary
 /// The results of a run.
 struct Summary
 {
+    uint64_t firstFrame{0}; //!< above 0 if a warm-up was left out
     uint64_t frames{0};
     uint32_t cells{0};
     uint32_t resourceBlocks{0}; //!< of the first cell's downlink

@@ -97,16 +97,14 @@ def _rows(summary: Mapping[str, Any]) -> int:
     return sum(entry["active_frames"] for entry in summary["slices"])
 
 
-def _reduce_frames(folder: Path, summary: Mapping[str, Any], first: int = 0) -> pd.DataFrame:
-    path, frames = folder / FRAMES, summary["frames"]
-    parts, last = [], 0
+def _reduce_frames(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
+    path, frames, first = folder / FRAMES, summary["frames"], summary.get("first_frame", 0)
+    parts = []
     for rows in read_chunks(path, {"frame": "int64", **_SLICE, **_SUMS}):
-        last = rows["frame"].to_numpy().max(initial=last)
+        _expect(rows["frame"].between(first, first + frames - 1).sum(), len(rows), path)
         rows["bin"] = (rows.pop("frame") - first) * min(BINS, frames) // frames
         rows.insert(0, "frames", 1)
         parts.append(rows.groupby([*_SLICE, "bin"], observed=True).sum())
-    if last >= first + frames:  # a script that leaves out a warm-up records from a later frame
-        return _reduce_frames(folder, summary, last + 1 - frames)
     # A bin may span chunks.
     sums = pd.concat(parts).groupby(level=[*_SLICE, "bin"], observed=True, sort=False).sum()
     _expect(sums["frames"].sum(), _rows(summary), path)

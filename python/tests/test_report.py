@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 import base64
+import json
 import math
 import re
 import shutil
@@ -50,6 +51,8 @@ def test_a_run_may_begin_after_a_warm_up(tmp_path: Path) -> None:
     path = make_run(tmp_path / "run", lambda frame: 3 if frame < 20 else 1) / "frames.csv"
     rows = pd.read_csv(path)
     rows.assign(frame=rows["frame"] + 500).to_csv(path, index=False)
+    summary = path.with_name("summary.json")
+    summary.write_text(json.dumps(json.loads(summary.read_text()) | {"first_frame": 500}))
     assert report(tmp_path, *NO_DETAILS)["reward_first_fifth"][0] == pytest.approx(3)
 
 

@@ -46,6 +46,7 @@ TEST_F(ScriptTest, ARecorderLeavesOutAWarmUp)
     const auto summary = recorder.Summarize();
     const auto& packets = summary.slices[0].packets[DOWNLINK];
     EXPECT_EQ(summary.frames, 10U);
+    EXPECT_EQ(summary.firstFrame, 20U);
     EXPECT_DOUBLE_EQ(summary.Mbps(packets.offeredBytes), 20);
     EXPECT_NEAR(summary.Mbps(packets.deliveredBytes), BYTES_OF_5_RBS * 8 * 2000e-6, 0.02);
     EXPECT_EQ(packets.offered, packets.delivered + packets.Dropped() + packets.underWay);
