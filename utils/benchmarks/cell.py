@@ -8,6 +8,7 @@ difference in CPU time is the cost of the simulation alone; the best of the repe
 
 import argparse
 import os
+import random
 import subprocess
 import tempfile
 from collections.abc import Callable
@@ -105,6 +106,7 @@ class Cases:
         return [
             self.peer("floor", 20, f"--ues={ues}"),
             self.peer("LTE module", 2 if ues <= 30 else 1, "--lte", f"--ues={ues}"),
+            self.peer("`ip` from the helpers", 20, "--sliced", f"--ues={ues}"),
             self.sim("`ip`", "ip", 20, more),
             self.sim("`slot`", "slot", 1000, more),
         ]
@@ -114,12 +116,47 @@ class Cases:
         more = f"Slice.mMTC.Ues.Count={ues - 10}"
         return [self.sim(f"`{model}`", model, span, more) for model, span in spans.items()]
 
-    def cells(self, model: str, seconds: float) -> list[Case]:
+    def tcp(self) -> list[Case]:
+        return [self.peer("floor", 10, "--tcp"), self.peer("`ip`", 10, "--tcp", "--sliced")]
+
+    def cells(self, count: int) -> list[Case]:
         # Sites this far apart keep the load of each cell the same, whatever their number.
-        apart = "Layout.InterSiteDistance=20000"
+        layout = (f"Layout.Cells={count}", "Layout.InterSiteDistance=20000")
         return [
-            self.sim(f"{count}", model, seconds / count, f"Layout.Cells={count}", apart)
-            for count in (5, 19, 50)
+            self.peer("floor", 25 / count, f"--cells={count}"),
+            self.sim("`ip`", "ip", 25 / count, *layout),
+            self.sim("`slot`", "slot", 1000 / count, *layout),
+        ]
+
+    def busy(self) -> list[Case]:
+        body = 'Ues = {{ Count = {}, Radius = 300 }}\nTraffic = {{ DataRate = "{}kbps" }}'
+        return [
+            self.sim(
+                f"{count:,}",
+                "slot",
+                span,
+                "Slice.s0.DiscardTime=200ms",
+                scenario=self.scenario(f"b{count}", 273, 1, body.format(count, 600000 // count)),
+            )
+            for count, span in ((1, 200), (100, 100), (1000, 20), (10000, 4))
+        ]
+
+    def files(self) -> list[Case]:
+        rng = random.Random(1)
+        with (self.scratch / "rows.csv").open("w") as file:
+            file.write("Time,Source,Destination,Length,rb\n")
+            for row in range(1000000):
+                time, length = (row + rng.random()) / 500, rng.choice((74, 120, 600, 1400))
+                file.write(f"{time:.6f},10.0.0.1,10.0.0.2,{length},{rng.uniform(0, 6):.2f}\n")
+        capture = 'Type = "Capture", File = "rows.csv", Address = "10.0.0.2"'
+        bodies = {
+            "Poisson packets": 'Traffic = { Interval = "2ms", Arrivals = "Poisson" }',
+            "a capture of as many": f"Traffic = {{ {capture} }}",
+            "a trace of demand": 'Demand = { Type = "Trace", File = "rows.csv", Column = "rb" }',
+        }
+        return [
+            self.sim(name, "slot", 2000, scenario=self.scenario(f"f{index}", 51, 1, body))
+            for index, (name, body) in enumerate(bodies.items())
         ]
 
     def devices(self) -> list[Case]:
@@ -192,8 +229,10 @@ def main() -> None:
         tables = {
             "Reference cell, 30 UEs": cases.reference(30),
             "Reference cell, 100 UEs": cases.reference(100),
-            "Cells under `slot`": cases.cells("slot", 500),
-            "Cells under `ip`": cases.cells("ip", 25),
+            "TCP on the reference cell": cases.tcp(),
+            **{f"Cells: {count}": cases.cells(count) for count in (5, 19, 57)},
+            "Busy UEs that overload 273 RBs": cases.busy(),
+            "Files of a million rows": cases.files(),
             "Devices that send once in 10 s": cases.devices(),
             "Soak of 10 million frames with churn": cases.soak(),
             "Features under `slot`": cases.features(),
