@@ -121,6 +121,7 @@ Controller::SetCell(Ptr<Cell> cell)
     }
     m_state.capacity = cell->Configure();
     m_state.frameDuration = cell->GetFrameDuration();
+    cell->Seal("the cell is installed or given to its controller");
     m_cell = cell;
 }
 

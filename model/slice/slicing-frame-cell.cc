@@ -42,7 +42,7 @@ FrameCell::GetTypeId()
             .AddAttribute("FrameDelayBound",
                           "The bound L on the frame model's delay, which has no unit.",
                           DoubleValue(0.8),
-                          MakeDoubleAccessor(&FrameCell::m_delayBound),
+                          UntilSealed(MakeDoubleAccessor(&FrameCell::m_delayBound)),
                           MakeDoubleChecker<double>(1e-9, 1e9));
     return tid;
 }

@@ -43,6 +43,7 @@ Roster::Enrol(Ptr<const Slice> slice, Cell& cell)
         }
     }
     auto id = static_cast<SliceId>(m_members.size());
+    slice->Seal("the slice is added to a cell");
     cell.AddSlice(id, slice);
     m_members.push_back({slice});
     return id;

@@ -54,13 +54,13 @@ Slice::GetTypeId()
             .AddAttribute("Name",
                           "The slice's name in results; unique in its cell.",
                           StringValue(""),
-                          MakeStringAccessor(&Slice::name),
+                          UntilSealed(MakeStringAccessor(&Slice::name)),
                           MakeStringChecker())
             .AddAttribute(
                 "Service",
                 "The kind of service, which sets the defaults of the SLA and of the uplink access.",
                 ChoiceValue<Service>(EMBB),
-                MakeChoiceAccessor<Service>(&Slice::service),
+                UntilSealed(MakeChoiceAccessor<Service>(&Slice::service)),
                 MakeEnumChecker(EMBB, "eMBB", URLLC, "URLLC", MMTC, "mMTC"))
             .AddAttribute("Sst",
                           "The S-NSSAI's slice/service type; 0 takes the service's standard value.",
@@ -76,7 +76,7 @@ Slice::GetTypeId()
                 "MinRb",
                 "RBs per slot that the slice gets in each direction, whatever the agent asks.",
                 UintegerValue(1),
-                MakeUintegerAccessor(&Slice::minRb),
+                UntilSealed(MakeUintegerAccessor(&Slice::minRb)),
                 MakeUintegerChecker<uint32_t>(0, MAX_RBS))
             .AddAttribute("Weight",
                           "The slice's weight in the split of the static agent.",
@@ -103,25 +103,25 @@ Slice::GetTypeId()
                           "The SLA's delay bound L; 0 takes 100 ms for eMBB, 10 ms for URLLC and "
                           "300 ms for mMTC.",
                           TimeValue(Seconds(0)),
-                          MakeTimeAccessor(&Slice::m_delayBound),
+                          UntilSealed(MakeTimeAccessor(&Slice::m_delayBound)),
                           MakeTimeChecker(Seconds(0), Seconds(100)))
             .AddAttribute("DelayPercentile",
                           "The percentage of packets that must arrive within the bound; 0 takes 95 "
                           "for eMBB, 99 for URLLC and 90 for mMTC.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&Slice::m_delayPercentile),
+                          UntilSealed(MakeDoubleAccessor(&Slice::m_delayPercentile)),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute(
                 "MinRate",
                 "The rate that the SLA owes the slice in each direction, if it offers as much.",
                 DataRateValue(DataRate(0)),
-                MakeDataRateAccessor(&Slice::m_minRate),
+                UntilSealed(MakeDataRateAccessor(&Slice::m_minRate)),
                 MakeDataRateChecker())
             .AddAttribute("MaxLoss",
                           "The share of packets that the SLA lets be lost; -1 takes 1e-3 for eMBB, "
                           "1e-5 for URLLC and 0.1 for mMTC.",
                           DoubleValue(BY_SERVICE),
-                          MakeDoubleAccessor(&Slice::m_maxLoss),
+                          UntilSealed(MakeDoubleAccessor(&Slice::m_maxLoss)),
                           MakeDoubleChecker<double>(BY_SERVICE, 1))
             .AddAttribute("FeePrice",
                           "Multiplies the reward's fee for this slice.",
@@ -147,23 +147,23 @@ Slice::GetTypeId()
             .AddAttribute("DedicatedRatio",
                           "The percentage of RBs that is never lent to other slices (TS 28.541).",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&Slice::dedicatedRatio),
+                          UntilSealed(MakeDoubleAccessor(&Slice::dedicatedRatio)),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute("MinRatio",
                           "The percentage of RBs guaranteed under RatiosSharing, the dedicated "
                           "part included.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&Slice::minRatio),
+                          UntilSealed(MakeDoubleAccessor(&Slice::minRatio)),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute("MaxRatio",
                           "The percentage of RBs beyond which the slice cannot borrow.",
                           DoubleValue(100),
-                          MakeDoubleAccessor(&Slice::maxRatio),
+                          UntilSealed(MakeDoubleAccessor(&Slice::maxRatio)),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute("Scheduler",
                           "The order in which the slice's UEs are served.",
                           ChoiceValue<UeOrder>(PROPORTIONAL_FAIR),
-                          MakeChoiceAccessor<UeOrder>(&Slice::scheduler),
+                          UntilSealed(MakeChoiceAccessor<UeOrder>(&Slice::scheduler)),
                           MakeEnumChecker(PROPORTIONAL_FAIR,
                                           "ProportionalFair",
                                           ROUND_ROBIN,
@@ -175,7 +175,7 @@ Slice::GetTypeId()
                 "How a UE gets its first uplink grant. ByService takes a scheduling request for "
                 "eMBB, a configured grant for URLLC and random access for mMTC.",
                 ChoiceValue<UplinkAccess>(ACCESS_BY_SERVICE),
-                MakeChoiceAccessor<UplinkAccess>(&Slice::m_access),
+                UntilSealed(MakeChoiceAccessor<UplinkAccess>(&Slice::m_access)),
                 MakeEnumChecker(ACCESS_BY_SERVICE,
                                 "ByService",
                                 SCHEDULING_REQUEST,
@@ -188,17 +188,17 @@ Slice::GetTypeId()
                           "The block error rate that link adaptation aims at; 0 takes 0.001 for "
                           "URLLC and 0.1 otherwise.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&Slice::m_blerTarget),
+                          UntilSealed(MakeDoubleAccessor(&Slice::m_blerTarget)),
                           MakeDoubleChecker<double>(0, 0.5))
             .AddAttribute("QueueLimit",
                           "The bytes that one UE's queue holds in each direction.",
                           UintegerValue(1000000),
-                          MakeUintegerAccessor(&Slice::queueLimit),
+                          UntilSealed(MakeUintegerAccessor(&Slice::queueLimit)),
                           MakeUintegerChecker<uint32_t>(1))
             .AddAttribute("DiscardTime",
                           "A packet that has waited this long is dropped; 0 means never.",
                           TimeValue(Seconds(0)),
-                          MakeTimeAccessor(&Slice::discardTime),
+                          UntilSealed(MakeTimeAccessor(&Slice::discardTime)),
                           MakeTimeChecker(Seconds(0)));
     return tid;
 }

@@ -9,6 +9,7 @@
 #include "ns3/data-rate.h"
 #include "ns3/nstime.h"
 #include "ns3/object.h"
+#include "ns3/slicing-sealed.h"
 
 #include <string>
 
@@ -72,7 +73,7 @@ struct SliceParameters
 };
 
 /// Describes a slice. It holds no state of a run, so one object may serve several cells.
-class Slice : public Object, public SliceParameters
+class Slice : public Object, public SliceParameters, public Sealed
 {
   public:
     static TypeId GetTypeId();

@@ -214,6 +214,9 @@ TEST_F(RadioTest, AnAttributeThatWasReadOnceRefusesAnotherValue)
         [&] { cell.gnb->SetAttribute("TxPower", StringValue("30")); },
         testing::ThrowsMessage<Error>(testing::HasSubstr("TxPower of this ns3::slicing::Gnb")));
     EXPECT_THROW(cell.gnb->SetAttribute("ResourceBlocks", StringValue("24")), Error);
+    auto slice = ConstCast<Slice>(cell.controller->GetSlice(cell.AddSlice(5)));
+    EXPECT_THROW(slice->SetAttribute("DelayBound", StringValue("1ms")), Error);
+    slice->SetAttribute("FeePrice", StringValue("2"));
     environment->SetAttribute("Frequency", StringValue("2e9"));
     Simulate(0.01);
     EXPECT_THROW(environment->SetAttribute("Frequency", StringValue("3e9")), Error);

@@ -68,7 +68,7 @@ PacketCell::ConfigureGrid(const Grid& grid)
     {
         Fail("the cell has no Sharing policy");
     }
-    Seal("the cell is installed or given to its controller");
+
     m_slotsPerFrame = static_cast<double>(frame) / static_cast<double>(grid.slotLength);
 
     Capacity capacity;
