@@ -34,6 +34,9 @@ struct LinkReport
     double bytesPerRb{0};   //!< the mean over the slice's latest arrivals: its channel quality
     double satisfaction{1}; //!< bytes served over bytes waiting; min(x, d) / d on the frame model
     double delay{0};        //!< D, in seconds; without a unit on the frame model
+    double refusedBytes{
+        0}; //!< lost for want of buffer or backhaul, which would else still be waiting
+    double refusedDelay{0}; //!< how long they would have waited, in seconds
     uint64_t offeredBytes{0};
     uint64_t servedBytes{0};
     uint64_t discardedBytes{0}; //!< dropped before they were served

@@ -14,6 +14,23 @@ NS_OBJECT_ENSURE_REGISTERED(RewardFunction);
 NS_OBJECT_ENSURE_REGISTERED(QuadraticReward);
 NS_OBJECT_ENSURE_REGISTERED(SigmoidReward);
 
+namespace
+{
+
+/// \return the report as if the bytes that were turned away were still waiting
+LinkReport
+WithRefused(LinkReport link)
+{
+    const auto served = static_cast<double>(link.servedBytes);
+    const double waiting =
+        served + static_cast<double>(link.discardedBytes) + link.backlogBytes + link.refusedBytes;
+    link.satisfaction = waiting > 0 ? served / waiting : 1;
+    link.delay = std::max(link.delay, link.refusedDelay);
+    return link;
+}
+
+} // namespace
+
 TypeId
 RewardFunction::GetTypeId()
 {
@@ -60,10 +77,10 @@ ThesisReward::Evaluate(const Slice& slice,
 {
     auto judge = [&](Direction direction) {
         const auto& link = report.link[direction];
-        Reward terms = Terms(link,
-                             std::max(quota.amount[direction], link.usedRb),
-                             report.delayBound,
-                             capacity.hasPackets);
+        const double rbs = std::max(quota.amount[direction], link.usedRb);
+        const Reward terms = link.refusedDelay > 0
+                                 ? Terms(WithRefused(link), rbs, report.delayBound, true)
+                                 : Terms(link, rbs, report.delayBound, capacity.hasPackets);
         return Reward{m_fee * slice.feePrice * terms.fee,
                       m_rbPenalty * slice.rbPenaltyPrice * terms.rbPenalty,
                       m_delayPenalty * slice.delayPenaltyPrice * terms.delayPenalty};
@@ -72,7 +89,7 @@ ThesisReward::Evaluate(const Slice& slice,
     {
         return judge(DOWNLINK);
     }
-    if (report.link[DOWNLINK].idle)
+    if (report.link[DOWNLINK].idle && report.link[DOWNLINK].refusedDelay == 0)
     {
         return judge(UPLINK);
     }

@@ -96,6 +96,7 @@ Gnb::Count(const Offer& offer)
     offer.waiting.lane->books->meters[DOWNLINK].Offer(entry.arrival, entry.bytes, offer.rbs);
     if (!offer.queued)
     {
+        offer.waiting.lane->overflow.Refuse(entry.bytes);
         DropFromBackhaul(offer.waiting, entry.arrival, BACKHAUL_FULL);
     }
 }

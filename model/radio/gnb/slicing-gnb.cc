@@ -2,6 +2,8 @@
 
 #include "slicing-gnb.h"
 
+#include "slicing-headroom.h"
+
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -25,7 +27,7 @@ Gnb::GetTypeId()
             .AddAttribute("Mobility",
                           "Where the gNB is.",
                           PointerValue(),
-                          MakePointerAccessor(&Gnb::mobility),
+                          UntilSealed(MakePointerAccessor(&Gnb::mobility)),
                           MakePointerChecker<MobilityModel>())
             .AddAttribute("Environment",
                           "The air that it shares with other gNBs; if unset, one of its own.",
@@ -238,12 +240,16 @@ Gnb::EndFrame(CellState& state)
     {
         ReportQueues(s, slots);
     }
+    if (m_bufferSize > 0 || m_backhaul)
+    {
+        ReportOverflow(state, slots[DOWNLINK].actual);
+    }
 }
 
 void
 Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
 {
-    Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
+    const Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
     auto& link = s.report.link[DOWNLINK];
     uint64_t reported = 0;
     for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
@@ -254,15 +260,27 @@ Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
     SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
     s.report.ues = downlink.ues;
     s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
-    s.report.usedBuffer = 0;
-    if (const auto size = static_cast<double>(m_bufferSize); size > 0)
+    s.report.usedBuffer = m_bufferSize > 0 ? static_cast<double>(downlink.peakBytes) /
+                                                 static_cast<double>(m_bufferSize)
+                                           : 0;
+}
+
+void
+Gnb::ReportOverflow(CellState& state, double slots)
+{
+    const Headroom headroom(state, GetProcessing().Work(static_cast<uint32_t>(GetTopMcs())), slots);
+    const double seconds = GetFrameDuration().GetSeconds();
+
+    for (auto& s : state.slices)
     {
-        s.report.usedBuffer = static_cast<double>(downlink.peakBytes) / size;
-        downlink.overflow.EndFrame({GetFrameDuration().GetSeconds(),
-                                    slots[DOWNLINK].actual,
-                                    link.bytesPerRb * m_carrier->Rbs(DOWNLINK),
-                                    std::max(0.0, 1 - s.quota.amount[BUFFER]) * size},
-                                   link);
+        Lane& lane = m_scheduler->GetLane(s.id, DOWNLINK);
+        const uint64_t limit = std::min(uint64_t{lane.ues} * lane.queueLimit,
+                                        m_bufferSize > 0 ? m_bufferSize : UINT64_MAX);
+        lane.overflow.EndFrame({seconds,
+                                headroom.GetSendableBytes(s),
+                                static_cast<double>(limit) - static_cast<double>(lane.queuedBytes),
+                                s.slice->discardTime.GetSeconds()},
+                               s.report.link[DOWNLINK]);
     }
 }
 

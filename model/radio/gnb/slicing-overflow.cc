@@ -3,36 +3,52 @@
 #include "slicing-overflow.h"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
 
+double
+Overflow::CountFresh(const Frame& frame, uint64_t offeredBytes)
+{
+    // One frame more, for the packets that expire in the course of this one.
+    m_fresh += m_offered.emplace_back(offeredBytes);
+    if (static_cast<double>(m_offered.size()) >
+        std::ceil(frame.discardTime / frame.seconds - 1e-9) + 1)
+    {
+        m_fresh -= m_offered.front();
+        m_offered.pop_front();
+    }
+    return static_cast<double>(m_fresh);
+}
+
 void
 Overflow::EndFrame(const Frame& frame, LinkReport& link)
 {
-    const auto served = static_cast<double>(link.servedBytes);
-    double capacity = served;
-    if (m_fullSlots > 0)
+    double room = frame.room;
+    double longestWait = INFINITY;
+    if (frame.discardTime > 0)
     {
-        capacity = std::max(served, m_fullBytes / m_fullSlots * frame.slots);
+        room = std::min(room, CountFresh(frame, link.offeredBytes) - link.backlogBytes);
+        longestWait = frame.discardTime;
     }
-    else if (m_refused == 0)
+    const double spare = frame.sendable - static_cast<double>(link.servedBytes);
+    const double before = m_bytes;
+    m_bytes =
+        std::max(0.0, std::min(room, std::max(0.0, before - spare) + std::exchange(m_refused, 0)));
+    // The frame in which the last of them would have left has their delay too.
+    if (before == 0 && m_bytes == 0)
     {
-        capacity = std::max(served, frame.bandBytes * frame.slots);
+        m_age = m_longest = 0;
+        return;
     }
-
-    // This frame's drops are in the report already.
-    const double waiting = std::clamp(m_bytes - (capacity - served), 0.0, frame.withheldBytes);
-    m_age = waiting > 0 ? m_age + frame.seconds : 0;
-    m_bytes = waiting + m_refused;
-    m_refused = m_fullSlots = m_fullBytes = 0;
-    if (waiting > 0)
-    {
-        link.idle = false;
-        link.satisfaction = served / (served + static_cast<double>(link.discardedBytes) +
-                                      link.backlogBytes + waiting);
-        link.delay += std::min(m_age, waiting / std::max(capacity, 1.0) * frame.seconds);
-    }
+    m_age += frame.seconds;
+    m_longest =
+        std::max(m_longest,
+                 (link.backlogBytes + m_bytes) / std::max(1.0, frame.sendable) * frame.seconds);
+    link.refusedBytes = m_bytes;
+    link.refusedDelay = std::min({link.delay + m_age, m_longest, longestWait});
 }
 
 } // namespace ns3::slicing

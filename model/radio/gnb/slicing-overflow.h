@@ -5,13 +5,15 @@
 
 #include "ns3/slicing-report.h"
 
+#include <deque>
+
 namespace ns3::slicing
 {
 
 /**
- * The bytes that a slice's share of the buffer turned away, and that the whole buffer would still
- * hold. Its satisfaction and delay count them as waiting. Without that, an overloaded slice would
- * look the better the less buffer it had, since a drop counts once and a wait in every frame.
+ * Follows the bytes that a slice lost for want of buffer or backhaul, for as long as they would
+ * have waited had there been room. A drop weighs on one frame and a wait on many, so without this a
+ * slice that is short of RBs would look the better the more of its packets were turned away.
  */
 class Overflow
 {
@@ -21,33 +23,28 @@ class Overflow
         m_refused += bytes;
     }
 
-    /// Notes a slot that did not empty the slice's queues, and so shows how fast it can be served.
-    void NoteFullSlot(uint32_t servedBytes)
-    {
-        ++m_fullSlots;
-        m_fullBytes += servedBytes;
-    }
-
     /// What the cell knows of the frame that ends.
     struct Frame
     {
         double seconds;
-        double slots;         //!< that carried the downlink
-        double bandBytes;     //!< what all RBs of a slot carry for this slice
-        double withheldBytes; //!< the buffer that the slice did not get
+        double sendable;    //!< the bytes that the slice could have sent, had it had them
+        double room;        //!< the bytes more that it could hold with the whole buffer
+        double discardTime; //!< in seconds; 0 means never
     };
 
-    /// Takes off what the slice had room to send in this frame, and adds the rest to its report.
+    /// Sets the report's refusedBytes and refusedDelay.
     void EndFrame(const Frame& frame, LinkReport& link);
 
   private:
-    double m_bytes{0};
-    double m_age{0}; //!< seconds since there were none
+    /// \return the bytes that were offered too recently to have expired
+    double CountFresh(const Frame& frame, uint64_t offeredBytes);
 
-    // Of this frame.
-    double m_refused{0};
-    double m_fullSlots{0};
-    double m_fullBytes{0};
+    double m_refused{0}; //!< in this frame
+    double m_bytes{0};
+    double m_age{0};     //!< seconds since there were none
+    double m_longest{0}; //!< the longest time that the queue would have taken to send since then
+    std::deque<uint64_t> m_offered; //!< in the frames of the last DiscardTime
+    uint64_t m_fresh{0};
 };
 
 } // namespace ns3::slicing

@@ -261,18 +261,13 @@ Scheduler::Serve(Direction direction, const Slot& slot)
     }
 
     m_busy[direction] = false;
-    for (std::size_t i = 0; i < lanes.size(); ++i)
+    for (Lane* lane : lanes)
     {
-        Lane& lane = *lanes[i];
-        if (!lane.backlog.empty())
+        if (!lane->backlog.empty())
         {
-            Prune(lane, slot.number + 1);
+            Prune(*lane, slot.number + 1);
         }
-        if (m_bufferBytes > 0 && !lane.backlog.empty())
-        {
-            lane.overflow.NoteFullSlot(claims[i].servedBytes);
-        }
-        m_busy[direction] |= !lane.backlog.empty() || !lane.repeats.empty();
+        m_busy[direction] |= !lane->backlog.empty() || !lane->repeats.empty();
     }
 }
 
