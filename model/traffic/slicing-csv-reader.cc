@@ -7,6 +7,7 @@
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -41,8 +42,15 @@ IsNamed(const std::string& name)
 bool
 IsTotal(std::string_view label)
 {
-    return (label.size() == 3 || label.size() == 5) &&
-           (boost::iequals(label, "sum") || boost::iequals(label, "total"));
+    constexpr std::array<std::string_view, 6> labels{"sum",
+                                                     "total",
+                                                     "totals",
+                                                     "grand total",
+                                                     "mean",
+                                                     "average"};
+    return std::any_of(labels.begin(), labels.end(), [label](std::string_view known) {
+        return label.size() == known.size() && boost::iequals(label, known);
+    });
 }
 
 bool
@@ -148,9 +156,17 @@ CsvReader::NextRow()
 {
     if (!m_rows->Next())
     {
-        if (!m_hasData)
+        if (m_count == 0)
         {
             Fail(m_file, ": has no rows of data");
+        }
+        if (m_gaps == 1 && m_followsGap && m_count > 2)
+        {
+            Fail(m_file,
+                 ":",
+                 m_lastLine,
+                 ": the last row stands apart, as a total would; delete it, or the empty row above "
+                 "it");
         }
         for (const auto& column : m_columns)
         {
@@ -178,12 +194,15 @@ CsvReader::NextRow()
     }
     // Where the first row has that label too, it is what the rows measure.
     const bool total = IsTotal((*m_rows)[0]);
-    m_measuresTotals = m_hasData ? m_measuresTotals : total;
+    m_measuresTotals = m_count > 0 ? m_measuresTotals : total;
     if (total && !m_measuresTotals)
     {
-        Fail(m_file, ":", m_rows->GetLine(), ": the row is a total, not data; delete it");
+        Fail(m_file, ":", m_rows->GetLine(), ": the row is a total or a mean, not data; delete it");
     }
-    m_hasData = true;
+    m_followsGap = m_count > 0 && m_rows->GetLine() > m_lastLine + 1;
+    m_gaps += m_followsGap;
+    m_lastLine = m_rows->GetLine();
+    ++m_count;
     return true;
 }
 

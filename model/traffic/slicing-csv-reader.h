@@ -66,7 +66,10 @@ class CsvReader
     char m_delimiter{'\t'};
     std::size_t m_width{1};
     std::optional<CsvRows> m_rows;
-    bool m_hasData{false};
+    std::size_t m_count{0}; //!< rows of data
+    std::size_t m_lastLine{0};
+    std::size_t m_gaps{0}; //!< runs of empty rows between rows of data
+    bool m_followsGap{false};
     bool m_measuresTotals{false};
 };
 

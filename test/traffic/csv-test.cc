@@ -76,6 +76,8 @@ TEST(CsvReader, NamesThePlaceAndTheCause)
         {"t;load\n0;1,5\n0;1.234\n", "one decimal mark"},
         {"Title\nt;laod\n0;1\n", "load.csv:2: there is no column 'load'; did you mean 'laod'?"},
         {"t,load\n0,1\nTotal,1\n", "load.csv:3: the row is a total"},
+        {"t,load\n0,1\nAverage,1\n", "load.csv:3: the row is a total or a mean"},
+        {"t,load\n0,1\n1,2\n,\n1,3\n", "load.csv:5: the last row stands apart"},
         {"load,Load\n0,1\n", "two columns"},
         {"t,load\n", "no rows of data"},
         {"", "no header"},
