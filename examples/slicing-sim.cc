@@ -65,7 +65,9 @@ ChooseScenario(const SimOptions& options)
 {
     auto overrides = options.overrides;
     auto namesAgent = [](const std::string& text) { return text.rfind("Agent.Type=", 0) == 0; };
-    if (options.load.empty() || std::any_of(overrides.begin(), overrides.end(), namesAgent))
+    // A pipe can be read only once.
+    if (options.load.empty() || fs::is_fifo(options.load) ||
+        std::any_of(overrides.begin(), overrides.end(), namesAgent))
     {
         return LoadScenario(options.scenario, overrides, options.data);
     }

@@ -70,6 +70,17 @@ Recipe::CreateObject() const
     return factory.Create();
 }
 
+std::set<std::string>
+Recipe::GetNames() const
+{
+    std::set<std::string> names;
+    for (const auto& attribute : attributes)
+    {
+        names.insert(attribute.name);
+    }
+    return names;
+}
+
 void
 Recipe::ApplyTo(Object& target) const
 {

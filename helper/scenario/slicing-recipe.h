@@ -36,6 +36,9 @@ struct Recipe
     /// Sets the attributes on an object that exists.
     void ApplyTo(Object& target) const;
 
+    /// \return the names of the attributes that it sets
+    std::set<std::string> GetNames() const;
+
     template <typename T>
     Ptr<T> Create() const
     {

@@ -96,7 +96,7 @@ CreateAgents(const Scenario& scenario, const std::string& load, const SearchProg
         agent->AssignStreams(GetStream(StreamUse::AGENT, static_cast<int64_t>(cell)));
         if (!files.empty())
         {
-            agent->Load(files[cell % files.size()]);
+            agent->Load(files[cell % files.size()], scenario.agent.GetNames());
         }
         else if (auto best = DynamicCast<BestStaticAgent>(agent))
         {

@@ -156,17 +156,6 @@ ReadCell(RecipeReader& reader, TypeId type, Setting table)
     return reader.ReadAs(type, table, known);
 }
 
-void
-CheckOneTiming(const Recipe& source)
-{
-    std::set<std::string> named;
-    for (const auto& attribute : source.attributes)
-    {
-        named.insert(attribute.name);
-    }
-    At(source.place, [&] { source.Create<ServiceSource>()->CheckOneTiming(named); });
-}
-
 std::vector<SlicePlan::Traffic>
 ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service service)
 {
@@ -189,9 +178,11 @@ ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service se
         {
             traffic.push_back({reader.ReadTyped(Source::GetTypeId(), table, byService)});
         }
-        if (traffic.back().source.type.IsChildOf(ServiceSource::GetTypeId()))
+        if (const Recipe& source = traffic.back().source;
+            source.type.IsChildOf(ServiceSource::GetTypeId()))
         {
-            CheckOneTiming(traffic.back().source);
+            At(source.place,
+               [&source] { source.Create<ServiceSource>()->CheckOneTiming(source.GetNames()); });
         }
         if (traffic.size() > MAX_SOURCES_PER_UE)
         {

@@ -128,7 +128,9 @@ RefuseFlag(const std::string& name)
     auto key = [](const auto& entry) { return entry.first; };
     std::transform(SHORTHANDS.begin(), SHORTHANDS.end(), std::back_inserter(known), key);
     std::transform(TEXTS.begin(), TEXTS.end(), std::back_inserter(known), key);
-    Fail("there is no flag --", name, Suggest(name, known));
+    Fail("there is no flag --",
+         name,
+         name == "seed" ? "; --RngRun seeds a run" : Suggest(name, known));
 }
 
 } // namespace

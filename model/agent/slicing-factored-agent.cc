@@ -42,7 +42,7 @@ FactoredAgent::GetTypeId()
             .AddAttribute("Layers",
                           "The sizes of the network's hidden layers.",
                           StringValue("32,32"),
-                          MakeStringAccessor(&FactoredAgent::m_layers),
+                          UntilSealed(MakeStringAccessor(&FactoredAgent::m_layers)),
                           MakeStringChecker())
             .AddAttribute("LearningRate",
                           "Adam's step size for the network.",
@@ -91,6 +91,7 @@ FactoredAgent::MakeNetwork()
     if (!m_parts->network)
     {
         m_parts->network.emplace(ParseLayers("Layers", m_layers), m_random());
+        Seal(SIZES_FIXED);
     }
 }
 
@@ -213,6 +214,7 @@ FactoredAgent::Serialize(Archive& archive)
         if (started)
         {
             m_parts->network.emplace(ParseLayers("Layers", m_layers), 0);
+            Seal(SIZES_FIXED);
         }
     }
     if (started)

@@ -25,7 +25,9 @@ CheckWritable(const fs::path& file, bool overwrite)
     }
     if (fs::exists(file, absent) && !overwrite)
     {
-        Fail(file.string(), " exists; choose another place, or give --overwrite");
+        Fail(file.string(),
+             " exists; choose another place, or give --overwrite (in a script, the Recorder's "
+             "second argument)");
     }
     fs::path folder = fs::absolute(file).parent_path();
     while (!fs::exists(fs::symlink_status(folder, absent)))

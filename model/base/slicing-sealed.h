@@ -19,19 +19,30 @@ class Sealed
     void Seal(const char* moment) const
     {
         m_moment = moment;
+        ++m_seals;
     }
 
-    /// \return null until it is sealed
+    /// Takes back one call to Seal.
+    void Unseal() const
+    {
+        --m_seals;
+    }
+
+    /// \return null unless it is sealed
     const char* GetSealMoment() const
     {
-        return m_moment;
+        return m_seals > 0 ? m_moment : nullptr;
     }
 
   private:
     mutable const char* m_moment{nullptr};
+    mutable uint64_t m_seals{0};
 };
 
-/// Wraps the accessor of an attribute of a Sealed object, which then takes only the value it has.
+/**
+ * Wraps the accessor of an attribute of a Sealed object. That then takes only the value that it
+ * has, to the digits that ns-3 prints, and throws for any other, also from the FailSafe setters.
+ */
 Ptr<const AttributeAccessor> UntilSealed(Ptr<const AttributeAccessor> accessor);
 
 } // namespace ns3::slicing

@@ -67,7 +67,7 @@ Agent::Save(const std::string& file)
 }
 
 void
-Agent::Load(const std::string& file)
+Agent::Load(const std::string& file, const std::set<std::string>& chosen)
 {
     try
     {
@@ -80,7 +80,12 @@ Agent::Load(const std::string& file)
         {
             Fail("it holds a ", name, ", not a ", GetName());
         }
-        RestoreAttributes(*this, attributes, GetShapingAttributes());
+        // The networks are built anew, so their sizes may change.
+        while (GetSealMoment())
+        {
+            Unseal();
+        }
+        RestoreAttributes(*this, attributes, chosen, GetShapingAttributes());
         archive(m_random);
         Serialize(archive);
         if (archive.HasUnread())

@@ -8,6 +8,7 @@
 #include "ns3/slicing-archive.h"
 #include "ns3/slicing-random.h"
 
+#include <set>
 #include <string>
 
 namespace ns3::slicing
@@ -22,7 +23,7 @@ constexpr const char* DEFAULT_AGENT = "factored";
  * One agent may serve several cells, told apart by CellState::cell, and may outlive a simulation:
  * frame 0 begins a new episode.
  */
-class Agent : public Object
+class Agent : public Object, public Sealed
 {
   public:
     static TypeId GetTypeId();
@@ -49,8 +50,9 @@ class Agent : public Object
     /**
      * Makes this the agent that was saved, or throws an Error that names the file. Attributes at
      * their defaults take the saved values, but for Learn.
+     * \param chosen attributes that keep their values even if those are the defaults
      */
-    void Load(const std::string& file);
+    void Load(const std::string& file, const std::set<std::string>& chosen = {});
 
     /// \return the name by which messages call this agent
     std::string GetName() const;
@@ -76,6 +78,9 @@ class Agent : public Object
 
     /// \return "agent NAME", with the file that it was loaded from, to begin a message
     std::string Describe() const;
+
+    /// For Seal, once the attributes that set sizes have been read.
+    static constexpr const char* SIZES_FIXED = "the agent first decides";
 
     Random m_random; //!< the only source of chance for an agent
 

@@ -114,6 +114,7 @@ GetAttributeTexts(const Object& object)
 void
 RestoreAttributes(Object& object,
                   const AttributeTexts& saved,
+                  const std::set<std::string>& chosen,
                   const std::vector<std::string>& shaping)
 {
     AttributeTexts changes;
@@ -126,7 +127,10 @@ RestoreAttributes(Object& object,
         }
         TypeId::AttributeInformation info;
         object.GetInstanceTypeId().LookupAttributeByName(name, &info);
-        if (text == WriteValue(*info.originalInitialValue, info.checker))
+        // Setting a default makes a new value, even an equal one.
+        const bool isChosen =
+            chosen.count(name) > 0 || info.initialValue != info.originalInitialValue;
+        if (!isChosen && text == WriteValue(*info.originalInitialValue, info.checker))
         {
             changes.insert(*entry);
         }

@@ -7,6 +7,7 @@
 #include "ns3/slicing-archive.h"
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,11 +29,13 @@ using AttributeTexts = std::map<std::string, std::string>;
 AttributeTexts GetAttributeTexts(const Object& object);
 
 /**
- * Gives saved values to the attributes that are at their defaults. The others keep their values,
- * but one of the `shaping` attributes that differs is an Error, and then nothing is set.
+ * Gives saved values to the attributes that are at their defaults and not `chosen`. The others keep
+ * their values, but one of the `shaping` attributes that differs is an Error, and then nothing is
+ * set.
  */
 void RestoreAttributes(Object& object,
                        const AttributeTexts& saved,
+                       const std::set<std::string>& chosen,
                        const std::vector<std::string>& shaping);
 
 } // namespace ns3::slicing

@@ -106,6 +106,7 @@ Controller::DoDispose()
     {
         m_cell->Dispose();
     }
+    Release();
     m_agent = nullptr;
     m_agentDecided = false;
     ++m_run;
@@ -121,7 +122,7 @@ Controller::SetCell(Ptr<Cell> cell)
     }
     m_state.capacity = cell->Configure();
     m_state.frameDuration = cell->GetFrameDuration();
-    cell->Seal("the cell is installed or given to its controller");
+    cell->Seal("the cell has a controller, as with the helper's SetCellAttribute");
     m_cell = cell;
 }
 

@@ -5,6 +5,7 @@
 #include "ns3/slicing-error.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -20,6 +21,23 @@ PlaceOf(std::vector<SliceState>& slices, SliceId id)
 }
 
 } // namespace
+
+Roster::~Roster()
+{
+    Release();
+}
+
+void
+Roster::Release()
+{
+    for (auto& member : m_members)
+    {
+        if (std::exchange(member.sealed, false))
+        {
+            member.slice->Unseal();
+        }
+    }
+}
 
 uint32_t
 Roster::GetCellId() const

@@ -37,6 +37,11 @@ class Roster
     uint64_t GetRefusals(SliceId id) const;
 
   protected:
+    ~Roster();
+
+    /// Lets the slices be changed again, for another simulation.
+    void Release();
+
     /// Checks a new slice, and makes it known to the cell.
     SliceId Enrol(Ptr<const Slice> slice, Cell& cell);
 
@@ -59,6 +64,7 @@ class Roster
         bool wanted{true};
         bool active{false};
         uint64_t refusals{0};
+        bool sealed{true};
     };
 
     /// \return the id; throws an Error if no slice has it

@@ -97,7 +97,7 @@ Slice::GetTypeId()
                 "Demand",
                 "The law of the slice's downlink demand in RBs per slot, drawn once a frame.",
                 PointerValue(),
-                MakePointerAccessor(&Slice::demand),
+                UntilSealed(MakePointerAccessor(&Slice::demand)),
                 MakePointerChecker<Law>())
             .AddAttribute("DelayBound",
                           "The SLA's delay bound L; 0 takes 100 ms for eMBB, 10 ms for URLLC and "

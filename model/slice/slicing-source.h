@@ -7,6 +7,7 @@
 
 #include "ns3/nstime.h"
 #include "ns3/object.h"
+#include "ns3/slicing-sealed.h"
 
 #include <limits>
 
@@ -31,7 +32,7 @@ struct Arrival
  * socket, and the slot model hands them straight to a queue. A source knows nothing of the
  * simulator's clock or of the network, so its packets are the same for every agent and model.
  */
-class Source : public Object
+class Source : public Object, public Sealed
 {
   public:
     static TypeId GetTypeId();

@@ -66,7 +66,7 @@ TrafficApplication::GetTypeId()
             .AddAttribute("Source",
                           "Yields the packets. Its time 0 is the application's start.",
                           PointerValue(),
-                          MakePointerAccessor(&TrafficApplication::m_source),
+                          UntilSealed(MakePointerAccessor(&TrafficApplication::m_source)),
                           MakePointerChecker<Source>())
             .AddAttribute("Remote",
                           "The receiver: an InetSocketAddress or an Inet6SocketAddress.",
@@ -166,6 +166,7 @@ TrafficApplication::StartApplication()
         }
         m_socket = factory->CreateSocket();
     }
+    Seal("the application starts, or change the attributes of the one that it has");
     m_next = GetSource()->Next();
     ScheduleNext(0);
 }

@@ -15,7 +15,7 @@ namespace ns3::slicing
 {
 
 /// Sends the packets of any Source through a UDP socket, over any network.
-class TrafficApplication : public Application
+class TrafficApplication : public Application, public Sealed
 {
   public:
     static TypeId GetTypeId();

@@ -141,7 +141,7 @@ CaptureSource::GetTypeId()
             t.AddAttribute(name,
                            help,
                            StringValue(value),
-                           MakeStringAccessor(field),
+                           UntilSealed(MakeStringAccessor(field)),
                            MakeStringChecker());
         };
         add("File", "The CSV file, with a row for each packet.", "", &CaptureSource::m_file);
@@ -163,31 +163,31 @@ CaptureSource::GetTypeId()
             .AddAttribute("Direction",
                           "Whether the packets to the phone or those from it are replayed.",
                           ChoiceValue<Direction>(DOWNLINK),
-                          MakeChoiceAccessor<Direction>(&CaptureSource::m_direction),
+                          UntilSealed(MakeChoiceAccessor<Direction>(&CaptureSource::m_direction)),
                           MakeDirectionChecker())
             .AddAttribute(
                 "Overhead",
                 "The bytes of a length that are not UDP payload: 70 as in TRACTOR's own replay, 42 "
                 "for a capture on Ethernet, 28 for raw IP. At least 1 B of payload remains.",
                 UintegerValue(70),
-                MakeUintegerAccessor(&CaptureSource::m_overhead),
+                UntilSealed(MakeUintegerAccessor(&CaptureSource::m_overhead)),
                 MakeUintegerChecker<uint32_t>(0, MAX_PAYLOAD))
             .AddAttribute("Mtu",
                           "The size of IPv4 packet above which a captured packet is split.",
                           UintegerValue(1500),
-                          MakeUintegerAccessor(&CaptureSource::m_mtu),
+                          UntilSealed(MakeUintegerAccessor(&CaptureSource::m_mtu)),
                           MakeUintegerChecker<uint32_t>(68, MAX_PAYLOAD + HEADER_BYTES))
             .AddAttribute(
                 "Shift",
                 "How far into the capture the replay begins. If negative, it is drawn from the "
                 "source's stream when the capture repeats, and is 0 when it does not.",
                 TimeValue(Seconds(-1)),
-                MakeTimeAccessor(&CaptureSource::m_shift),
+                UntilSealed(MakeTimeAccessor(&CaptureSource::m_shift)),
                 MakeTimeChecker())
             .AddAttribute("Repeat",
                           "If true, the capture begins again at its end.",
                           BooleanValue(true),
-                          MakeBooleanAccessor(&CaptureSource::m_repeat),
+                          UntilSealed(MakeBooleanAccessor(&CaptureSource::m_repeat)),
                           MakeBooleanChecker());
     }();
     return tid;
@@ -264,10 +264,8 @@ CaptureSource::GetShift()
 void
 CaptureSource::Begin()
 {
-    if (!m_capture)
-    {
-        Validate();
-    }
+    Validate();
+    Seal("the source starts");
     Nanos shift = GetShift().GetNanoSeconds();
     if (m_repeat)
     {

@@ -76,12 +76,12 @@ ServiceSource::AddAttributes(TypeId tid, const Defaults& defaults)
         .AddAttribute("DataRate",
                       "The mean rate of UDP payload. Set only one of DataRate, Interval and Gap.",
                       DataRateValue(DataRate(defaults.bitRate)),
-                      MakeDataRateAccessor(&ServiceSource::m_rate),
+                      UntilSealed(MakeDataRateAccessor(&ServiceSource::m_rate)),
                       MakeDataRateChecker())
         .AddAttribute("Interval",
                       "The mean time from one message to the next.",
                       TimeValue(NanoSeconds(defaults.interval)),
-                      MakeTimeAccessor(&ServiceSource::m_interval),
+                      UntilSealed(MakeTimeAccessor(&ServiceSource::m_interval)),
                       MakeTimeChecker(Seconds(0)))
         .AddAttribute("Gap",
                       "The law of the seconds from one message to the next.",
@@ -103,7 +103,7 @@ ServiceSource::AddAttributes(TypeId tid, const Defaults& defaults)
         .AddAttribute("MaxMessages",
                       "The source ends after this many messages; 0 means never.",
                       UintegerValue(0),
-                      MakeUintegerAccessor(&ServiceSource::m_maxMessages),
+                      UntilSealed(MakeUintegerAccessor(&ServiceSource::m_maxMessages)),
                       MakeUintegerChecker<uint64_t>());
 }
 
@@ -190,19 +190,11 @@ void
 ServiceSource::Begin()
 {
     Validate();
-    if (IsPaced())
-    {
-        m_gapPerByte = 8e9 / static_cast<double>(m_rate.GetBitRate());
-    }
-    else
-    {
-        m_fixedGap = static_cast<double>(m_interval.GetNanoSeconds());
-    }
+    m_timing = {m_rate, m_interval};
+    m_gapPerByte = IsPaced() ? 8e9 / static_cast<double>(m_rate.GetBitRate()) : 0;
+    m_fixedGap = IsPaced() ? 0 : static_cast<double>(m_interval.GetNanoSeconds());
     const bool timed = m_gap || m_gapPerByte > 0 || m_fixedGap > 0;
-    if (timed && !(m_size && m_size->IsZero()) && !(m_bytes && m_bytes->IsZero()))
-    {
-        m_steps = m_maxMessages > 0 ? m_maxMessages : std::numeric_limits<uint64_t>::max();
-    }
+    m_silent = !timed || (m_size && m_size->IsZero()) || (m_bytes && m_bytes->IsZero());
 }
 
 inline double
@@ -235,8 +227,14 @@ ServiceSource::RollBeta()
 MessageSource::Message
 ServiceSource::NextMessage()
 {
-    if (m_step == m_steps)
+    // A script may change the load in mid-run, as it would that of an OnOffApplication.
+    if (m_rate != m_timing.first || m_interval != m_timing.second)
     {
+        Begin();
+    }
+    if (m_silent || (m_maxMessages > 0 && m_step >= m_maxMessages))
+    {
+        Seal("the source ends, as it does when it has nothing to send");
         return END;
     }
     const double bytes = RollBytes();

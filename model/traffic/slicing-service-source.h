@@ -65,7 +65,8 @@ class ServiceSource : public MessageSource
 
     Dice m_dice;
     uint64_t m_step{0};
-    uint64_t m_steps{0}; //!< the step at which the source ends
+    bool m_silent{false};
+    std::pair<DataRate, Time> m_timing; //!< from which the two gaps were worked out
     double m_clock{0};
     double m_fixedGap{0};
     double m_gapPerByte{0};

@@ -55,12 +55,12 @@ TraceLaw::GetTypeId()
             .AddAttribute("File",
                           "The CSV file.",
                           StringValue(""),
-                          MakeStringAccessor(&TraceLaw::m_file),
+                          UntilSealed(MakeStringAccessor(&TraceLaw::m_file)),
                           MakeStringChecker())
             .AddAttribute("Column",
                           "The column's name; empty for a file of bare numbers, one a line.",
                           StringValue(""),
-                          MakeStringAccessor(&TraceLaw::m_columnName),
+                          UntilSealed(MakeStringAccessor(&TraceLaw::m_columnName)),
                           MakeStringChecker())
             .AddAttribute("Scale",
                           "Multiplies every value.",
@@ -70,7 +70,7 @@ TraceLaw::GetTypeId()
             .AddAttribute("SkipRows",
                           "Rows below the header that are never used.",
                           UintegerValue(0),
-                          MakeUintegerAccessor(&TraceLaw::m_skipRows),
+                          UntilSealed(MakeUintegerAccessor(&TraceLaw::m_skipRows)),
                           MakeUintegerChecker<uint32_t>())
             .AddAttribute("Offset",
                           "The row of step 0, counted from 0 after the skipped ones.",
@@ -99,6 +99,7 @@ TraceLaw::Validate()
         Fail("a Trace law needs a File");
     }
     m_column = ShareFile<Column>(m_file, m_columnName, m_skipRows);
+    Seal("the law is given to a slice, a source or a UE");
 }
 
 void

@@ -5,13 +5,15 @@
 
 #include "slicing-seeded-law.h"
 
+#include "ns3/slicing-sealed.h"
+
 #include <memory>
 
 namespace ns3::slicing
 {
 
 /// A column of a CSV file, a row at a time, repeating.
-class TraceLaw : public SeededLaw
+class TraceLaw : public SeededLaw, public Sealed
 {
   public:
     static TypeId GetTypeId();

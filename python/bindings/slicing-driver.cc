@@ -104,6 +104,10 @@ Driver::Driver(const std::string& agent,
       m_outcomes(std::make_shared<Outcomes::element_type>())
 {
     SetAll(*m_agent, attributes);
+    for (const auto& [name, text] : attributes)
+    {
+        m_chosen.insert(name);
+    }
     // An environment in this process may still draw from its own run.
     const uint64_t other = RngSeedManager::GetRun();
     RngSeedManager::SetRun(run);
@@ -226,7 +230,7 @@ void
 Driver::Load(const std::string& file)
 {
     ExpectNoFrame("load()");
-    m_agent->Load(file);
+    m_agent->Load(file, m_chosen);
     m_validated = false;
 }
 

@@ -56,6 +56,7 @@ class Driver
     const Capacity m_capacity;
     const Time m_frameDuration;
     Ptr<Agent> m_agent;
+    std::set<std::string> m_chosen; //!< the attributes that the agent was made with
     Ptr<Controller> m_controller;
     std::shared_ptr<std::map<std::string, Outcome>> m_outcomes;
     std::vector<uint64_t> m_refusals; //!< of each slice, those that the caller has been told of

@@ -198,6 +198,15 @@ TEST(DqnAgent, StopsWhenItDiverges)
         FailsWith("has diverged"));
 }
 
+TEST(DqnAgent, KeepsItsSizesOnceItHasDecided)
+{
+    const auto agent = MakeAgent("Dqn", {});
+    FrameRun(agent, ThesisLaws(1)).Step();
+    EXPECT_THAT([&] { agent->SetAttribute("Layers", StringValue("8")); },
+                FailsWith("can no longer change"));
+    agent->SetAttribute("LearningRate", StringValue("0.001"));
+}
+
 TEST(DqnAgent, RefusesBadSizes)
 {
     auto validate = [](const Given& setting) {

@@ -104,6 +104,38 @@ TEST_F(ScriptTest, CellsOfTwoHelpersHaveDifferentNumbers)
     EXPECT_EQ(AddGnb({5}).controller->GetCellId(), 2U);
 }
 
+TEST_F(ScriptTest, AHelperPassesAttributesToItsControllersAndAgents)
+{
+    SlicingHelper slicing;
+    slicing.SetControllerAttribute("Reward", StringValue("ns3::slicing::SlaReward"));
+    EXPECT_THROW(slicing.SetAgentAttribute("TotalRb", StringValue("20")), Error);
+    slicing.SetAgent("static");
+    slicing.SetAgentAttribute("TotalRb", StringValue("17"));
+    slicing.AddSlice("idle", EMBB);
+    slicing.InstallGnbs(NodeAt({0, 0, 10}));
+    Watched cell(slicing.GetControllers()[0]);
+    RunFor(MilliSeconds(15));
+    const auto& slice = cell.frames.at(0).slices.at(0);
+    EXPECT_EQ(slice.quota.Rb(DOWNLINK), 17U);
+    // A third of the RBs and of the processing, at the default prices.
+    EXPECT_NEAR(slice.reward.cost, (0.5 + 0.25 + 0.1) / 3, 1e-9);
+}
+
+TEST_F(ScriptTest, ALossTimerCountsALongWaitAsALoss)
+{
+    auto& cell = AddGnb({0}, Ideal(), {{"MinRb", "0"}});
+    auto phone = AddPhone(0);
+    CoreHelper().Install(m_server, m_gnbs);
+    Stream(phone, DOWNLINK, Burst(10));
+    m_monitor.SetLossTimer(MilliSeconds(100));
+    m_monitor.Install();
+    Simulate(0.05);
+    EXPECT_EQ(m_monitor.GetSlices().at(0).lostPackets, 0U);
+    Simulate(0.1);
+    EXPECT_EQ(m_monitor.GetSlices().at(0).lostPackets, 10U);
+    EXPECT_EQ(cell.Totals(0).underWay, 10U);
+}
+
 TEST_F(ScriptTest, ARecorderRefusesCellsThatItCannotAddUp)
 {
     Recorder recorder;

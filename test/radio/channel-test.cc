@@ -100,6 +100,18 @@ TEST_F(ChannelTest, FreeSpaceGivesFriisSnr)
     EXPECT_NEAR(Decibels(ue, UPLINK), 23 - 83.33 - (UE_NOISE - 2), 0.01);
 }
 
+TEST_F(ChannelTest, AGnbThatIsPutElsewhereIsHeardFromThere)
+{
+    auto& cell = AddCell({At({0, 0, 0})});
+    cell.AddSlice(51);
+    auto ue = AddUe(cell, 0, {At({100, 0, 0})});
+    Simulate(0.05);
+    const double before = Decibels(ue);
+    cell.gnb->mobility->SetPosition({-900, 0, 0});
+    Simulate(0.1);
+    EXPECT_NEAR(Decibels(ue), before - 20, 1e-6);
+}
+
 TEST_F(ChannelTest, AMovingUeFollowsTr38901)
 {
     auto air = Make<Object>("RadioEnvironment",

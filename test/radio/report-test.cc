@@ -109,26 +109,28 @@ TEST_F(ReportTest, TheRateOwedIsNeverMoreThanWasOffered)
 class FarmingTest : public RadioTest
 {
   protected:
-    /// \return the mean reward before cost, for a slice that needs about 14 RBs
-    double Earn(const std::string& form,
-                Resource resource,
-                double share,
-                const Request& others,
-                const char* discardTime = "0s")
+    struct Case
     {
-        auto& cell = AddCell(Ideal(
-            {{"ProcessingCapacity", "0.5"}, {"BufferSize", "200000"}, {"BackhaulRate", "70Mbps"}}));
+        Request quota{20, 20, 1, 1, 1};
+        Settings traffic{{"DataRate", "20Mbps"}, {"Arrivals", "Poisson"}}; //!< about 14 RBs
+        Settings slice{};
+        Settings cell{};
+    };
+
+    /// \return the mean reward before cost, with one resource of the quota cut to a share
+    double Earn(const std::string& form, Resource resource, double share, Case setup)
+    {
+        setup.cell.insert(
+            setup.cell.begin(),
+            {{"ProcessingCapacity", "0.5"}, {"BufferSize", "200000"}, {"BackhaulRate", "70Mbps"}});
+        setup.slice.insert(setup.slice.begin(),
+                           {{"MinRb", "0"}, {"DelayBound", "10ms"}, {"MinRate", "10Mbps"}});
+        auto& cell = AddCell(Ideal(setup.cell));
         cell.controller->SetAttribute("Reward", StringValue("ns3::slicing::" + form + "Reward"));
-        cell.AddSlice(0,
-                      {{"MinRb", "0"},
-                       {"DelayBound", "10ms"},
-                       {"MinRate", "10Mbps"},
-                       {"DiscardTime", discardTime}});
-        cell.Wanted(0) = others;
+        cell.AddSlice(0, setup.slice);
+        cell.Wanted(0) = setup.quota;
         cell.Wanted(0)[resource] = share * cell.controller->GetCapacity().Total(resource);
-        Load(AddUe(cell, 0),
-             resource == UPLINK_RB ? UPLINK : DOWNLINK,
-             {{"DataRate", "20Mbps"}, {"Arrivals", "Poisson"}});
+        Load(AddUe(cell, 0), resource == UPLINK_RB ? UPLINK : DOWNLINK, setup.traffic);
         Simulate(2);
         double sum = 0;
         for (const auto& frame : cell.frames)
@@ -146,11 +148,11 @@ TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
     {
         for (auto resource : RESOURCES)
         {
-            const double full = Earn(form, resource, 1, {20, 20, 1, 1, 1});
+            const double full = Earn(form, resource, 1, {});
             double previous = full;
             for (double share : {0.6, 0.35, 0.3, 0.25, 0.2, 0.1, 0.05, 0.02, 0.0})
             {
-                double reward = Earn(form, resource, share, {20, 20, 1, 1, 1});
+                double reward = Earn(form, resource, share, {});
                 EXPECT_LE(reward, previous + 1e-9)
                     << form << " " << RESOURCE_NAMES[resource] << " " << share;
                 previous = reward;
@@ -160,20 +162,36 @@ TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
     }
 }
 
-TEST_F(FarmingTest, NorDoesAShortBufferInLastingOverload)
+TEST_F(FarmingTest, NorDoesTurningPacketsAwayWhenOtherResourcesAreShort)
 {
-    // Too few RBs by a little and by far, and too little processing.
-    for (const Request& scarce : {Request{12, 12, 1, 1, 1}, {4, 4, 1, 1, 1}, {20, 20, 0.23, 1, 1}})
+    const Settings steady{{"DataRate", "20Mbps"}, {"Arrivals", "Poisson"}};
+    const Settings bursts{{"Size", Constant(150000)}, {"Interval", "100ms"}};
+    const Given lending{"Sharing", "ns3::slicing::LendingSharing"};
+    const std::vector<Case> setups{
+        {{12, 12, 1, 1, 1}, steady},
+        {{4, 4, 1, 1, 1}, steady},
+        {{20, 20, 0.23, 1, 1}, steady},
+        {{12, 12, 1, 1, 1}, steady, {{"DiscardTime", "40ms"}}},
+        {{12, 12, 1, 1, 1}, steady, {{"QueueLimit", "50000"}}},
+        {{10, 10, 1, 1, 1}, bursts},
+        {{5, 5, 1, 1, 1}, bursts},
+        {{10, 10, 1, 1, 1}, bursts, {{"DiscardTime", "40ms"}}},
+        {{10, 10, 1, 1, 1}, bursts, {{"MaxRatio", "20"}}, {lending}},
+        {{10, 10, {}, 1, 1}, bursts, {}, {lending, {"ProcessingCapacity", "0.1"}}},
+        {{10, 10, 1, 1, 1}, steady, {}, {{"BackhaulQueue", "20000"}}},
+        {{10, 10, 1, 1, 1}, bursts, {}, {{"BackhaulQueue", "20000"}}}};
+    for (std::size_t i = 0; i < setups.size(); ++i)
     {
         for (const char* form : {"Sigmoid", "Quadratic"})
         {
-            for (const char* discardTime : {"0s", "40ms"})
+            for (auto resource : {BUFFER, BACKHAUL})
             {
-                const double full = Earn(form, BUFFER, 1, scarce, discardTime);
-                for (double share : {0.6, 0.3, 0.1, 0.05, 0.02, 0.01, 0.0})
+                const double full = Earn(form, resource, 1, setups[i]);
+                // Refused bytes are followed frame by frame, so the bound is not exact.
+                for (double share : {0.6, 0.3, 0.15, 0.1, 0.05, 0.01, 0.0})
                 {
-                    EXPECT_LE(Earn(form, BUFFER, share, scarce, discardTime), full + 1e-9)
-                        << form << " " << *scarce[DOWNLINK_RB] << " " << discardTime << " "
+                    EXPECT_LE(Earn(form, resource, share, setups[i]), full + 1e-3)
+                        << "setup " << i << " " << form << " " << RESOURCE_NAMES[resource] << " "
                         << share;
                 }
             }
@@ -195,14 +213,53 @@ TEST_F(RadioTest, ABurstThatOverflowsItsShareWeighsUntilThereWasRoomToSendIt)
     Simulate(0.5);
     EXPECT_EQ(cell.Totals(0).droppedBy[BUFFER_FULL], 90U);
     auto link = [&](int frame) { return cell.frames[frame].slices[0].report.link[DOWNLINK]; };
-    // The second frame ends with nothing queued, but the whole buffer would still hold the rest.
+    // The second frame ends with nothing queued, and the whole buffer would hold the rest. The RBs
+    // that were left over are taken to lose a tenth, the target for block errors.
     const double perFrame = 20.0 * BYTES_OF_5_RBS;
-    const double rest = 100000 - 2 * perFrame;
     EXPECT_EQ(link(1).backlogBytes, 0);
-    EXPECT_NEAR(link(1).satisfaction, (10000 - perFrame) / (10000 - perFrame + rest), 1e-9);
-    EXPECT_TRUE(link(11).idle);
-    EXPECT_EQ(link(11).satisfaction, 1);
-    EXPECT_EQ(link(11).delay, 0);
+    EXPECT_NEAR(link(1).refusedBytes, 100000 - 2 * perFrame, 0.15 * perFrame);
+    EXPECT_NEAR(link(5).refusedDelay, 0.06, 1e-9);
+    EXPECT_EQ(link(5).delay, 0);
+    EXPECT_LT(cell.frames[5].TotalReward(), -0.9);
+    EXPECT_GT(link(9).refusedBytes, 0);
+    EXPECT_EQ(link(13).refusedBytes, 0);
+    EXPECT_GT(cell.frames[13].TotalReward(), 0.9);
+}
+
+TEST_F(RadioTest, RefusedBytesWaitNoLongerThanTheSliceWouldHaveKeptThem)
+{
+    auto& cell = AddCell(Ideal({{"BufferSize", "20000000"}}));
+    cell.AddSlice(5, {{"DiscardTime", "50ms"}});
+    cell.AddSlice(5, {{"QueueLimit", "100000"}});
+    for (SliceId id : {0, 1})
+    {
+        cell.Wanted(id)[BUFFER] = 0.001;
+        Load(AddUe(cell, id), DOWNLINK, {{"Interval", "250us"}, {"PacketSize", "972"}});
+    }
+    Simulate(2);
+    const auto& expiring = cell.frames.back().slices[0].report.link[DOWNLINK];
+    EXPECT_EQ(expiring.backlogBytes + expiring.refusedBytes, 6 * 40 * 1000);
+    EXPECT_EQ(expiring.refusedDelay, 0.05);
+    const auto& limited = cell.frames.back().slices[1].report.link[DOWNLINK];
+    EXPECT_EQ(limited.backlogBytes + limited.refusedBytes, 100000);
+    EXPECT_NEAR(limited.refusedDelay, 100000 / (2000.0 * BYTES_OF_5_RBS), 0.001);
+}
+
+TEST_F(RadioTest, ASourceTakesANewRateInMidRun)
+{
+    auto& cell = AddCell();
+    cell.AddSlice(51);
+    auto source = Traffic(DOWNLINK, {{"DataRate", "1Mbps"}, {"PacketSize", "1250"}}, 1);
+    cell.gnb->AddSource(AddUe(cell, 0), 0, source);
+    Simulate(1);
+    source->SetAttribute("DataRate", StringValue("10Mbps"));
+    Simulate(1);
+    // The packet that was drawn already keeps its gap, of ten of the new ones.
+    EXPECT_NEAR(cell.Totals(0).offered, 100 + 1000, 20);
+    source->SetAttribute("DataRate", StringValue("0bps"));
+    Simulate(1);
+    EXPECT_NEAR(cell.Totals(0).offered, 100 + 1000, 20);
+    EXPECT_THROW(source->SetAttribute("DataRate", StringValue("1Mbps")), Error);
 }
 
 TEST_F(RadioTest, AnAttributeThatWasReadOnceRefusesAnotherValue)
@@ -221,6 +278,8 @@ TEST_F(RadioTest, AnAttributeThatWasReadOnceRefusesAnotherValue)
     Simulate(0.01);
     EXPECT_THROW(environment->SetAttribute("Frequency", StringValue("3e9")), Error);
     environment->SetAttribute("HandoverMargin", StringValue("1"));
+    cell.controller->Dispose();
+    slice->SetAttribute("DelayBound", StringValue("1ms"));
 }
 
 } // namespace

@@ -175,6 +175,18 @@ TEST_F(Program, LoadAloneSelectsTheSavedAgent)
     Expect(0, {"--scenario=s.toml", "--load=baseline"}, "agent no-slicing");
 }
 
+TEST_F(Program, AKeyThatIsSetToItsDefaultOutranksTheSavedValue)
+{
+    Expect(0, {"--agent=forecast", "--set=Agent.Window=2", "--save=saved"});
+    Expect(0, {"--agent=forecast", "--load=saved", "--out=kept"});
+    EXPECT_EQ(ReadSummary("kept")["agent_attributes"]["Window"], "2");
+    for (const auto* flag : {"--set=Agent.Window=100", "--ns3::slicing::ForecastAgent::Window=100"})
+    {
+        Expect(0, {"--agent=forecast", "--load=saved", flag, "--out=set", "--overwrite"});
+        EXPECT_EQ(ReadSummary("set")["agent_attributes"]["Window"], "100") << flag;
+    }
+}
+
 TEST_F(Program, AWriteThatFailsIsAnErrorAndKeepsEarlierResults)
 {
     Expect(0, {"--out=out"});

@@ -15,40 +15,41 @@ NS_OBJECT_ENSURE_REGISTERED(ActorCriticAgent);
 TypeId
 ActorCriticAgent::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::ActorCriticAgent")
-                            .SetParent<JointAgent>()
-                            .SetGroupName("Slicing")
-                            .AddConstructor<ActorCriticAgent>()
-                            .AddAttribute("ActorLayers",
-                                          "The sizes of the actor's hidden layers.",
-                                          StringValue("75,75"),
-                                          MakeStringAccessor(&ActorCriticAgent::m_actorLayers),
-                                          MakeStringChecker())
-                            .AddAttribute("CriticLayers",
-                                          "The sizes of the critic's hidden layers.",
-                                          StringValue("75"),
-                                          MakeStringAccessor(&ActorCriticAgent::m_criticLayers),
-                                          MakeStringChecker())
-                            .AddAttribute("History",
-                                          "The number of frames whose demands make a state.",
-                                          UintegerValue(4),
-                                          MakeUintegerAccessor(&ActorCriticAgent::m_history),
-                                          MakeUintegerChecker<uint32_t>(1, 1000))
-                            .AddAttribute("Discount",
-                                          "The discount factor of future rewards.",
-                                          DoubleValue(0.1),
-                                          MakeDoubleAccessor(&ActorCriticAgent::m_discount),
-                                          MakeDoubleChecker<double>(0, 0.9999))
-                            .AddAttribute("ActorLearningRate",
-                                          "Adam's step size for the actor.",
-                                          DoubleValue(0.001),
-                                          MakeDoubleAccessor(&ActorCriticAgent::m_actorRate),
-                                          MakeDoubleChecker<double>(0, 1e9))
-                            .AddAttribute("CriticLearningRate",
-                                          "Adam's step size for the critic.",
-                                          DoubleValue(0.01),
-                                          MakeDoubleAccessor(&ActorCriticAgent::m_criticRate),
-                                          MakeDoubleChecker<double>(0, 1e9));
+    static TypeId tid =
+        TypeId("ns3::slicing::ActorCriticAgent")
+            .SetParent<JointAgent>()
+            .SetGroupName("Slicing")
+            .AddConstructor<ActorCriticAgent>()
+            .AddAttribute("ActorLayers",
+                          "The sizes of the actor's hidden layers.",
+                          StringValue("75,75"),
+                          UntilSealed(MakeStringAccessor(&ActorCriticAgent::m_actorLayers)),
+                          MakeStringChecker())
+            .AddAttribute("CriticLayers",
+                          "The sizes of the critic's hidden layers.",
+                          StringValue("75"),
+                          UntilSealed(MakeStringAccessor(&ActorCriticAgent::m_criticLayers)),
+                          MakeStringChecker())
+            .AddAttribute("History",
+                          "The number of frames whose demands make a state.",
+                          UintegerValue(4),
+                          UntilSealed(MakeUintegerAccessor(&ActorCriticAgent::m_history)),
+                          MakeUintegerChecker<uint32_t>(1, 1000))
+            .AddAttribute("Discount",
+                          "The discount factor of future rewards.",
+                          DoubleValue(0.1),
+                          MakeDoubleAccessor(&ActorCriticAgent::m_discount),
+                          MakeDoubleChecker<double>(0, 0.9999))
+            .AddAttribute("ActorLearningRate",
+                          "Adam's step size for the actor.",
+                          DoubleValue(0.001),
+                          MakeDoubleAccessor(&ActorCriticAgent::m_actorRate),
+                          MakeDoubleChecker<double>(0, 1e9))
+            .AddAttribute("CriticLearningRate",
+                          "Adam's step size for the critic.",
+                          DoubleValue(0.01),
+                          MakeDoubleAccessor(&ActorCriticAgent::m_criticRate),
+                          MakeDoubleChecker<double>(0, 1e9));
     return tid;
 }
 

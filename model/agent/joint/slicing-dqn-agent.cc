@@ -25,27 +25,27 @@ DqnAgent::GetTypeId()
                           "Recurrent makes the first hidden layer an LSTM that reads the history "
                           "frame by frame.",
                           ChoiceValue<NetworkKind>(DENSE),
-                          MakeChoiceAccessor<NetworkKind>(&DqnAgent::m_network),
+                          UntilSealed(MakeChoiceAccessor<NetworkKind>(&DqnAgent::m_network)),
                           MakeEnumChecker(DENSE, "Dense", RECURRENT, "Recurrent"))
             .AddAttribute("Layers",
                           "The sizes of the hidden layers.",
                           StringValue("75,75"),
-                          MakeStringAccessor(&DqnAgent::m_layers),
+                          UntilSealed(MakeStringAccessor(&DqnAgent::m_layers)),
                           MakeStringChecker())
             .AddAttribute("History",
                           "The number of frames whose demands make a state.",
                           UintegerValue(4),
-                          MakeUintegerAccessor(&DqnAgent::m_history),
+                          UntilSealed(MakeUintegerAccessor(&DqnAgent::m_history)),
                           MakeUintegerChecker<uint32_t>(1, 1000))
             .AddAttribute("MemorySize",
                           "The transitions that the replay memory holds.",
                           UintegerValue(2000),
-                          MakeUintegerAccessor(&DqnAgent::m_memorySize),
+                          UntilSealed(MakeUintegerAccessor(&DqnAgent::m_memorySize)),
                           MakeUintegerChecker<uint32_t>(1, 10000000))
             .AddAttribute("BatchSize",
                           "The transitions that one update learns from.",
                           UintegerValue(32),
-                          MakeUintegerAccessor(&DqnAgent::m_batchSize),
+                          UntilSealed(MakeUintegerAccessor(&DqnAgent::m_batchSize)),
                           MakeUintegerChecker<uint32_t>(1, 4096))
             .AddAttribute("TargetPeriod",
                           "The updates from one replacement of the target network to the next.",

@@ -35,14 +35,14 @@ JointAgent::GetTypeId()
                           "The RBs between neighbouring actions; 0 takes the "
                           "finest step that gives at most 1,000 actions.",
                           UintegerValue(0),
-                          MakeUintegerAccessor(&JointAgent::m_actionStep),
+                          UntilSealed(MakeUintegerAccessor(&JointAgent::m_actionStep)),
                           MakeUintegerChecker<uint32_t>(0, MAX_RBS))
             .AddAttribute(
                 "CentreRewards",
                 "Whether the mean of the last 1,000 or so rewards is taken off each one before it "
                 "is learnt from. WithPackets does so on every model but frame.",
                 ChoiceValue<Centring>(WITH_PACKETS),
-                MakeChoiceAccessor<Centring>(&JointAgent::m_centring),
+                UntilSealed(MakeChoiceAccessor<Centring>(&JointAgent::m_centring)),
                 MakeEnumChecker(WITH_PACKETS, "WithPackets", ALWAYS, "Always", NEVER, "Never"))
             .AddAttribute(
                 "DrainBonus",
@@ -121,6 +121,7 @@ JointAgent::Decide(const CellState& state)
         m_centred =
             m_centring == ALWAYS || (m_centring == WITH_PACKETS && state.capacity.hasPackets);
         Build(GetNFeatures());
+        Seal(SIZES_FIXED);
     }
     Refuse(m_layout.FindMisfit(state));
     if (!m_table)
@@ -234,6 +235,7 @@ JointAgent::Serialize(Archive& archive)
         if (m_layout.band > 0)
         {
             Build(GetNFeatures());
+            Seal(SIZES_FIXED);
         }
         m_random = loaded;
     }

@@ -17,15 +17,16 @@ NS_OBJECT_ENSURE_REGISTERED(QLearningAgent);
 TypeId
 QLearningAgent::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::QLearningAgent")
-                            .SetParent<EpsilonGreedyAgent>()
-                            .SetGroupName("Slicing")
-                            .AddConstructor<QLearningAgent>()
-                            .AddAttribute("StateStep",
-                                          "Demands are rounded to multiples of this many RBs.",
-                                          UintegerValue(1),
-                                          MakeUintegerAccessor(&QLearningAgent::m_stateStep),
-                                          MakeUintegerChecker<uint32_t>(1, MAX_RBS));
+    static TypeId tid =
+        TypeId("ns3::slicing::QLearningAgent")
+            .SetParent<EpsilonGreedyAgent>()
+            .SetGroupName("Slicing")
+            .AddConstructor<QLearningAgent>()
+            .AddAttribute("StateStep",
+                          "Demands are rounded to multiples of this many RBs.",
+                          UintegerValue(1),
+                          UntilSealed(MakeUintegerAccessor(&QLearningAgent::m_stateStep)),
+                          MakeUintegerChecker<uint32_t>(1, MAX_RBS));
     return tid;
 }
 

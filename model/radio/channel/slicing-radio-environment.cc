@@ -48,7 +48,7 @@ RadioEnvironment::GetTypeId()
                           "The largest Doppler shift in Hz; 0 takes it from a UE's speed at each "
                           "sample of its paths, and at least 3 km/h.",
                           DoubleValue(0),
-                          MakeDoubleAccessor(&E::m_doppler),
+                          UntilSealed(MakeDoubleAccessor(&E::m_doppler)),
                           MakeDoubleChecker<double>(0, 1e5))
             .AddAttribute("RicianK",
                           "The power of the direct path over that of the scattered ones; 0 for "
@@ -105,7 +105,7 @@ RadioEnvironment::AddSite(Site* site)
     if (m_started)
     {
         NoteNeighbours();
-        m_allVary |= !IsStill(site->mobility);
+        Follow(*site);
         for (auto& [id, ue] : m_ues)
         {
             Sample(*ue);
@@ -167,12 +167,38 @@ RadioEnvironment::Start()
     Seal("the simulation starts");
     NoteNeighbours();
     m_lastInterference = m_lastPaths = Simulator::Now().GetNanoSeconds();
-    m_allVary = !std::all_of(m_sites.begin(), m_sites.end(), [](Site* site) {
-        return IsStill(site->mobility);
-    });
+    for (const Site* site : m_sites)
+    {
+        Follow(*site);
+    }
     for (auto& [id, ue] : m_ues)
     {
         Enter(ue);
+    }
+}
+
+void
+RadioEnvironment::Follow(const Site& site)
+{
+    if (!IsStill(site.mobility))
+    {
+        m_allVary = true;
+    }
+    else if (site.mobility)
+    {
+        site.mobility->TraceConnectWithoutContext(
+            "CourseChange",
+            MakeBoundCallback(&NoteSiteMove, Ptr<RadioEnvironment>(this)));
+    }
+}
+
+void
+RadioEnvironment::NoteSiteMove(Ptr<RadioEnvironment> environment,
+                               Ptr<const MobilityModel> /* mobility */)
+{
+    for (const auto& [id, ue] : environment->m_ues)
+    {
+        environment->m_moved.insert(id);
     }
 }
 

@@ -56,12 +56,14 @@ class RadioEnvironment : public Object, public PathLoss, public Sealed
 
   private:
     void NoteNeighbours();
+    void Follow(const Site& site);
     void Enter(UeChannel* ue);
     /// \return the site that the UE should be served by
     Site* Sample(UeChannel& ue);
     double GetDoppler(const UeChannel& ue) const;
 
     void UpdatePaths();
+    static void NoteSiteMove(Ptr<RadioEnvironment> environment, Ptr<const MobilityModel> mobility);
     static void NoteMove(Ptr<RadioEnvironment> environment,
                          uint32_t id,
                          Ptr<const MobilityModel> mobility);
@@ -81,7 +83,7 @@ class RadioEnvironment : public Object, public PathLoss, public Sealed
     std::vector<Site*> m_sites;
     std::map<uint32_t, UeChannel*> m_ues; //!< by id
     std::set<uint32_t> m_moving;
-    std::set<uint32_t> m_moved; //!< still UEs that were put elsewhere since the last update
+    std::set<uint32_t> m_moved; //!< still UEs that, or whose sites, were put elsewhere
     bool m_allVary{false};      //!< a site moves, or the loss model is random
     Nanos m_lastInterference{0};
     Nanos m_lastPaths{0};
