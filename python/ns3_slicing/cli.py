@@ -80,6 +80,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (SlicingError, OSError) as error:
         print(f"ns3-slicing: {error}", file=sys.stderr)
         return 2
+    except ModuleNotFoundError as error:
+        print(
+            f"ns3-slicing: {sys.executable} lacks the package {error.name}. Install it, or use "
+            "the Python that has it: utils/demo.sh installs for /usr/bin/python3",
+            file=sys.stderr,
+        )
+        return 2
     except KeyboardInterrupt:
         print("ns3-slicing: interrupted", file=sys.stderr)
         return 130

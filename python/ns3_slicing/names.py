@@ -2,14 +2,27 @@
 """File names made from users' text, and text made from their values."""
 
 import hashlib
+import json
 import re
+from collections.abc import Mapping
 
-Value = str | int | float
+Value = str | int | float | Mapping[str, "Value"]
 
 
 def value_text(value: Value) -> str:
-    """Return an attribute's value as ns-3 reads it."""
+    """Return an attribute's value as ns-3 reads it, or a table as a scenario writes it."""
+    if isinstance(value, Mapping):
+        entries = (f"{_quote(key)} = {_toml(item)}" for key, item in value.items())
+        return f"{{{', '.join(entries)}}}"
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _toml(value: Value) -> str:
+    return _quote(value) if isinstance(value, str) else value_text(value)
+
+
+def _quote(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 def slug(text: str) -> str:

@@ -65,6 +65,15 @@ def test_resets_follow_the_seed() -> None:
         assert rewards(env, env.reset()[1]["rng_run"]) == third
 
 
+def test_a_table_may_be_a_dict() -> None:
+    tables = ({"Type": "Sla", "DelayPenalty": 7.5}, '{Type = "Sla", DelayPenalty = 7.5}', "Sla")
+    earned = []
+    for table in tables:
+        with SlicingEnv("thesis-2", settings={"Controller.Reward": table}) as env:
+            earned.append(rewards(env, 1))
+    assert earned[0] == earned[1] != earned[2]
+
+
 def test_absent_slices_are_masked() -> None:
     settings = {"Slice.eMBB.Stop": "30ms", "Slice.URLLC.Start": "20ms"}
     with SlicingEnv("thesis-2", settings=settings, max_slices=4) as env:
