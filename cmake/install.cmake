@@ -16,6 +16,7 @@ install(TARGETS slicing-sim)
 install(FILES ${slicing_headers} ${PROJECT_BINARY_DIR}/include/ns3/slicing-module.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ns3)
 install(DIRECTORY examples/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/${package})
+install(FILES examples/slicing-sim.cc DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/${package})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${package} RENAME copyright)
 
 set(version_file ${PROJECT_BINARY_DIR}/${package}-config-version.cmake)

@@ -2,3 +2,6 @@
 include(CMakeFindDependencyMacro)
 find_dependency(Boost 1.74)
 include(${CMAKE_CURRENT_LIST_DIR}/ns3-slicing-targets.cmake)
+
+# The main program of slicing-sim, to link with types of your own.
+set(SLICING_SIM_SOURCE ${CMAKE_CURRENT_LIST_DIR}/slicing-sim.cc)
