@@ -216,6 +216,18 @@ class Cases:
             self.sim(f"`{name}`", "slot", span, f"--agent={name}") for name, span in spans.items()
         ]
 
+    def checkpoints(self) -> list[Case]:
+        """The cost is in the start-up column. Each file is saved before it is loaded."""
+        return [
+            self.sim(f"`{name}`{label}", "slot", 20, f"--agent={name}", *flags)
+            for name in ("factored", "double-dqn")
+            for label, flags in (
+                ("", ()),
+                (", saved", (f"--save={self.scratch / name}", "--overwrite")),
+                (", loaded", (f"--load={self.scratch / name}",)),
+            )
+        ]
+
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
@@ -237,6 +249,7 @@ def main() -> None:
             "Soak of 10 million frames with churn": cases.soak(),
             "Features under `slot`": cases.features(),
             "Agents on the reference cell": cases.agents(),
+            "Saving and loading": cases.checkpoints(),
         }
         if args.lena:
             tables = {f"Reference cell, {ues} UEs": cases.lena(ues) for ues in (30, 100)}
