@@ -3,7 +3,7 @@
 #include "slicing-scheduler.h"
 
 #include <algorithm>
-#include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -19,12 +19,8 @@ Scheduler::Scheduler(PacketCell& cell,
       m_bufferBytes(bufferBytes),
       m_transmitter(cell, parameters, carrier, environment),
       m_signalling(parameters, carrier, environment, m_transmitter),
-      m_decay(256, 1)
+      m_ranking(carrier, parameters.fairnessWindow)
 {
-    for (std::size_t slots = 1; slots < m_decay.size(); ++slots)
-    {
-        m_decay[slots] = m_decay[slots - 1] * (1 - 1.0 / parameters.fairnessWindow);
-    }
 }
 
 const LinkModel&
@@ -287,28 +283,6 @@ Scheduler::ServeLane(Lane& lane, const Slot& slot, uint32_t rbs)
     ServeCandidates(slot, rbs);
 }
 
-inline double
-Scheduler::MeanBytes(const Bearer& bearer, int64_t slot)
-{
-    const auto age = static_cast<std::size_t>(slot - bearer.lastServed);
-    return bearer.meanBytes * (age < m_decay.size() ? m_decay[age] : LongDecay(age));
-}
-
-double
-Scheduler::LongDecay(std::size_t age)
-{
-    // Among thousands of busy UEs, most have waited for thousands of slots.
-    constexpr std::size_t most = 1 << 15;
-    auto decay = [this](std::size_t slots) {
-        return std::pow(m_decay[1], static_cast<double>(slots));
-    };
-    if (m_decay.size() < most)
-    {
-        m_decay.push_back(decay(m_decay.size()));
-    }
-    return decay(age);
-}
-
 void
 Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
 {
@@ -322,63 +296,27 @@ Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
             __builtin_prefetch(&lane.backlog[i + ahead / 2]->channel->site);
         }
         Bearer& bearer = *lane.backlog[i];
-        if ((i < lane.assessed ? bearer.need : Assess(bearer, slot)) == 0)
+        if ((i < lane.assessed ? bearer.need : Assess(bearer, slot)) > 0)
         {
-            continue;
+            m_ranking.Add(bearer, order, slot);
         }
-        // All of a slice's packets have one bound, so the earliest deadline is the earliest
-        // arrival.
-        double rank =
-            order == PROPORTIONAL_FAIR
-                ? MeanBytes(bearer, slot.number) / m_carrier.BytesPerRb(lane.direction, bearer.mcs)
-            : order == ROUND_ROBIN
-                ? static_cast<double>(bearer.turn)
-                : static_cast<double>(
-                      bearer.queue.empty() ? 0 : bearer.queue.front().arrival - slot.decided);
-        // Filled in place: a temporary would be stored in parts and loaded whole, which stalls.
-        auto& candidate = m_candidates.emplace_back();
-        candidate.rank = rank;
-        candidate.place = static_cast<uint32_t>(m_candidates.size());
-        candidate.bearer = &bearer;
     }
-}
-
-inline Bearer&
-Scheduler::TakeCandidate(uint32_t taken)
-{
-    // A few UEs mostly use up a grant, and finding those is cheaper than building a heap of all.
-    constexpr uint32_t few = 4;
-    if (taken < few)
-    {
-        std::swap(*std::max_element(m_candidates.begin(), m_candidates.end()), m_candidates.back());
-    }
-    else
-    {
-        if (taken == few)
-        {
-            std::make_heap(m_candidates.begin(), m_candidates.end());
-        }
-        std::pop_heap(m_candidates.begin(), m_candidates.end());
-    }
-    Bearer& bearer = *m_candidates.back().bearer;
-    m_candidates.pop_back();
-    return bearer;
 }
 
 void
 Scheduler::ServeCandidates(const Slot& slot, uint32_t rbs)
 {
-    for (uint32_t left = rbs, served = 0; left > 0 && !m_candidates.empty(); ++served)
+    for (uint32_t left = rbs; left > 0;)
     {
-        Bearer& bearer = TakeCandidate(served);
-        uint32_t used = ServeBearer(bearer, slot, left, rbs);
-        if (used < std::min(left, bearer.need))
+        Bearer* bearer = m_ranking.Take();
+        const uint32_t used = bearer ? ServeBearer(*bearer, slot, left, rbs) : 0;
+        if (!bearer || used < std::min(left, bearer->need))
         {
-            break; // out of processing
+            break; // out of UEs, or of processing
         }
         left -= used;
     }
-    m_candidates.clear();
+    m_ranking.Clear();
 }
 
 inline uint32_t
@@ -400,17 +338,7 @@ Scheduler::ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t 
     {
         m_signalling.ReportBuffer(bearer, slot.number);
     }
-
-    bearer.meanBytes = MeanBytes(bearer, slot.number) + sent;
-    bearer.lastServed = slot.number;
-    // A UE that got only the end of a slot keeps its turn, so that all get equal RBs in the long
-    // run.
-    bearer.usedInTurn += rbs;
-    if (bearer.usedInTurn >= turnLength || bearer.KnownBytes() == 0)
-    {
-        bearer.usedInTurn = bearer.KnownBytes() == 0 ? 0 : bearer.usedInTurn - turnLength;
-        bearer.turn = ++lane.turns;
-    }
+    m_ranking.NoteServed(bearer, slot.number, sent, rbs, turnLength);
     return rbs;
 }
 

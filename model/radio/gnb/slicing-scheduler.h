@@ -3,6 +3,7 @@
 #ifndef SLICING_SCHEDULER_H
 #define SLICING_SCHEDULER_H
 
+#include "slicing-ranking.h"
 #include "slicing-uplink-signalling.h"
 
 namespace ns3::slicing
@@ -67,18 +68,6 @@ class Scheduler
   private:
     using Slot = Transmitter::Slot;
 
-    struct Candidate
-    {
-        double rank; //!< the lowest goes first
-        uint32_t place;
-        Bearer* bearer;
-
-        bool operator<(const Candidate& other) const
-        {
-            return std::tie(rank, place) > std::tie(other.rank, other.place);
-        }
-    };
-
     bool HasMemory(const Lane& lane, uint32_t bytes) const;
     void DropExpired(Bearer& bearer, Nanos now);
     /// Sets the bearer's MCS and need for this slot. \return the need
@@ -87,15 +76,9 @@ class Scheduler
     void Serve(Direction direction, const Slot& slot);
     void ServeLane(Lane& lane, const Slot& slot, uint32_t rbs);
     void Nominate(Lane& lane, UeOrder order, const Slot& slot);
-    /// Removes the best candidate. \param taken how many have been removed since they were
-    /// nominated
-    Bearer& TakeCandidate(uint32_t taken);
     void ServeCandidates(const Slot& slot, uint32_t rbs);
     /// \return the RBs used
     uint32_t ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t turnLength);
-    double MeanBytes(const Bearer& bearer, int64_t slot);
-    /// \return the decay over more slots than the table has, which grows by one
-    double LongDecay(std::size_t age);
     /// Takes the bearers with nothing known off the backlog.
     void Prune(Lane& lane, int64_t nextSlot);
 
@@ -105,12 +88,11 @@ class Scheduler
     uint64_t m_bufferBytes;
     Transmitter m_transmitter;
     UplinkSignalling m_signalling;
+    Ranking m_ranking;
 
     std::map<std::pair<Direction, double>, LinkModel> m_links; //!< by block error target
     PerDirection<std::deque<Lane>> m_lanes;
     PerDirection<std::vector<Lane*>> m_active; //!< in the order of the ledger's claims
-    std::vector<Candidate> m_candidates;
-    std::vector<double> m_decay; //!< of a mean rate, after so many slots
     PerDirection<bool> m_busy{};
 };
 
