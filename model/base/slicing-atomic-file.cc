@@ -77,7 +77,7 @@ AtomicFile::~AtomicFile()
 void
 AtomicFile::Write(std::string_view bytes)
 {
-    Check(std::fwrite(bytes.data(), 1, bytes.size(), m_file) == bytes.size());
+    Check(bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), m_file) == bytes.size());
 }
 
 void
