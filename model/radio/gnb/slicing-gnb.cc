@@ -250,13 +250,14 @@ void
 Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
 {
     const Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
-    auto& link = s.report.link[DOWNLINK];
     uint64_t reported = 0;
     for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
     {
         reported += bearer->KnownBytes();
     }
-    SetBacklog(link, downlink.books->meters[DOWNLINK].GetUnsentBytes(), slots[DOWNLINK].mean);
+    SetBacklog(s.report.link[DOWNLINK],
+               downlink.books->meters[DOWNLINK].GetUnsentBytes(),
+               slots[DOWNLINK].mean);
     SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
     s.report.ues = downlink.ues;
     s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
@@ -276,8 +277,9 @@ Gnb::ReportOverflow(CellState& state, double slots)
         Lane& lane = m_scheduler->GetLane(s.id, DOWNLINK);
         const uint64_t limit = std::min(uint64_t{lane.ues} * lane.queueLimit,
                                         m_bufferSize > 0 ? m_bufferSize : UINT64_MAX);
+        const Claim& claim = GetLedger().Claims(DOWNLINK)[lane.books->claim];
         lane.overflow.EndFrame({seconds,
-                                headroom.GetSendableBytes(s),
+                                headroom.GetSendableBytes(s, claim.ceiling),
                                 static_cast<double>(limit) - static_cast<double>(lane.queuedBytes),
                                 s.slice->discardTime.GetSeconds()},
                                s.report.link[DOWNLINK]);

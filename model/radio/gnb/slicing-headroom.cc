@@ -3,7 +3,6 @@
 #include "slicing-headroom.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace ns3::slicing
 {
@@ -23,7 +22,7 @@ Headroom::Headroom(const CellState& state, double rbWork, double slots)
 }
 
 double
-Headroom::GetSendableBytes(const SliceState& s) const
+Headroom::GetSendableBytes(const SliceState& s, double ceiling) const
 {
     const auto& capacity = m_state.capacity;
     const auto& link = s.report.link[DOWNLINK];
@@ -32,7 +31,6 @@ Headroom::GetSendableBytes(const SliceState& s) const
     double backhaul = s.quota.amount[BACKHAUL];
     if (capacity.lends)
     {
-        const double ceiling = std::floor(s.slice->maxRatio * capacity.rb[DOWNLINK] / 100);
         const double borrowed = std::max(0.0, std::min(ceiling, link.usedRb + m_idleRbs) - rbs);
         rbs += borrowed;
         if (s.quota.derived[PROCESSING])

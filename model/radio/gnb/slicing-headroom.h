@@ -18,8 +18,11 @@ class Headroom
      */
     Headroom(const CellState& state, double rbWork, double slots);
 
-    /// \return at least the bytes served. In doubt it is too little, which no agent can gain from.
-    double GetSendableBytes(const SliceState& s) const;
+    /**
+     * \param ceiling the RBs beyond which the ledger lets the slice borrow no more
+     * \return at least the bytes served. In doubt it is too little, which no agent can gain from.
+     */
+    double GetSendableBytes(const SliceState& s, double ceiling) const;
 
   private:
     const CellState& m_state;
