@@ -309,10 +309,14 @@ Scheduler::ServeCandidates(const Slot& slot, uint32_t rbs)
     for (uint32_t left = rbs; left > 0;)
     {
         Bearer* bearer = m_ranking.Take();
-        const uint32_t used = bearer ? ServeBearer(*bearer, slot, left, rbs) : 0;
-        if (!bearer || used < std::min(left, bearer->need))
+        if (!bearer)
         {
-            break; // out of UEs, or of processing
+            break;
+        }
+        const uint32_t used = ServeBearer(*bearer, slot, left, rbs);
+        if (used < std::min(left, bearer->need))
+        {
+            break; // out of processing
         }
         left -= used;
     }
