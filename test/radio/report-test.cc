@@ -199,6 +199,13 @@ TEST_F(FarmingTest, NorDoesTurningPacketsAwayWhenOtherResourcesAreShort)
     }
 }
 
+TEST_F(FarmingTest, InLastingOverloadATinyBufferEarnsStrictlyLess)
+{
+    const Case overload{{12, 12, 1, 1, 1}};
+    EXPECT_LT(Earn("Sla", BUFFER, 0.05, overload), Earn("Sla", BUFFER, 1, overload));
+    EXPECT_LT(Earn("Sigmoid", BUFFER, 0, overload), Earn("Sigmoid", BUFFER, 1, overload));
+}
+
 TEST_F(RadioTest, ABurstThatOverflowsItsShareWeighsUntilThereWasRoomToSendIt)
 {
     auto& cell = AddCell(Ideal({{"BufferSize", "1000000"}}));
