@@ -13,6 +13,7 @@ import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 FRAMES_PER_SECOND = 100
@@ -238,24 +239,26 @@ def main() -> None:
         parser.add_argument("only", nargs="*", help="words from the titles of the tables to make")
         args = parser.parse_args()
         cases = Cases(args.bin, Path(scratch), args.lena)
-        tables = {
-            "Reference cell, 30 UEs": cases.reference(30),
-            "Reference cell, 100 UEs": cases.reference(100),
-            "TCP on the reference cell": cases.tcp(),
-            **{f"Cells: {count}": cases.cells(count) for count in (5, 19, 57)},
-            "Busy UEs that overload 273 RBs": cases.busy(),
-            "Files of a million rows": cases.files(),
-            "Devices that send once in 10 s": cases.devices(),
-            "Soak of 10 million frames with churn": cases.soak(),
-            "Features under `slot`": cases.features(),
-            "Agents on the reference cell": cases.agents(),
-            "Saving and loading": cases.checkpoints(),
+        # A table's cases are made only if it is wanted, since some write large files.
+        reference = cases.lena if args.lena else cases.reference
+        tables: dict[str, Callable[[], list[Case]]] = {
+            f"Reference cell, {ues} UEs": partial(reference, ues) for ues in (30, 100)
         }
-        if args.lena:
-            tables = {f"Reference cell, {ues} UEs": cases.lena(ues) for ues in (30, 100)}
-        for title, rows in tables.items():
+        if not args.lena:
+            tables |= {
+                "TCP on the reference cell": cases.tcp,
+                **{f"Cells: {count}": partial(cases.cells, count) for count in (5, 19, 57)},
+                "Busy UEs that overload 273 RBs": cases.busy,
+                "Files of a million rows": cases.files,
+                "Devices that send once in 10 s": cases.devices,
+                "Soak of 10 million frames with churn": cases.soak,
+                "Features under `slot`": cases.features,
+                "Agents on the reference cell": cases.agents,
+                "Saving and loading": cases.checkpoints,
+            }
+        for title, make_cases in tables.items():
             if not args.only or any(word in title for word in args.only):
-                table(title, rows, args.repeats)
+                table(title, make_cases(), args.repeats)
 
 
 if __name__ == "__main__":
