@@ -8,10 +8,10 @@
 #include "ns3/multi-model-spectrum-channel.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-attributes.h"
-#include "ns3/slicing-gates.h"
 #include "ns3/slicing-nr-limits.h"
 #include "ns3/slicing-nr-scheduler.h"
 #include "ns3/slicing-streams.h"
+#include "ns3/slicing-traffic-switch.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -188,12 +188,12 @@ NrModel::AddCell(const Scenario& scenario, const Vector& position)
                                             {m_parts.begin(), m_parts.end()});
     m_gnbs.Add(gnb);
 
-    Recipe recipe = scenario.cell;
-    recipe.type = NrCell::GetTypeId();
-    std::erase_if(recipe.attributes, [&recipe](const auto& attribute) {
-        return !LookUpAttribute(recipe.type, attribute.name);
+    ObjectSpec spec = scenario.cell;
+    spec.type = NrCell::GetTypeId();
+    std::erase_if(spec.attributes, [&spec](const auto& attribute) {
+        return !LookUpAttribute(spec.type, attribute.name);
     });
-    auto cell = m_cells.emplace_back(recipe.Create<NrCell>());
+    auto cell = m_cells.emplace_back(spec.Create<NrCell>());
     cell->SetGnb(gnb.Get(0), {0, m_parts.back()->m_bwpId});
     return cell;
 }
@@ -207,8 +207,8 @@ NrModel::AddUes(const Scenario& scenario,
 {
     InternetStackHelper stack;
     stack.SetIpv6StackInstall(false);
-    Gates gates(controller);
-    auto waiting = std::make_shared<std::map<uint32_t, std::shared_ptr<Gate>>>();
+    TrafficSwitches switches(controller);
+    auto waiting = std::make_shared<std::map<uint32_t, std::shared_ptr<TrafficSwitch>>>();
     NodeContainer nodes;
     NetDeviceContainer devices(m_gnbs.Get(cell));
     for (const auto& placed : PlaceUes(scenario, cell, controller, m_twin->GetBytesPerDemandRb()))
@@ -223,20 +223,21 @@ NrModel::AddUes(const Scenario& scenario,
         devices.Add(device);
 
         HostedUe& ue = m_cells[cell]->Join(device, controller.GetSlice(placed.slice)->name);
-        const auto gate = (*waiting)[ue.id] = gates.Install(TrafficHelper(), server, placed);
-        gate->connected = false;
-        placed.Follow(presence, [gate, &ue](bool present) {
+        const auto trafficSwitch = (*waiting)[ue.id] =
+            switches.Install(TrafficHelper(), server, placed);
+        trafficSwitch->connected = false;
+        placed.Follow(presence, [trafficSwitch, &ue](bool present) {
             HostedCell::SetPresent(ue, present);
-            gate->Set(&Gate::uePresent, present);
+            trafficSwitch->Set(&TrafficSwitch::uePresent, present);
         });
     }
     m_nr->AssignStreams(devices, FIRST_NR_STREAM + GetStream({}, cell));
 
     // The EPC throws away, uncounted, what is sent before a UE has its bearer.
     m_cells[cell]->SetConnectCallback([waiting](const HostedUe& ue) {
-        if (auto gate = waiting->extract(ue.id))
+        if (auto trafficSwitch = waiting->extract(ue.id))
         {
-            gate.mapped()->Set(&Gate::connected, true);
+            trafficSwitch.mapped()->Set(&TrafficSwitch::connected, true);
         }
     });
     Simulator::Schedule(Seconds(CONNECT_SECONDS), [waiting, cell] {

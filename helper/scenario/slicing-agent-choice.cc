@@ -113,7 +113,7 @@ ListAgentNames()
 }
 
 void
-ChooseAgent(RecipeReader& reader,
+ChooseAgent(ObjectSpecReader& reader,
             Setting table,
             const Setting& written,
             TypeId cellType,
@@ -144,10 +144,10 @@ ChooseAgent(RecipeReader& reader,
     {
         const TypeId owner = FindOwner(setting, choice.type, written.Find("Type"));
         table.children = {setting};
-        const Recipe recipe = reader.ReadAs(owner, table, {"Type"});
+        const ObjectSpec spec = reader.ReadAs(owner, table, {"Type"});
         if (owner == choice.type)
         {
-            scenario.agent.attributes.push_back(recipe.attributes.front());
+            scenario.agent.attributes.push_back(spec.attributes.front());
         }
         else
         {

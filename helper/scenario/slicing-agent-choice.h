@@ -18,7 +18,7 @@ std::vector<std::string> ListAgentNames();
  * \param written [Agent] as it stands in the file
  * \param cell [Cell], whose Sharing is replaced for a baseline that acts in every slot
  */
-void ChooseAgent(RecipeReader& reader,
+void ChooseAgent(ObjectSpecReader& reader,
                  Setting table,
                  const Setting& written,
                  TypeId cellType,

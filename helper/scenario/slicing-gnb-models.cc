@@ -2,8 +2,8 @@
 
 #include "slicing-gnb-models.h"
 
-#include "slicing-gates.h"
 #include "slicing-streams.h"
+#include "slicing-traffic-switch.h"
 
 #include "ns3/pointer.h"
 #include "ns3/slicing-core-helper.h"
@@ -136,13 +136,13 @@ IpModel::Populate(const Scenario& scenario,
         core.Install(server, NetDeviceContainer(home));
 
         const TrafficHelper traffic;
-        Gates gates(*controller);
+        TrafficSwitches switches(*controller);
         for (std::size_t i = 0; i < ues.size(); ++i)
         {
-            const auto gate = gates.Install(traffic, server, ues[i]);
-            ues[i].Follow(presence, [gate, ue = devices[i]->GetUe()](bool present) {
+            const auto trafficSwitch = switches.Install(traffic, server, ues[i]);
+            ues[i].Follow(presence, [trafficSwitch, ue = devices[i]->GetUe()](bool present) {
                 ue->SetPresent(present);
-                gate->Set(&Gate::uePresent, present);
+                trafficSwitch->Set(&TrafficSwitch::uePresent, present);
             });
         }
     }

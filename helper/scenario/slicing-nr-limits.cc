@@ -60,16 +60,16 @@ TextOf(const Object& object, const std::string& name)
 
 /// Refuses each key that is not handed on, unless it has the value that describes 5G-LENA.
 void
-CheckKeys(const Recipe& recipe, const Names& honoured, const Object& match)
+CheckKeys(const ObjectSpec& spec, const Names& honoured, const Object& match)
 {
-    const auto object = recipe.CreateObject();
-    for (const auto& attribute : recipe.attributes)
+    const auto object = spec.CreateObject();
+    for (const auto& attribute : spec.attributes)
     {
         const auto& name = attribute.name;
         if (!honoured.count(name) && !LookUpAttribute(PacketCell::GetTypeId(), name) &&
             TextOf(*object, name) != TextOf(match, name))
         {
-            Refuse(recipe.place,
+            Refuse(spec.place,
                    name,
                    " = ",
                    TextOf(*object, name),
@@ -80,31 +80,31 @@ CheckKeys(const Recipe& recipe, const Names& honoured, const Object& match)
 }
 
 void
-CheckCell(const Recipe& recipe)
+CheckCell(const ObjectSpec& spec)
 {
-    CheckKeys(recipe, CELL_KEYS, *LoadScenario("nr-match").cell.CreateObject());
-    const auto gnb = recipe.Create<Gnb>();
+    CheckKeys(spec, CELL_KEYS, *LoadScenario("nr-match").cell.CreateObject());
+    const auto gnb = spec.Create<Gnb>();
     if (gnb->mcsTable == 3)
     {
-        Refuse(recipe.place, "McsTable = 3; 5G-LENA has tables 1 and 2");
+        Refuse(spec.place, "McsTable = 3; 5G-LENA has tables 1 and 2");
     }
     if (gnb->bler > 0)
     {
-        Refuse(recipe.place, "a fixed Bler other than 0");
+        Refuse(spec.place, "a fixed Bler other than 0");
     }
     if (gnb->pattern == "FDD" && gnb->controlSymbols != 2)
     {
-        Refuse(recipe.place, "ControlSymbols other than 2 under FDD");
+        Refuse(spec.place, "ControlSymbols other than 2 under FDD");
     }
     if ((gnb->pattern + gnb->pattern).find("DU") != std::string::npos)
     {
-        Refuse(recipe.place, "a Pattern with no S between a D and a U");
+        Refuse(spec.place, "a Pattern with no S between a D and a U");
     }
     if (gnb->pattern != "FDD" &&
         (gnb->controlSymbols != 1 ||
          (gnb->pattern.find('S') != std::string::npos && gnb->specialSlot != "13:0:1")))
     {
-        Refuse(recipe.place,
+        Refuse(spec.place,
                "this Pattern unless ControlSymbols = 1 and SpecialSlot = \"13:0:1\", which "
                "describe its TDD slots");
     }

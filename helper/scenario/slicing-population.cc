@@ -73,10 +73,10 @@ Place(const UeGroup& group, const Vector& gnb, int64_t stream)
 void
 AddTraffic(PlacedUe& ue)
 {
-    for (const auto& [recipe, isReverse] : ue.group->traffic)
+    for (const auto& [spec, isReverse] : ue.group->traffic)
     {
-        auto source = recipe.Create<Source>();
-        At(recipe.place, [&source] { source->Validate(); });
+        auto source = spec.Create<Source>();
+        At(spec.place, [&source] { source->Validate(); });
         source->AssignStreams(GetStream(StreamUse::TRAFFIC,
                                         ue.cell,
                                         ue.slice,

@@ -57,7 +57,7 @@ ReadText(const std::string& file)
 
 template <typename T>
 Ptr<T>
-ReadObject(RecipeReader& reader, const Setting& table)
+ReadObject(ObjectSpecReader& reader, const Setting& table)
 {
     return reader.ReadAs(T::GetTypeId(), table).template Create<T>();
 }
@@ -111,7 +111,7 @@ TakeAll(Setting& table, const std::vector<std::string>& names)
 
 /// Turns a Bandwidth into ResourceBlocks, which the cells of all models have.
 void
-ConvertBandwidth(RecipeReader& reader, Setting& table)
+ConvertBandwidth(ObjectSpecReader& reader, Setting& table)
 {
     if (!table.Find("Bandwidth"))
     {
@@ -137,8 +137,8 @@ ConvertBandwidth(RecipeReader& reader, Setting& table)
 }
 
 /// Checks the keys that are for the cells of other models, and leaves them out.
-Recipe
-ReadCell(RecipeReader& reader, TypeId type, Setting table)
+ObjectSpec
+ReadCell(ObjectSpecReader& reader, TypeId type, Setting table)
 {
     ConvertBandwidth(reader, table);
     std::vector<std::string> known;
@@ -157,7 +157,7 @@ ReadCell(RecipeReader& reader, TypeId type, Setting table)
 }
 
 std::vector<SlicePlan::Traffic>
-ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service service)
+ReadTraffic(ObjectSpecReader& reader, const std::vector<Setting>& tables, Service service)
 {
     const TypeId byService = GetSourceType(service);
     std::vector<SlicePlan::Traffic> traffic;
@@ -178,7 +178,7 @@ ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service se
         {
             traffic.push_back({reader.ReadTyped(Source::GetTypeId(), table, byService)});
         }
-        if (const Recipe& source = traffic.back().source;
+        if (const ObjectSpec& source = traffic.back().source;
             source.type.IsChildOf(ServiceSource::GetTypeId()))
         {
             At(source.place,
@@ -196,7 +196,7 @@ ReadTraffic(RecipeReader& reader, const std::vector<Setting>& tables, Service se
 }
 
 SlicePlan::Group
-ReadGroup(RecipeReader& reader,
+ReadGroup(ObjectSpecReader& reader,
           Setting table,
           Service service,
           std::vector<SlicePlan::Traffic> traffic)
@@ -210,7 +210,7 @@ ReadGroup(RecipeReader& reader,
         traffic = ReadTraffic(reader, table.Take("Traffic").GetTables(), service);
     }
     auto otherKeys = ListAttributes(Ue::GetTypeId());
-    const Recipe channel =
+    const ObjectSpec channel =
         reader.ReadAs(Ue::GetTypeId(), Without({"Mobility"}, TakeAll(table, otherKeys)));
     otherKeys.emplace_back("Traffic");
     const auto ues = reader.ReadAs(UeGroup::GetTypeId(), table, otherKeys).Create<UeGroup>();
@@ -219,7 +219,7 @@ ReadGroup(RecipeReader& reader,
 }
 
 SlicePlan
-ReadSlice(RecipeReader& reader, const Setting& table)
+ReadSlice(ObjectSpecReader& reader, const Setting& table)
 {
     SlicePlan plan;
     Setting own = table;
@@ -249,7 +249,7 @@ ReadSlice(RecipeReader& reader, const Setting& table)
 }
 
 void
-ReadSlices(RecipeReader& reader, Setting& root, Scenario& scenario)
+ReadSlices(ObjectSpecReader& reader, Setting& root, Scenario& scenario)
 {
     if (!root.Find("Slice") || root.Find("Slice")->children.empty())
     {
@@ -308,7 +308,7 @@ LoadScenario(const std::string& nameOrFile,
         folders.emplace_back(data);
     }
 
-    RecipeReader reader(folders);
+    ObjectSpecReader reader(folders);
     Setting root = ParseToml(scenario.text, nameOrFile);
     const Setting writtenAgent = Setting(root).Take("Agent");
     for (const auto& assignment : overrides)
@@ -329,7 +329,7 @@ LoadScenario(const std::string& nameOrFile,
     scenario.model = ReadModel(run, *scenario.run);
     scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
     scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));
-    const auto model = Recipe{scenario.model, "", {}}.Create<Model>();
+    const auto model = ObjectSpec{scenario.model, "", {}}.Create<Model>();
     const TypeId cellType = model->GetCellType();
     Setting cell = Without({"Mobility", "Environment"}, root.Take("Cell"));
     ChooseAgent(reader, root.Take("Agent"), writtenAgent, cellType, cell, scenario);

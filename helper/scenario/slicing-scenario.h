@@ -3,7 +3,7 @@
 #ifndef SLICING_SCENARIO_H
 #define SLICING_SCENARIO_H
 
-#include "slicing-recipe.h"
+#include "slicing-object-spec.h"
 #include "slicing-sections.h"
 
 namespace ns3::slicing
@@ -15,18 +15,18 @@ struct SlicePlan
     /// What each UE of a group sends or receives.
     struct Traffic
     {
-        Recipe source;
+        ObjectSpec source;
         bool isReverse{false}; //!< the uplink half of Direction = "Both", after its downlink half
     };
 
     struct Group
     {
         Ptr<const UeGroup> ues;
-        Recipe channel;               //!< attributes of a Ue
+        ObjectSpec channel;           //!< attributes of a Ue
         std::vector<Traffic> traffic; //!< its own, or else that of the slice
     };
 
-    Recipe slice;
+    ObjectSpec slice;
     Ptr<const Churn> churn;
     std::vector<Group> groups;
 };
@@ -46,10 +46,10 @@ struct Scenario
     Ptr<const Layout> layout;
     Ptr<const CoreLink> core;
     TypeId model;
-    Recipe cell;
-    Recipe radio;
-    Recipe controller;
-    Recipe agent;
+    ObjectSpec cell;
+    ObjectSpec radio;
+    ObjectSpec controller;
+    ObjectSpec agent;
     std::string agentName; //!< as in "double-dqn" or "no-slicing"
     std::vector<SlicePlan> slices;
 };

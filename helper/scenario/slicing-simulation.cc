@@ -69,7 +69,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
         Fail("there are ", agents.size(), " agents for ", cells, " cells");
     }
     InstallFrameClock();
-    m_model = Recipe{m_scenario.model, "", {}}.Create<Model>();
+    m_model = ObjectSpec{m_scenario.model, "", {}}.Create<Model>();
     for (uint32_t cell = 0; cell < cells; ++cell)
     {
         auto controller = m_controllers.emplace_back(m_scenario.controller.Create<Controller>());

@@ -91,7 +91,7 @@ BackhaulQueueDisc::DoEnqueue(Ptr<QueueDiscItem> item)
     {
         uint32_t session = device->ClassifyPacket(*key, DOWNLINK);
         const Lane& lane = *device->GetUe()->GetSession(session).bearers[DOWNLINK].lane;
-        if (lane.books->active)
+        if (lane.statistics->active)
         {
             if (gnb->EnterBackhaul(device->GetUe(), session, item->GetSize(), m_exit))
             {

@@ -206,52 +206,6 @@ TEST_F(FarmingTest, InLastingOverloadATinyBufferEarnsStrictlyLess)
     EXPECT_LT(Earn("Sigmoid", BUFFER, 0, overload), Earn("Sigmoid", BUFFER, 1, overload));
 }
 
-TEST_F(RadioTest, ABurstThatOverflowsItsShareWeighsUntilThereWasRoomToSendIt)
-{
-    auto& cell = AddCell(Ideal({{"BufferSize", "1000000"}}));
-    cell.AddSlice(5);
-    cell.Wanted(0)[BUFFER] = 0.01;
-    // 100 packets of 1,000 B at once, of which 10 fit.
-    auto ue = AddUe(cell, 0);
-    for (int i = 0; i < 100; ++i)
-    {
-        Load(ue, DOWNLINK, {{"Interval", "1s"}, {"PacketSize", "972"}, {"RandomStart", "false"}});
-    }
-    Simulate(0.5);
-    EXPECT_EQ(cell.Totals(0).droppedBy[BUFFER_FULL], 90U);
-    auto link = [&](int frame) { return cell.frames[frame].slices[0].report.link[DOWNLINK]; };
-    // The second frame ends with nothing queued, and the whole buffer would hold the rest. The RBs
-    // that were left over are taken to lose a tenth, the target for block errors.
-    const double perFrame = 20.0 * BYTES_OF_5_RBS;
-    EXPECT_EQ(link(1).backlogBytes, 0);
-    EXPECT_NEAR(link(1).refusedBytes, 100000 - 2 * perFrame, 0.15 * perFrame);
-    EXPECT_NEAR(link(5).refusedDelay, 0.06, 1e-9);
-    EXPECT_EQ(link(5).delay, 0);
-    EXPECT_LT(cell.frames[5].TotalReward(), -0.9);
-    EXPECT_GT(link(9).refusedBytes, 0);
-    EXPECT_EQ(link(13).refusedBytes, 0);
-    EXPECT_GT(cell.frames[13].TotalReward(), 0.9);
-}
-
-TEST_F(RadioTest, RefusedBytesWaitNoLongerThanTheSliceWouldHaveKeptThem)
-{
-    auto& cell = AddCell(Ideal({{"BufferSize", "20000000"}}));
-    cell.AddSlice(5, {{"DiscardTime", "50ms"}});
-    cell.AddSlice(5, {{"QueueLimit", "100000"}});
-    for (SliceId id : {0, 1})
-    {
-        cell.Wanted(id)[BUFFER] = 0.001;
-        Load(AddUe(cell, id), DOWNLINK, {{"Interval", "250us"}, {"PacketSize", "972"}});
-    }
-    Simulate(2);
-    const auto& expiring = cell.frames.back().slices[0].report.link[DOWNLINK];
-    EXPECT_EQ(expiring.backlogBytes + expiring.refusedBytes, 6 * 40 * 1000);
-    EXPECT_EQ(expiring.refusedDelay, 0.05);
-    const auto& limited = cell.frames.back().slices[1].report.link[DOWNLINK];
-    EXPECT_EQ(limited.backlogBytes + limited.refusedBytes, 100000);
-    EXPECT_NEAR(limited.refusedDelay, 100000 / (2000.0 * BYTES_OF_5_RBS), 0.001);
-}
-
 TEST_F(RadioTest, ASourceTakesANewRateInMidRun)
 {
     auto& cell = AddCell();

@@ -155,7 +155,7 @@ LinkValue::Expect(const Row& service, float price) const
 }
 
 Row
-LinkValue::GetRisk(const Row& service, float deadline, const Allowance& allowance) const
+LinkValue::GetRisk(const Row& service, float deadline, const ErrorBudget& budget) const
 {
     const Lateness& lateness = m_link.outlook.lateness;
     const auto packetsPerWork = static_cast<float>(m_link.queue.GetPacketsPerWork());
@@ -171,7 +171,7 @@ LinkValue::GetRisk(const Row& service, float deadline, const Allowance& allowanc
     {
         const float work = m_backlog + demand + 1e-6F;
         const Row coming = (work * lateness.GetShare(service * (deadline / work))).min(demand);
-        risk += chance * allowance.Charge(packetsPerWork * coming.max(waiting));
+        risk += chance * budget.Charge(packetsPerWork * coming.max(waiting));
     }
     return risk;
 }

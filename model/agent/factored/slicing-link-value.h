@@ -49,7 +49,7 @@ class LinkValue
 
   private:
     Row Expect(const Row& service, float price) const;
-    Row GetRisk(const Row& service, float deadline, const Allowance& allowance) const;
+    Row GetRisk(const Row& service, float deadline, const ErrorBudget& budget) const;
     Row GetRecovery(const Row& service, float price) const;
     Load GetLoad(float backlog, float demand) const;
 

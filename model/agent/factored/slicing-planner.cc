@@ -65,7 +65,7 @@ Planner::Plan(const CellState& state, const std::vector<Member>& members)
         Triage(state);
     }
     Value(state, members);
-    PackByTurns(state, m_bids, m_packing);
+    SolveIterativeKnapsack(state, m_bids, m_packing);
 
     Allocation allocation;
     for (std::size_t i = 0; i < members.size(); ++i)
@@ -141,7 +141,7 @@ Planner::Triage(const CellState& state)
         m_bids[i].values.assign(static_cast<std::size_t>(upkeep), 0);
         m_bids[i].values.push_back(value.GetPenalty() * (value.IsBehind() ? 1 : INCUMBENCY));
     }
-    PackByTurns(state, m_bids, m_packing);
+    SolveIterativeKnapsack(state, m_bids, m_packing);
     for (std::size_t i = 0; i < m_bids.size(); ++i)
     {
         if (m_values[i].IsBehind() && m_bids[i].level + 1 < m_bids[i].values.size())

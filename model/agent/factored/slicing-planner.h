@@ -3,8 +3,8 @@
 #ifndef SLICING_PLANNER_H
 #define SLICING_PLANNER_H
 
+#include "slicing-iterative-knapsack.h"
 #include "slicing-link-value.h"
-#include "slicing-turns.h"
 
 namespace ns3::slicing::factored
 {

@@ -72,7 +72,7 @@ Lateness::GetShare(float cover) const
 }
 
 void
-Allowance::Add(uint64_t bad, uint64_t all, uint32_t window)
+ErrorBudget::Add(uint64_t bad, uint64_t all, uint32_t window)
 {
     m_frames.emplace_front(bad, all);
     m_bad += bad;
@@ -85,7 +85,7 @@ Allowance::Add(uint64_t bad, uint64_t all, uint32_t window)
 }
 
 void
-Allowance::Assess(double allowed, uint32_t window)
+ErrorBudget::Assess(double allowed, uint32_t window)
 {
     const double budget = allowed * static_cast<double>(m_all);
     m_broken = static_cast<double>(m_bad) > budget;
@@ -106,16 +106,16 @@ Allowance::Assess(double allowed, uint32_t window)
 }
 
 Row
-Allowance::Charge(const Row& packets) const
+ErrorBudget::Charge(const Row& packets) const
 {
-    // A small part of an allowance is nearly free, unless the allowance is a single packet.
+    // A small part of an budget is nearly free, unless the budget is a single packet.
     const Row used = (packets / m_left).min(1);
     const float linear = m_broken ? 1 : 1 / m_left;
     return m_atStake * used * (linear + (1 - linear) * used);
 }
 
 void
-Allowance::Serialize(Archive& archive)
+ErrorBudget::Serialize(Archive& archive)
 {
     archive(m_frames, m_bad, m_all);
 }

@@ -36,7 +36,7 @@ struct Verdict
 };
 
 /// Follows how many more packets one part of an SLA lets go wrong within its window.
-class Allowance
+class ErrorBudget
 {
   public:
     void Add(uint64_t bad, uint64_t all, uint32_t window);
@@ -98,8 +98,8 @@ class QueueModel
     void Serialize(Archive& archive);
 
     double backlog{0};
-    Allowance late;
-    Allowance lost;
+    ErrorBudget late;
+    ErrorBudget lost;
 
   private:
     struct Cohort

@@ -3,8 +3,6 @@
 #ifndef SLICING_BEARER_H
 #define SLICING_BEARER_H
 
-#include "slicing-overflow.h"
-
 #include "ns3/packet.h"
 #include "ns3/slicing-link.h"
 #include "ns3/slicing-packet-cell.h"
@@ -74,7 +72,7 @@ struct Lane
 
     SliceId slice;
     Direction direction;
-    PacketCell::Books* books;
+    SliceStatistics* statistics;
     const LinkModel* link;
     UeOrder order;
     UplinkAccess access;
@@ -90,7 +88,6 @@ struct Lane
     uint64_t bufferLimit{UINT64_MAX};
     uint64_t peakBytes{0};
     uint32_t ues{0};
-    Overflow overflow{};
 };
 
 /// The queue of one UE in one slice and direction, and its state in the scheduler.

@@ -27,7 +27,7 @@ Gnb::AddSource(Ptr<Ue> ue, uint32_t session, Ptr<Source> source)
 inline void
 Gnb::Accept(Bearer& bearer, const Entry& entry, Nanos now)
 {
-    if (!m_backhaul || bearer.lane->direction == UPLINK || !bearer.lane->books->active)
+    if (!m_backhaul || bearer.lane->direction == UPLINK || !bearer.lane->statistics->active)
     {
         Queue(bearer, entry, now);
     }
@@ -40,7 +40,7 @@ Gnb::Accept(Bearer& bearer, const Entry& entry, Nanos now)
 void
 Gnb::Queue(Bearer& bearer, const Entry& entry, Nanos now)
 {
-    bearer.lane->books->meters[bearer.lane->direction].Offer(
+    bearer.lane->statistics->meters[bearer.lane->direction].Offer(
         entry.arrival,
         entry.bytes,
         m_scheduler->GetDemand(bearer, entry, now));
@@ -93,10 +93,9 @@ void
 Gnb::Count(const Offer& offer)
 {
     const auto& entry = offer.waiting.entry;
-    offer.waiting.lane->books->meters[DOWNLINK].Offer(entry.arrival, entry.bytes, offer.rbs);
+    offer.waiting.lane->statistics->meters[DOWNLINK].Offer(entry.arrival, entry.bytes, offer.rbs);
     if (!offer.queued)
     {
-        offer.waiting.lane->overflow.Refuse(entry.bytes);
         DropFromBackhaul(offer.waiting, entry.arrival, BACKHAUL_FULL);
     }
 }
@@ -105,10 +104,11 @@ void
 Gnb::DropFromBackhaul(const Backhaul::Waiting& waiting, Nanos now, DropReason reason)
 {
     const auto& entry = waiting.entry;
-    Drop(*waiting.lane->books,
-         {entry.arrival, now, waiting.lane->slice, DOWNLINK, waiting.ue->id, entry.bytes},
-         entry.bytes,
-         reason);
+    GetMeters().Drop(
+        *waiting.lane->statistics,
+        {entry.arrival, now, waiting.lane->slice, DOWNLINK, waiting.ue->id, entry.bytes},
+        entry.bytes,
+        reason);
 }
 
 bool
@@ -144,7 +144,9 @@ Gnb::Cross(const Backhaul::Waiting& waiting, Nanos now)
     }
     else if (Gnb* other = waiting.ue->GetGnb())
     {
-        waiting.lane->books->meters[DOWNLINK].Withdraw(entry.arrival, entry.bytes, entry.bytes);
+        waiting.lane->statistics->meters[DOWNLINK].Withdraw(entry.arrival,
+                                                            entry.bytes,
+                                                            entry.bytes);
         // An idle cell is behind, and would send the packet in a slot that is past. One that is
         // running has called this one, and goes on by itself.
         const bool idle = !other->m_running;
@@ -184,7 +186,7 @@ inline void
 Gnb::DrainFeed(Nanos until)
 {
     m_feed.Drain(until, [this](Bearer& bearer, Nanos time, uint32_t payload) {
-        if (bearer.lane->books->active && bearer.channel->present)
+        if (bearer.lane->statistics->active && bearer.channel->present)
         {
             Accept(bearer, {time, payload + HEADER_BYTES, nullptr}, time);
         }

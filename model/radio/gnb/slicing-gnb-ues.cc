@@ -140,9 +140,9 @@ Gnb::Release(Ue& ue, Feed* to)
     ForEachBearer(ue, [&](Bearer& bearer) {
         for (const auto& [entry, unsent] : m_scheduler->Recall(bearer))
         {
-            bearer.lane->books->meters[bearer.lane->direction].Withdraw(entry.arrival,
-                                                                        entry.bytes,
-                                                                        unsent);
+            bearer.lane->statistics->meters[bearer.lane->direction].Withdraw(entry.arrival,
+                                                                             entry.bytes,
+                                                                             unsent);
             packets.emplace_back(&bearer, entry);
         }
         bearer.lane->ues -= ue.present;
@@ -168,7 +168,6 @@ Gnb::ChangePresence(Ue& ue)
 void
 Gnb::EmptySlice(SliceId id)
 {
-    m_scheduler->GetLane(id, DOWNLINK).overflow = {};
     for (auto& [key, ue] : m_ues)
     {
         ForEachBearer(*ue, [&](Bearer& bearer) {

@@ -2,8 +2,6 @@
 
 #include "slicing-gnb.h"
 
-#include "slicing-headroom.h"
-
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -191,7 +189,7 @@ Gnb::BeginFrame(const CellState& state)
     }
     for (SliceId id : m_activeSlices)
     {
-        if (!GetBooks(id).active)
+        if (!GetMeters().Get(id).active)
         {
             EmptySlice(id);
         }
@@ -240,10 +238,6 @@ Gnb::EndFrame(CellState& state)
     {
         ReportQueues(s, slots);
     }
-    if (m_bufferSize > 0 || m_backhaul)
-    {
-        ReportOverflow(state, slots[DOWNLINK].actual);
-    }
 }
 
 void
@@ -256,7 +250,7 @@ Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
         reported += bearer->KnownBytes();
     }
     SetBacklog(s.report.link[DOWNLINK],
-               downlink.books->meters[DOWNLINK].GetUnsentBytes(),
+               downlink.statistics->meters[DOWNLINK].GetUnsentBytes(),
                slots[DOWNLINK].mean);
     SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
     s.report.ues = downlink.ues;
@@ -264,26 +258,6 @@ Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
     s.report.usedBuffer = m_bufferSize > 0 ? static_cast<double>(downlink.peakBytes) /
                                                  static_cast<double>(m_bufferSize)
                                            : 0;
-}
-
-void
-Gnb::ReportOverflow(CellState& state, double slots)
-{
-    const Headroom headroom(state, GetProcessing().Work(static_cast<uint32_t>(GetTopMcs())), slots);
-    const double seconds = GetFrameDuration().GetSeconds();
-
-    for (auto& s : state.slices)
-    {
-        Lane& lane = m_scheduler->GetLane(s.id, DOWNLINK);
-        const uint64_t limit = std::min(uint64_t{lane.ues} * lane.queueLimit,
-                                        m_bufferSize > 0 ? m_bufferSize : UINT64_MAX);
-        const Claim& claim = GetLedger().Claims(DOWNLINK)[lane.books->claim];
-        lane.overflow.EndFrame({seconds,
-                                headroom.GetSendableBytes(s, claim.ceiling),
-                                static_cast<double>(limit) - static_cast<double>(lane.queuedBytes),
-                                s.slice->discardTime.GetSeconds()},
-                               s.report.link[DOWNLINK]);
-    }
 }
 
 } // namespace ns3::slicing

@@ -108,8 +108,6 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     void ConfigureSite();
     void ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots);
 
-    void ReportOverflow(CellState& state, double slots);
-
     void CheckServes(const Ue& ue) const;
     /// \return the name of a slice that the UE has joined and this cell lacks, or null
     const std::string* FindMissingSlice(Ue& ue) const;

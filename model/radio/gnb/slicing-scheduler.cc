@@ -33,8 +33,8 @@ Scheduler::GetLinkModel(Direction direction, double target)
 void
 Scheduler::AddSlice(SliceId id)
 {
-    auto& books = m_cell.GetBooks(id);
-    const Slice& slice = *books.slice;
+    auto& statistics = m_cell.GetMeters().Get(id);
+    const Slice& slice = *statistics.slice;
     const double target = slice.GetBlerTarget();
     for (auto direction : DIRECTIONS)
     {
@@ -42,7 +42,7 @@ Scheduler::AddSlice(SliceId id)
         m_lanes[direction].push_back(
             {id,
              direction,
-             &books,
+             &statistics,
              &link,
              slice.scheduler,
              slice.GetUplinkAccess(),
@@ -79,7 +79,7 @@ Scheduler::Enqueue(Bearer& bearer, const Entry& entry, Nanos now, int64_t slot)
     auto refuse = [&](DropReason reason) {
         m_transmitter.Drop(bearer, entry, entry.bytes, now, reason);
     };
-    if (!lane.books->active || !bearer.channel->present)
+    if (!lane.statistics->active || !bearer.channel->present)
     {
         return refuse(DEPARTED);
     }
@@ -89,7 +89,6 @@ Scheduler::Enqueue(Bearer& bearer, const Entry& entry, Nanos now, int64_t slot)
     }
     if (lane.bufferLimit != UINT64_MAX && !HasMemory(lane, entry.bytes))
     {
-        lane.overflow.Refuse(entry.bytes);
         return refuse(BUFFER_FULL);
     }
 
@@ -328,7 +327,7 @@ Scheduler::ServeBearer(Bearer& bearer, const Slot& slot, uint32_t rbs, uint32_t 
 {
     Lane& lane = *bearer.lane;
     auto& pool = m_cell.GetProcessing();
-    rbs = pool.GetAccount(lane.books->claim)
+    rbs = pool.GetAccount(lane.statistics->claim)
               .Afford(std::min(rbs, bearer.need), pool.Work(bearer.mcs));
     if (rbs == 0)
     {

@@ -47,19 +47,22 @@ Transmitter::Charge(Bearer& bearer,
                     uint32_t newBytes)
 {
     const Lane& lane = *bearer.lane;
-    m_cell.Transmit(*lane.books,
-                    {slot.decided,
-                     lane.slice,
-                     lane.direction,
-                     bearer.channel->id,
-                     rbs,
-                     block.mcs,
-                     block.bytes,
-                     block.attempts + 1},
-                    newBytes);
-    bearer.channel->Occupy(lane.direction, rbs);
     auto& pool = m_cell.GetProcessing();
-    double slots = pool.GetAccount(lane.books->claim).Spend(rbs * pool.Work(block.mcs));
+    const double work = rbs * pool.Work(block.mcs);
+    m_cell.GetLedger().Claims(lane.direction)[lane.statistics->claim].servedBytes += newBytes;
+    m_cell.GetMeters().Transmit(*lane.statistics,
+                                {slot.decided,
+                                 lane.slice,
+                                 lane.direction,
+                                 bearer.channel->id,
+                                 rbs,
+                                 block.mcs,
+                                 block.bytes,
+                                 block.attempts + 1},
+                                newBytes,
+                                work);
+    bearer.channel->Occupy(lane.direction, rbs);
+    double slots = pool.GetAccount(lane.statistics->claim).Spend(work);
     return slot.onAir + m_slotLength + m_decodingDelay +
            static_cast<Nanos>(slots * static_cast<double>(m_slotLength));
 }
@@ -88,7 +91,8 @@ Transmitter::Finish(Bearer& bearer, const Entry& entry, Nanos now, Nanos decoded
         return;
     }
     bearer.lastDelivery = std::max(bearer.lastDelivery, decoded);
-    m_cell.Deliver(*bearer.lane->books, FateOf(bearer, entry, bearer.lastDelivery));
+    m_cell.GetMeters().Deliver(*bearer.lane->statistics,
+                               FateOf(bearer, entry, bearer.lastDelivery));
     if (entry.packet)
     {
         bearer.channel->port->Deliver(entry.packet, bearer.lane->direction, bearer.lastDelivery);
@@ -165,7 +169,7 @@ Transmitter::Repeat(Lane& lane, const Slot& slot, uint32_t rbs)
     {
         auto [due, bearer, block] = lane.repeats.front();
         const uint32_t owed = RbsOwed(*block, *slot.format);
-        const uint32_t given = pool.GetAccount(lane.books->claim)
+        const uint32_t given = pool.GetAccount(lane.statistics->claim)
                                    .Afford(std::min(owed, rbs - used), pool.Work(block->mcs));
         if (given > 0)
         {
@@ -220,7 +224,10 @@ Transmitter::Drop(Bearer& bearer,
                   Nanos time,
                   DropReason reason)
 {
-    m_cell.Drop(*bearer.lane->books, FateOf(bearer, entry, time), unsentBytes, reason);
+    m_cell.GetMeters().Drop(*bearer.lane->statistics,
+                            FateOf(bearer, entry, time),
+                            unsentBytes,
+                            reason);
     if (entry.packet)
     {
         bearer.channel->port->Drop(entry.packet, bearer.lane->direction);

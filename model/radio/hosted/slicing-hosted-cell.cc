@@ -97,8 +97,8 @@ HostedCell::EndFrame(CellState& state)
         }
         if (IsServed(&ue) && !ue.queues.empty())
         {
-            reported[GetBooks(ue.slice).claim] += ue.reportedBytes();
-            ++ues[GetBooks(ue.slice).claim];
+            reported[GetMeters().Get(ue.slice).claim] += ue.reportedBytes();
+            ++ues[GetMeters().Get(ue.slice).claim];
         }
     }
 
@@ -113,7 +113,7 @@ HostedCell::EndFrame(CellState& state)
     {
         auto& report = state.slices[i].report;
         SetBacklog(report.link[DOWNLINK],
-                   GetBooks(state.slices[i].id).meters[DOWNLINK].GetUnsentBytes(),
+                   GetMeters().Get(state.slices[i].id).meters[DOWNLINK].GetUnsentBytes(),
                    slots[DOWNLINK].mean);
         // A request to send signalling looks like a backlog, also in a slice that has no traffic.
         SetBacklog(report.link[UPLINK],
@@ -126,7 +126,7 @@ HostedCell::EndFrame(CellState& state)
 bool
 HostedCell::IsServed(const HostedUe* ue)
 {
-    return ue && ue->present && GetBooks(ue->slice).active;
+    return ue && ue->present && GetMeters().Get(ue->slice).active;
 }
 
 std::size_t
@@ -136,7 +136,7 @@ HostedCell::PurseOf(const HostedUe* ue)
     {
         return m_purses.size() - 1;
     }
-    return GetLedger().IsPooled() ? 0 : GetBooks(ue->slice).claim;
+    return GetLedger().IsPooled() ? 0 : GetMeters().Get(ue->slice).claim;
 }
 
 double
@@ -190,7 +190,7 @@ HostedCell::Divide(uint32_t symbols, std::vector<Contender>& contenders)
         m_purses[PurseOf(contender.ue)].need += contender.need;
         if (IsServed(contender.ue))
         {
-            auto& need = claims[GetBooks(contender.ue->slice).claim].need;
+            auto& need = claims[GetMeters().Get(contender.ue->slice).claim].need;
             need = std::min(band, need + contender.need);
         }
     }
@@ -261,17 +261,17 @@ HostedCell::Book(HostedUe& ue, const Block& block)
     {
         return;
     }
-    auto& books = GetBooks(ue.slice);
+    auto& statistics = GetMeters().Get(ue.slice);
     const uint32_t rbSymbols = block.rbs * block.symbols;
     const double work = Work(block.mcs, rbSymbols);
     if (block.attempt > 1)
     {
-        m_repeatWork[books.claim] += work;
+        m_repeatWork[statistics.claim] += work;
         m_purses[PurseOf(&ue)].repeated += rbSymbols;
     }
     else
     {
-        const double slots = GetProcessing().GetAccount(books.claim).Spend(work);
+        const double slots = GetProcessing().GetAccount(statistics.claim).Spend(work);
         ue.processingDelays[m_direction][block.harqProcess] =
             static_cast<Nanos>(slots * static_cast<double>(m_grid.slotLength));
     }
@@ -280,16 +280,17 @@ HostedCell::Book(HostedUe& ue, const Block& block)
     unbooked += 1.0 * rbSymbols / m_symbols;
     const auto rbs = static_cast<uint32_t>(unbooked + 1e-9);
     unbooked -= rbs;
-    Transmit(books,
-             {Simulator::Now().GetNanoSeconds(),
-              ue.slice,
-              m_direction,
-              ue.id,
-              rbs,
-              block.mcs,
-              block.bytes,
-              block.attempt},
-             0);
+    GetMeters().Transmit(statistics,
+                         {Simulator::Now().GetNanoSeconds(),
+                          ue.slice,
+                          m_direction,
+                          ue.id,
+                          rbs,
+                          block.mcs,
+                          block.bytes,
+                          block.attempt},
+                         0,
+                         rbs * GetProcessing().Work(block.mcs));
 }
 
 } // namespace ns3::slicing

@@ -10,7 +10,7 @@ namespace ns3::slicing
 
 /**
  * A cell whose radio is simulated by another module, the host. The host chooses UEs, MCSs and RBs;
- * this class tells it which UEs may take more, and keeps the books.
+ * this class tells it which UEs may take more, and keeps the statistics.
  *
  * For each slot and direction the host calls BeginSlot, Book for each repeat, Divide, Allow before
  * each RB that it gives out, and Book for each new block. RBs are counted in RB-symbols, because a

@@ -20,7 +20,7 @@ Present()
 
 HostedQueue::HostedQueue(PacketCell& cell, HostedUe& ue, Direction direction, uint32_t overhead)
     : m_cell(cell),
-      m_books(cell.GetBooks(ue.slice)),
+      m_statistics(cell.GetMeters().Get(ue.slice)),
       m_ue(ue),
       m_direction(direction),
       m_overhead(overhead)
@@ -31,15 +31,16 @@ void
 HostedQueue::Push(Ptr<Packet> packet, uint32_t key)
 {
     Item item{packet, key, Present(), packet->GetSize() - m_overhead, packet->GetSize()};
-    m_books.meters[m_direction].Offer(item.arrival,
-                                      item.bytes,
-                                      item.bytes / m_ue.bytesPerRb(m_direction));
+    CellMeters::Offer(m_statistics,
+                      FateOf(item, item.arrival),
+                      item.bytes / m_ue.bytesPerRb(m_direction));
     const auto backlog = GetBacklog();
-    if (!m_books.active || !m_ue.present)
+    if (!m_statistics.active || !m_ue.present)
     {
         Drop(item, DEPARTED);
     }
-    else if (backlog.bytes + item.bytes > m_books.slice->queueLimit + backlog.packets * m_overhead)
+    else if (backlog.bytes + item.bytes >
+             m_statistics.slice->queueLimit + backlog.packets * m_overhead)
     {
         Drop(item, QUEUE_FULL);
     }
@@ -90,8 +91,8 @@ HostedQueue::Send(uint32_t bytes, uint8_t harqProcess)
     }
     if (served > 0)
     {
-        m_books.meters[m_direction].Transmit(0, served);
-        m_cell.GetLedger().Claims(m_direction)[m_books.claim].servedBytes += served;
+        m_statistics.meters[m_direction].Transmit(0, served);
+        m_cell.GetLedger().Claims(m_direction)[m_statistics.claim].servedBytes += served;
     }
 }
 
@@ -108,7 +109,7 @@ HostedQueue::Receive(uint32_t key)
         Drop(m_sent.front(), BLOCK_ERROR);
     }
     m_lastDelivery = std::max(m_lastDelivery, Present() + m_sent.front().processing);
-    m_cell.Deliver(m_books, FateOf(m_sent.front(), m_lastDelivery));
+    m_cell.GetMeters().Deliver(m_statistics, FateOf(m_sent.front(), m_lastDelivery));
     m_sent.pop_front();
     return m_lastDelivery - Present();
 }
@@ -116,7 +117,7 @@ HostedQueue::Receive(uint32_t key)
 void
 HostedQueue::Expire()
 {
-    const Nanos limit = m_books.slice->discardTime.GetNanoSeconds();
+    const Nanos limit = m_statistics.slice->discardTime.GetNanoSeconds();
     const std::size_t before = m_waiting.size();
     while (limit > 0 && !m_waiting.empty() && Present() - m_waiting.front().arrival >= limit)
     {
@@ -171,7 +172,7 @@ HostedQueue::FateOf(const Item& item, Nanos time) const
 void
 HostedQueue::Drop(Item& item, DropReason reason)
 {
-    m_cell.Drop(m_books, FateOf(item, Present()), item.UnsentIpBytes(), reason);
+    m_cell.GetMeters().Drop(m_statistics, FateOf(item, Present()), item.UnsentIpBytes(), reason);
     m_ue.dropped(item.packet);
     item.packet = nullptr;
 }

@@ -100,7 +100,7 @@ class HostedQueue
     void Announce() const;
 
     PacketCell& m_cell;
-    PacketCell::Books& m_books;
+    SliceStatistics& m_statistics;
     HostedUe& m_ue;
     Direction m_direction;
     uint32_t m_overhead;

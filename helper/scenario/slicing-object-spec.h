@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef SLICING_RECIPE_H
-#define SLICING_RECIPE_H
+#ifndef SLICING_OBJECT_SPEC_H
+#define SLICING_OBJECT_SPEC_H
 
 #include "slicing-setting.h"
 
@@ -15,7 +15,7 @@ namespace ns3::slicing
 {
 
 /// An object of a scenario, with its attributes checked, from which any number can be made.
-struct Recipe
+struct ObjectSpec
 {
     struct Attribute
     {
@@ -23,7 +23,7 @@ struct Recipe
 
         std::string name;
         Ptr<const AttributeValue> value; //!< null for an object
-        std::shared_ptr<const Recipe> object;
+        std::shared_ptr<const ObjectSpec> object;
     };
 
     TypeId type;
@@ -46,35 +46,36 @@ struct Recipe
     }
 };
 
-/// Turns the tables of a scenario into recipes, and finds the files that they name.
-class RecipeReader
+/// Turns the tables of a scenario into specs, and finds the files that they name.
+class ObjectSpecReader
 {
   public:
     /// \param folders where files are looked for, in this order
-    explicit RecipeReader(std::vector<std::filesystem::path> folders);
+    explicit ObjectSpecReader(std::vector<std::filesystem::path> folders);
 
     /**
      * Reads a table whose keys are attributes of a given type.
      * \param otherKeys keys that the caller has taken, to suggest in place of a misspelt one
      */
-    Recipe ReadAs(TypeId type,
-                  const Setting& table,
-                  const std::vector<std::string>& otherKeys = {});
+    ObjectSpec ReadAs(TypeId type,
+                      const Setting& table,
+                      const std::vector<std::string>& otherKeys = {});
 
     /**
      * Reads a table whose Type names a descendant of the base.
      * \param fallback the type of a table without Type
      */
-    Recipe ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback = {});
+    ObjectSpec ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback = {});
 
     /// Takes `ns3::slicing::Type::Key=value` in place of that key in the file's tables of the type.
     void OverrideType(const std::string& assignment);
 
-    /// \return the files that the recipes name
+    /// \return the files that the specs name
     const std::set<std::string>& GetFiles() const;
 
   private:
-    Recipe::Attribute ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> checker);
+    ObjectSpec::Attribute ReadAttribute(const Setting& setting,
+                                        Ptr<const AttributeChecker> checker);
     std::string FindFile(const Setting& setting);
 
     std::vector<std::filesystem::path> m_folders;
@@ -92,4 +93,4 @@ TypeId ReadType(TypeId base, const Setting& name);
 
 } // namespace ns3::slicing
 
-#endif // SLICING_RECIPE_H
+#endif // SLICING_OBJECT_SPEC_H

@@ -3,8 +3,7 @@
 #ifndef SLICING_LINK_H
 #define SLICING_LINK_H
 
-#include "slicing-carrier.h"
-
+#include "ns3/slicing-carrier.h"
 #include "ns3/slicing-ue-channel.h"
 
 namespace ns3::slicing

@@ -7,8 +7,6 @@
 #include "ns3/slicing-error.h"
 #include "ns3/string.h"
 
-#include <utility>
-
 namespace ns3::slicing
 {
 
@@ -86,74 +84,27 @@ PacketCell::ConfigureGrid(const Grid& grid)
 void
 PacketCell::AddSlice(SliceId /* id */, Ptr<const Slice> slice)
 {
-    Meter meter(slice->GetSla(), GetFrameDuration().GetNanoSeconds(), m_slaWindow.GetNanoSeconds());
-    meter.BeginFrame(m_frameStart);
-    m_books.push_back({slice, {meter, meter}});
+    m_meters.AddSlice(slice, GetFrameDuration().GetNanoSeconds(), m_slaWindow.GetNanoSeconds());
 }
 
 std::optional<SliceId>
 PacketCell::FindSlice(const std::string& name) const
 {
-    for (SliceId id = 0; id < m_books.size(); ++id)
-    {
-        if (m_books[id].slice->name == name)
-        {
-            return id;
-        }
-    }
-    return std::nullopt;
+    return m_meters.Find(name);
 }
 
 void
 PacketCell::BeginFrame(const CellState& state)
 {
-    m_frameStart = state.frameStart.GetNanoSeconds();
     m_ledger.BeginFrame(state);
     m_processing.BeginFrame(state);
-    std::size_t claim = 0;
-    for (SliceId id = 0; id < m_books.size(); ++id)
-    {
-        auto& books = m_books[id];
-        bool active = claim < state.slices.size() && state.slices[claim].id == id;
-        for (auto& meter : books.meters)
-        {
-            meter.BeginFrame(m_frameStart);
-            if (active && !books.active)
-            {
-                meter.Restart();
-            }
-        }
-        books.active = active;
-        books.claim = claim;
-        claim += active;
-    }
-}
-
-void
-PacketCell::Drop(Books& books, const PacketFate& packet, uint32_t unsentBytes, DropReason reason)
-{
-    books.meters[packet.direction].Drop(packet.arrival,
-                                        packet.bytes,
-                                        unsentBytes,
-                                        packet.time,
-                                        reason);
-    m_dropTrace(packet, reason);
+    m_meters.BeginFrame(state);
 }
 
 void
 PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
 {
-    // An absent slice's meters run on, since its last packets may still be in the air.
-    SliceReport unused;
-    for (auto& books : m_books)
-    {
-        auto& report = books.active ? state.slices[books.claim].report : unused;
-        for (auto direction : DIRECTIONS)
-        {
-            report.link[direction] = books.meters[direction].EndFrame(slots[direction]);
-        }
-        report.usedProcessing = std::exchange(books.work, 0) / m_slotsPerFrame;
-    }
+    m_meters.EndFrame(state, slots, m_slotsPerFrame);
 }
 
 void
@@ -171,7 +122,7 @@ PacketCell::SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots)
 const PacketTotals*
 PacketCell::GetTotals(SliceId id, Direction direction) const
 {
-    return &m_books.at(id).meters[direction].GetTotals();
+    return &m_meters.Get(id).meters[direction].GetTotals();
 }
 
 } // namespace ns3::slicing

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef SLICING_TURNS_H
-#define SLICING_TURNS_H
+#ifndef SLICING_ITERATIVE_KNAPSACK_H
+#define SLICING_ITERATIVE_KNAPSACK_H
 
 #include "ns3/slicing-packing.h"
 #include "ns3/slicing-state.h"
@@ -23,8 +23,8 @@ struct Bid
  * Sets each bid's level. All start at their best; then the resource that is most overdrawn is
  * packed exactly, with no bid rising, until all fit. With one scarce resource this is the optimum.
  */
-void PackByTurns(const CellState& state, std::vector<Bid>& bids, Packing& packing);
+void SolveIterativeKnapsack(const CellState& state, std::vector<Bid>& bids, Packing& packing);
 
 } // namespace ns3::slicing::factored
 
-#endif // SLICING_TURNS_H
+#endif // SLICING_ITERATIVE_KNAPSACK_H

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-turns.h"
+#include "slicing-iterative-knapsack.h"
 
 #include "ns3/slicing-split.h"
 
@@ -70,7 +70,7 @@ Pack(const Pool& pool, std::vector<Bid>& bids, Packing& packing)
 } // namespace
 
 void
-PackByTurns(const CellState& state, std::vector<Bid>& bids, Packing& packing)
+SolveIterativeKnapsack(const CellState& state, std::vector<Bid>& bids, Packing& packing)
 {
     const auto shareUnits = std::max<uint32_t>(2 * state.capacity.rb[DOWNLINK], 100);
     const std::array<Pool, 4> pools{{{DOWNLINK_RB, SpareRbs(state, DOWNLINK)},

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-recipe.h"
+#include "slicing-object-spec.h"
 
 #include "ns3/object-factory.h"
 #include "ns3/pointer.h"
@@ -59,7 +59,7 @@ Expand(TypeId base, const Setting& value)
 } // namespace
 
 Ptr<Object>
-Recipe::CreateObject() const
+ObjectSpec::CreateObject() const
 {
     ObjectFactory factory;
     factory.SetTypeId(type);
@@ -71,7 +71,7 @@ Recipe::CreateObject() const
 }
 
 std::set<std::string>
-Recipe::GetNames() const
+ObjectSpec::GetNames() const
 {
     std::set<std::string> names;
     for (const auto& attribute : attributes)
@@ -82,7 +82,7 @@ Recipe::GetNames() const
 }
 
 void
-Recipe::ApplyTo(Object& target) const
+ObjectSpec::ApplyTo(Object& target) const
 {
     for (const auto& attribute : attributes)
     {
@@ -91,7 +91,7 @@ Recipe::ApplyTo(Object& target) const
 }
 
 Ptr<const AttributeValue>
-Recipe::Attribute::GetValue() const
+ObjectSpec::Attribute::GetValue() const
 {
     if (object)
     {
@@ -121,16 +121,18 @@ RefuseKey(const Setting& setting, const std::string& owner, const std::vector<st
          Suggest(setting.key, known));
 }
 
-RecipeReader::RecipeReader(std::vector<fs::path> folders)
+ObjectSpecReader::ObjectSpecReader(std::vector<fs::path> folders)
     : m_folders(std::move(folders))
 {
 }
 
-Recipe
-RecipeReader::ReadAs(TypeId type, const Setting& table, const std::vector<std::string>& otherKeys)
+ObjectSpec
+ObjectSpecReader::ReadAs(TypeId type,
+                         const Setting& table,
+                         const std::vector<std::string>& otherKeys)
 {
     At(table.place, [&table] { table.Expect(Setting::TABLE); });
-    Recipe recipe{type, table.place, {}};
+    ObjectSpec spec{type, table.place, {}};
     for (const auto& setting : table.children)
     {
         const auto attribute = LookUpAttribute(type, setting.key);
@@ -149,13 +151,13 @@ RecipeReader::ReadAs(TypeId type, const Setting& table, const std::vector<std::s
                 used = &value;
             }
         }
-        recipe.attributes.push_back(ReadAttribute(*used, attribute->checker));
+        spec.attributes.push_back(ReadAttribute(*used, attribute->checker));
     }
-    return recipe;
+    return spec;
 }
 
-Recipe
-RecipeReader::ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback)
+ObjectSpec
+ObjectSpecReader::ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallback)
 {
     At(table.place, [&table] { table.Expect(Setting::TABLE); });
     if (table.Find("Type"))
@@ -178,18 +180,18 @@ RecipeReader::ReadTyped(TypeId base, Setting table, std::optional<TypeId> fallba
     return ReadAs(*fallback, table, {"Type"});
 }
 
-Recipe::Attribute
-RecipeReader::ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> checker)
+ObjectSpec::Attribute
+ObjectSpecReader::ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> checker)
 {
     if (const auto base = GetPointee(*checker))
     {
         const Setting table = setting.kind == Setting::VALUE ? Expand(*base, setting) : setting;
-        return {setting.key, nullptr, std::make_shared<Recipe>(ReadTyped(*base, table))};
+        return {setting.key, nullptr, std::make_shared<ObjectSpec>(ReadTyped(*base, table))};
     }
     return At(setting.place, [&] {
         setting.Expect(Setting::VALUE);
         const bool isFile = boost::ends_with(setting.key, "File") && !setting.text.empty();
-        return Recipe::Attribute{
+        return ObjectSpec::Attribute{
             setting.key,
             ParseValue(setting.key, checker, isFile ? FindFile(setting) : setting.text),
             nullptr};
@@ -197,7 +199,7 @@ RecipeReader::ReadAttribute(const Setting& setting, Ptr<const AttributeChecker> 
 }
 
 std::string
-RecipeReader::FindFile(const Setting& setting)
+ObjectSpecReader::FindFile(const Setting& setting)
 {
     auto folders = m_folders;
     if (setting.overridden || fs::path(setting.text).is_absolute())
@@ -223,7 +225,7 @@ RecipeReader::FindFile(const Setting& setting)
 }
 
 void
-RecipeReader::OverrideType(const std::string& assignment)
+ObjectSpecReader::OverrideType(const std::string& assignment)
 {
     const auto colons = assignment.rfind("::", assignment.find('='));
     Setting table;
@@ -232,7 +234,7 @@ RecipeReader::OverrideType(const std::string& assignment)
 }
 
 const std::set<std::string>&
-RecipeReader::GetFiles() const
+ObjectSpecReader::GetFiles() const
 {
     return m_files;
 }

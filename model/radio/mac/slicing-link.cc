@@ -2,7 +2,7 @@
 
 #include "slicing-link.h"
 
-#include "slicing-block-error.h"
+#include "ns3/slicing-block-error.h"
 
 #include <cmath>
 

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_CELL_METERS_H
+#define SLICING_CELL_METERS_H
+
+#include "slicing-meter.h"
+
+#include "ns3/slicing-state.h"
+#include "ns3/traced-callback.h"
+
+#include <deque>
+
+namespace ns3::slicing
+{
+
+/// RBs given to a UE in one slot.
+struct Grant
+{
+    Nanos time; //!< when the slot was scheduled
+    SliceId slice;
+    Direction direction;
+    uint32_t ue;
+    uint32_t rbs;
+    uint32_t mcs;
+    uint32_t bytes;   //!< the size of the transport block
+    uint32_t attempt; //!< 1 for new data
+};
+
+/// The end of a packet: its delivery or its drop.
+struct PacketFate
+{
+    Nanos arrival;
+    Nanos time;
+    SliceId slice;
+    Direction direction;
+    uint32_t ue;
+    uint32_t bytes;
+};
+
+/// What is counted for a slice.
+struct SliceStatistics
+{
+    Ptr<const Slice> slice;
+    PerDirection<Meter> meters;
+    bool active{false};
+    std::size_t claim{0}; //!< its place among the ledger's claims, while it is active
+    double work{0};       //!< processing done in this frame
+};
+
+/// The meters of all slices of a cell. Every grant, delivery and drop passes through here.
+class CellMeters
+{
+  public:
+    CellMeters(const TracedCallback<const Grant&>& grantTrace,
+               const TracedCallback<const PacketFate&>& deliveryTrace,
+               const TracedCallback<const PacketFate&, DropReason>& dropTrace)
+        : m_grantTrace(grantTrace),
+          m_deliveryTrace(deliveryTrace),
+          m_dropTrace(dropTrace)
+    {
+    }
+
+    void AddSlice(Ptr<const Slice> slice, Nanos frameLength, Nanos slaWindow);
+
+    /// \return the id of the slice with this name, if there is one
+    std::optional<SliceId> Find(const std::string& name) const;
+
+    SliceStatistics& Get(SliceId id)
+    {
+        return m_slices[id];
+    }
+
+    const SliceStatistics& Get(SliceId id) const
+    {
+        return m_slices.at(id);
+    }
+
+    void BeginFrame(const CellState& state);
+
+    /// Fills in the reports, but for backlog, buffer, backhaul and UEs.
+    void EndFrame(CellState& state, PerDirection<Meter::Slots> slots, double slotsPerFrame);
+
+    /**
+     * Counts a packet that has come to the cell.
+     * \param rbs those that it needs, summed over slots
+     */
+    static void Offer(SliceStatistics& slice, const PacketFate& packet, double rbs)
+    {
+        slice.meters[packet.direction].Offer(packet.arrival, packet.bytes, rbs);
+    }
+
+    /**
+     * \param newBytes the bytes of packets that the grant carries for the first time
+     * \param work its processing
+     */
+    void Transmit(SliceStatistics& slice, const Grant& grant, uint32_t newBytes, double work) const
+    {
+        slice.meters[grant.direction].Transmit(grant.rbs, newBytes);
+        slice.work += work;
+        m_grantTrace(grant);
+    }
+
+    void Deliver(SliceStatistics& slice, const PacketFate& packet) const
+    {
+        slice.meters[packet.direction].Deliver(packet.arrival, packet.bytes, packet.time);
+        m_deliveryTrace(packet);
+    }
+
+    /// \param unsentBytes the part of the packet that had not been transmitted
+    void Drop(SliceStatistics& slice,
+              const PacketFate& packet,
+              uint32_t unsentBytes,
+              DropReason reason) const;
+
+    /// Takes back a packet that goes on in another cell.
+    static void Withdraw(SliceStatistics& slice, const PacketFate& packet, uint32_t unsentBytes)
+    {
+        slice.meters[packet.direction].Withdraw(packet.arrival, packet.bytes, unsentBytes);
+    }
+
+  private:
+    const TracedCallback<const Grant&>& m_grantTrace;
+    const TracedCallback<const PacketFate&>& m_deliveryTrace;
+    const TracedCallback<const PacketFate&, DropReason>& m_dropTrace;
+    Nanos m_frameStart{0};
+    std::deque<SliceStatistics> m_slices;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_CELL_METERS_H
