@@ -6,7 +6,9 @@
 #include "ns3/double.h"
 #include "ns3/internet-stack-helper.h"
 #include "ns3/multi-model-spectrum-channel.h"
+#include "ns3/node.h"
 #include "ns3/pointer.h"
+#include "ns3/simulator.h"
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-nr-limits.h"
 #include "ns3/slicing-nr-scheduler.h"
@@ -15,6 +17,7 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::slicing

@@ -11,6 +11,8 @@
 #include "ns3/slicing-model.h"
 #include "ns3/slicing-nr-cell.h"
 
+#include <deque>
+
 namespace ns3::slicing
 {
 

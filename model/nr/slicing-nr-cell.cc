@@ -6,6 +6,7 @@
 #include "slicing-nr-scheduler.h"
 
 #include "ns3/drop-tail-queue.h"
+#include "ns3/node.h"
 #include "ns3/nr-gnb-net-device.h"
 #include "ns3/nr-gnb-phy.h"
 #include "ns3/nr-gnb-rrc.h"
@@ -18,7 +19,9 @@
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
+#include <algorithm>
 #include <sstream>
+#include <tuple>
 
 namespace ns3::slicing
 {

@@ -6,6 +6,10 @@
 #include "ns3/net-device.h"
 #include "ns3/slicing-hosted-cell.h"
 
+#include <functional>
+#include <map>
+#include <memory>
+
 namespace ns3
 {
 class NrGnbNetDevice;

@@ -12,6 +12,9 @@
 #include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
+#include <utility>
+
 namespace ns3::slicing
 {
 

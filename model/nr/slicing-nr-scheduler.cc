@@ -7,7 +7,9 @@
 #include "ns3/nr-mac-scheduler-ofdma-rr.h"
 #include "ns3/slicing-error.h"
 
+#include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <ranges>
 
 namespace ns3::slicing
