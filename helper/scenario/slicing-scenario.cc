@@ -111,7 +111,7 @@ TakeAll(Setting& table, const std::vector<std::string>& names)
 
 /// Turns a Bandwidth into ResourceBlocks, which the cells of all models have.
 void
-ConvertBandwidth(ObjectSpecReader& reader, Setting& table)
+ConvertBandwidth(ObjectSpecReader& reader, Setting& table, const ObjectSpec& radio)
 {
     if (!table.Find("Bandwidth"))
     {
@@ -129,18 +129,23 @@ ConvertBandwidth(ObjectSpecReader& reader, Setting& table)
     {
         Fail(bandwidth.place, ": set Bandwidth or ResourceBlocks, not both");
     }
+    // Only FR2 has 120 kHz, so that spacing implies the range unless a Frequency says otherwise.
+    const double frequency = gnb->numerology == 3 && !radio.GetNames().count("Frequency")
+                                 ? FR2_START
+                                 : radio.Create<RadioEnvironment>()->GetFrequency();
     bandwidth.key = "ResourceBlocks";
-    bandwidth.text = std::to_string(
-        At(bandwidth.place, [&gnb] { return ResourceBlocksOf(gnb->bandwidth, gnb->numerology); }));
+    bandwidth.text = std::to_string(At(bandwidth.place, [&] {
+        return ResourceBlocksOf(gnb->bandwidth, gnb->numerology, frequency);
+    }));
     table.Take("ResourceBlocks");
     table.children.push_back(bandwidth);
 }
 
 /// Checks the keys that are for the cells of other models, and leaves them out.
 ObjectSpec
-ReadCell(ObjectSpecReader& reader, TypeId type, Setting table)
+ReadCell(ObjectSpecReader& reader, TypeId type, Setting table, const ObjectSpec& radio)
 {
-    ConvertBandwidth(reader, table);
+    ConvertBandwidth(reader, table, radio);
     std::vector<std::string> known;
     for (TypeId other : ListTypes(Cell::GetTypeId()))
     {
@@ -333,9 +338,9 @@ LoadScenario(const std::string& nameOrFile,
     const TypeId cellType = model->GetCellType();
     Setting cell = Without({"Mobility", "Environment"}, root.Take("Cell"));
     ChooseAgent(reader, root.Take("Agent"), writtenAgent, cellType, cell, scenario);
-    scenario.cell = ReadCell(reader, cellType, cell);
-
     scenario.radio = reader.ReadAs(RadioEnvironment::GetTypeId(), root.Take("Radio"));
+    scenario.cell = ReadCell(reader, cellType, cell, scenario.radio);
+
     scenario.controller = reader.ReadAs(Controller::GetTypeId(),
                                         Without({"Agent", "CellId"}, root.Take("Controller")));
     ReadSlices(reader, root, scenario);

@@ -86,6 +86,13 @@ TEST(Loader, BandwidthSetsTheRbsOfEveryModel)
         EXPECT_EQ(rbs("Bandwidth = 20\nNumerology = 0", {model}), 106U);
         EXPECT_EQ(rbs("Bandwidth = 20", {model, "Cell.ResourceBlocks=40"}), 40U);
         EXPECT_EQ(rbs("ResourceBlocks = 40", {model, "Cell.Bandwidth=100"}), 273U);
+        EXPECT_EQ(rbs("Bandwidth = 100\nNumerology = 3", {model}), 66U);
+        EXPECT_EQ(rbs("Bandwidth = 100\nNumerology = 2", {model, "Radio.Frequency=28e9"}), 132U);
+        EXPECT_THAT(
+            [&] {
+                rbs("Bandwidth = 100\nNumerology = 3", {model, "Radio.Frequency=2e9"});
+            },
+            FailsWith("that channel is in FR2"));
     }
 }
 

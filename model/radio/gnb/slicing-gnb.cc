@@ -67,7 +67,11 @@ Gnb::Configure()
     {
         Fail("Bler is a chance from 0 to 1, or -1 to take it from the SINR");
     }
-    m_carrier = std::make_unique<Carrier>(*this, m_resourceBlocks);
+    if (!m_environment)
+    {
+        m_environment = CreateObject<RadioEnvironment>();
+    }
+    m_carrier = std::make_unique<Carrier>(*this, m_resourceBlocks, m_environment->GetFrequency());
     Capacity capacity = ConfigureGrid({{m_carrier->Rbs(DOWNLINK), m_carrier->Rbs(UPLINK)},
                                        m_carrier->SlotLength(),
                                        mcsTable,
@@ -76,10 +80,6 @@ Gnb::Configure()
     capacity.bufferBytes = m_bufferSize;
     capacity.backhaulBps = m_backhaulRate.GetBitRate();
 
-    if (!m_environment)
-    {
-        m_environment = CreateObject<RadioEnvironment>();
-    }
     m_scheduler =
         std::make_unique<Scheduler>(*this, *this, *m_carrier, *m_environment, m_bufferSize);
     if (HasBackhaulLimit())

@@ -75,12 +75,12 @@ SlotFormat::SlotFormat(const RadioParameters& parameters, uint32_t rbs, uint32_t
     }
 }
 
-Carrier::Carrier(const RadioParameters& parameters, uint32_t resourceBlocks)
+Carrier::Carrier(const RadioParameters& parameters, uint32_t resourceBlocks, double frequency)
     : m_numerology(parameters.numerology),
       m_slotLength(MILLISECOND >> parameters.numerology)
 {
     m_rbs[DOWNLINK] = parameters.bandwidth > 0
-                          ? ResourceBlocksOf(parameters.bandwidth, m_numerology)
+                          ? ResourceBlocksOf(parameters.bandwidth, m_numerology, frequency)
                           : resourceBlocks;
     m_rbs[UPLINK] =
         parameters.uplinkResourceBlocks > 0 ? parameters.uplinkResourceBlocks : m_rbs[DOWNLINK];

@@ -62,7 +62,7 @@ class Carrier
 {
   public:
     /// Throws an Error if the parameters make no carrier.
-    Carrier(const RadioParameters& parameters, uint32_t resourceBlocks);
+    Carrier(const RadioParameters& parameters, uint32_t resourceBlocks, double frequency);
     Carrier(const Carrier&) = delete;
     Carrier& operator=(const Carrier&) = delete;
 

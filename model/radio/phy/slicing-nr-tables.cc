@@ -23,23 +23,45 @@ constexpr std::array<uint32_t, 93> SMALL_BLOCKS{
     1480, 1544, 1608, 1672, 1736, 1800, 1864, 1928, 2024, 2088, 2152, 2216, 2280, 2408, 2472, 2536,
     2600, 2664, 2728, 2792, 2856, 2976, 3104, 3240, 3368, 3496, 3624, 3752, 3824};
 
-/// TS 38.101-1 table 5.3.2-1: a bandwidth in MHz, then its RBs at 15, 30 and 60 kHz.
-constexpr std::array<std::array<uint32_t, 4>, 16> BANDWIDTHS{{{3, 15, 0, 0},
-                                                              {5, 25, 11, 0},
-                                                              {10, 52, 24, 11},
-                                                              {15, 79, 38, 18},
-                                                              {20, 106, 51, 24},
-                                                              {25, 133, 65, 31},
-                                                              {30, 160, 78, 38},
-                                                              {35, 188, 92, 44},
-                                                              {40, 216, 106, 51},
-                                                              {45, 242, 119, 58},
-                                                              {50, 270, 133, 65},
-                                                              {60, 0, 162, 79},
-                                                              {70, 0, 189, 93},
-                                                              {80, 0, 217, 107},
-                                                              {90, 0, 245, 121},
-                                                              {100, 0, 273, 135}}};
+/// A bandwidth in MHz, then its RBs at 15, 30, 60 and 120 kHz; 0 where there is no such channel.
+using Channel = std::array<uint32_t, 5>;
+
+/// TS 38.101-1 table 5.3.2-1.
+constexpr std::array<Channel, 16> FR1_CHANNELS{{{3, 15, 0, 0},
+                                                {5, 25, 11, 0},
+                                                {10, 52, 24, 11},
+                                                {15, 79, 38, 18},
+                                                {20, 106, 51, 24},
+                                                {25, 133, 65, 31},
+                                                {30, 160, 78, 38},
+                                                {35, 188, 92, 44},
+                                                {40, 216, 106, 51},
+                                                {45, 242, 119, 58},
+                                                {50, 270, 133, 65},
+                                                {60, 0, 162, 79},
+                                                {70, 0, 189, 93},
+                                                {80, 0, 217, 107},
+                                                {90, 0, 245, 121},
+                                                {100, 0, 273, 135}}};
+
+/// TS 38.101-2 table 5.3.2-1.
+constexpr std::array<Channel, 4> FR2_CHANNELS{
+    {{50, 0, 0, 66, 32}, {100, 0, 0, 132, 66}, {200, 0, 0, 264, 132}, {400, 0, 0, 0, 264}}};
+
+/// \return 0 if there is no such channel
+template <typename Channels>
+uint32_t
+FindRbs(const Channels& channels, uint32_t megahertz, uint32_t numerology)
+{
+    for (const Channel& channel : channels)
+    {
+        if (channel[0] == megahertz)
+        {
+            return channel.at(numerology + 1);
+        }
+    }
+    return 0;
+}
 
 } // namespace
 
@@ -75,20 +97,31 @@ McsOfCqi(uint32_t table, uint32_t cqi)
 }
 
 uint32_t
-ResourceBlocksOf(uint32_t megahertz, uint32_t numerology)
+ResourceBlocksOf(uint32_t megahertz, uint32_t numerology, double frequency)
 {
-    for (const auto& row : BANDWIDTHS)
+    const bool fr2 = frequency >= FR2_START;
+    const uint32_t inFr1 = FindRbs(FR1_CHANNELS, megahertz, numerology);
+    const uint32_t inFr2 = FindRbs(FR2_CHANNELS, megahertz, numerology);
+    if (const uint32_t rbs = fr2 ? inFr2 : inFr1; rbs > 0)
     {
-        if (row[0] == megahertz && numerology <= 2 && row[numerology + 1] > 0)
-        {
-            return row[numerology + 1];
-        }
+        return rbs;
     }
-    Fail("TS 38.101-1 has no Bandwidth of ",
+    const char* advice = "choose another Bandwidth or Numerology";
+    if (inFr1 + inFr2 > 0)
+    {
+        advice = fr2 ? "that channel is in FR1, so choose a Frequency below 24.25 GHz"
+                     : "that channel is in FR2, so choose a Frequency from 24.25 GHz";
+    }
+    Fail(fr2 ? "FR2 (TS 38.101-2)" : "FR1 (TS 38.101-1)",
+         " has no Bandwidth of ",
          megahertz,
          " MHz at ",
          15 << numerology,
-         " kHz; choose another, or set ResourceBlocks instead");
+         " kHz (Numerology ",
+         numerology,
+         "); ",
+         advice,
+         ", or set ResourceBlocks instead");
 }
 
 uint32_t

@@ -39,8 +39,11 @@ const std::vector<Mcs>& GetMcsTable(uint32_t table);
 /// \return the MCS with the modulation and rate of a CQI from 0 to 15, or 0 if the CQI is below all
 uint32_t McsOfCqi(uint32_t table, uint32_t cqi);
 
-/// \return the RBs of an FR1 channel; throws an Error if the standard has no such channel
-uint32_t ResourceBlocksOf(uint32_t megahertz, uint32_t numerology);
+/// The lowest frequency of FR2, in Hz.
+constexpr double FR2_START = 24.25e9;
+
+/// \return the RBs of a channel; throws an Error if the frequency's range has no such channel
+uint32_t ResourceBlocksOf(uint32_t megahertz, uint32_t numerology, double frequency);
 
 /// \param overhead the resource elements of an RB that carry DM-RS or other overhead
 uint32_t DataElementsPerRb(uint32_t symbols, uint32_t overhead);

@@ -74,8 +74,8 @@ RadioParameters::AddAttributes(TypeId tid)
           &P::bandwidth,
           0,
           0,
-          100,
-          "An FR1 channel width in MHz, which replaces ResourceBlocks; 0 means none.");
+          400,
+          "A channel width of FR1 or FR2 in MHz, which replaces ResourceBlocks; 0 means none.");
     count("UplinkResourceBlocks",
           &P::uplinkResourceBlocks,
           0,
