@@ -7,6 +7,14 @@
 namespace ns3::slicing
 {
 
+void
+Allocation::Erase(SliceId slice)
+{
+    m_requests.erase(slice);
+    m_controls.erase(slice);
+    m_admissions.erase(slice);
+}
+
 bool
 Capacity::Limits(Resource resource) const
 {

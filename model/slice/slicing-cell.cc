@@ -2,6 +2,7 @@
 
 #include "slicing-cell.h"
 
+#include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::slicing
@@ -33,6 +34,13 @@ double
 Cell::GetDelayBound(const Slice& slice) const
 {
     return slice.GetSla().delayBound.GetSeconds();
+}
+
+void
+Cell::Reallocate(const CellState& /* state */)
+{
+    Fail("this model takes quotas only between frames, so ReportDelay and ActionDelay must add up "
+         "to whole frames");
 }
 
 const PacketTotals*

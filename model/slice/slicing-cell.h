@@ -37,6 +37,12 @@ class Cell : public Object, public Sealed
     /// Takes each slice's quota. The slices listed are the active ones; any other has left.
     virtual void BeginFrame(const CellState& state) = 0;
 
+    /**
+     * Takes other quotas and controls for the rest of the frame, as when an action comes late. The
+     * slices are those of BeginFrame. A cell that does not override it throws an Error.
+     */
+    virtual void Reallocate(const CellState& state);
+
     /// Fills in each slice's report, but for the estimate.
     virtual void EndFrame(CellState& state) = 0;
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -18,22 +19,34 @@ namespace
 /// Keeps sums finite whatever is asked, and is far above any real request.
 constexpr double LARGEST_REQUEST = 1e100;
 
-void
-DivideRbs(const Capacity& capacity, Direction direction, std::vector<SliceState>& slices)
+/// Divides groups of RBs. \return false if the minimums do not fit in whole groups
+bool
+DivideRbs(const Capacity& capacity,
+          Direction direction,
+          double step,
+          std::vector<SliceState>& slices)
 {
-    const double total = capacity.rb[direction];
-    auto minimum = [total](const SliceState& s) { return std::min<double>(s.slice->minRb, total); };
+    const double band = capacity.rb[direction];
+    const double total = step == 1 ? band : std::ceil(band / step);
+    auto minimum = [band, step](const SliceState& s) {
+        const double rbs = std::min<double>(s.slice->minRb, band);
+        return step == 1 ? rbs : std::ceil(rbs / step);
+    };
 
     double spare = total;
     double extras = 0;
     for (auto& s : slices)
     {
         double downlink = std::min(s.asked[DOWNLINK_RB].value_or(0), LARGEST_REQUEST);
-        double asked = s.asked[direction].value_or(downlink * (total / capacity.rb[DOWNLINK]));
+        double asked = s.asked[direction].value_or(downlink * (band / capacity.rb[DOWNLINK]));
         s.quota.derived[direction] = !s.asked[direction];
-        s.quota.amount[direction] = std::clamp(asked - minimum(s), 0.0, LARGEST_REQUEST);
+        s.quota.amount[direction] = std::clamp(asked / step - minimum(s), 0.0, LARGEST_REQUEST);
         spare -= minimum(s);
         extras += s.quota.amount[direction];
+    }
+    if (spare < 0 && step > 1)
+    {
+        return false;
     }
 
     const double scale = extras > spare ? spare / extras : 1;
@@ -56,6 +69,26 @@ DivideRbs(const Capacity& capacity, Direction direction, std::vector<SliceState>
             ++slices[remainder->second].quota.amount[direction];
         }
     }
+    return true;
+}
+
+/// Turns groups into RBs. \return false if no slice can bear the short last group
+bool
+ExpandGroups(const Capacity& capacity, Direction direction, std::vector<SliceState>& slices)
+{
+    double excess = -static_cast<double>(capacity.rb[direction]);
+    for (auto& s : slices)
+    {
+        excess += s.quota.amount[direction] *= capacity.quotaStep[direction];
+    }
+    for (auto s = slices.rbegin(); s != slices.rend() && excess > 0; ++s)
+    {
+        if (s->quota.amount[direction] - excess >= s->slice->minRb)
+        {
+            s->quota.amount[direction] -= std::exchange(excess, 0);
+        }
+    }
+    return excess <= 0;
 }
 
 double
@@ -100,6 +133,35 @@ DivideShare(const Capacity& capacity, Resource resource, std::vector<SliceState>
     }
 }
 
+void
+CheckControl(const SliceControl& control, const std::string& slice)
+{
+    auto isGood = [](const auto& ue) {
+        return std::isfinite(ue.second.weight + ue.second.vulnerability) && ue.second.weight >= 0;
+    };
+    if (!std::isfinite(control.priority.value_or(0) + control.vulnerability) ||
+        !std::all_of(control.ues.begin(), control.ues.end(), isGood))
+    {
+        Fail("set a negative weight, or a number that is not finite, for slice '", slice, "'");
+    }
+}
+
+void
+TakeControls(const Allocation& allocation, CellState& state)
+{
+    auto s = state.slices.begin();
+    for (const auto& [id, control] : allocation.GetControls())
+    {
+        s = std::find_if(s, state.slices.end(), [id = id](const auto& x) { return x.id == id; });
+        if (s == state.slices.end())
+        {
+            Fail("set controls for slice id ", id, ", which is not active");
+        }
+        CheckControl(control, s->slice->name);
+        s->control = std::make_shared<const SliceControl>(control);
+    }
+}
+
 } // namespace
 
 void
@@ -109,6 +171,7 @@ TakeRequests(const Allocation& allocation, CellState& state)
     auto next = allocation.begin();
     for (auto& s : state.slices)
     {
+        s.control.reset();
         if (next == allocation.end() || next->first != s.id)
         {
             s.asked = {};
@@ -138,6 +201,7 @@ TakeRequests(const Allocation& allocation, CellState& state)
     {
         Fail("allocated to slice id ", next->first, ", which is not active");
     }
+    TakeControls(allocation, state);
 }
 
 void
@@ -145,7 +209,12 @@ MakeFeasible(const Capacity& capacity, std::vector<SliceState>& slices)
 {
     for (auto direction : DIRECTIONS)
     {
-        DivideRbs(capacity, direction, slices);
+        const uint32_t step = capacity.quotaStep[direction];
+        if (step == 1 || !DivideRbs(capacity, direction, step, slices) ||
+            !ExpandGroups(capacity, direction, slices))
+        {
+            DivideRbs(capacity, direction, 1, slices);
+        }
     }
     for (auto resource : {PROCESSING, BUFFER, BACKHAUL})
     {

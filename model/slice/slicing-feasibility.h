@@ -8,7 +8,10 @@
 namespace ns3::slicing
 {
 
-/// Sets each slice's `asked`. A request that is not finite, or is for an absent slice, is an Error.
+/**
+ * Sets each slice's `asked` and `control`. A number that is not finite, a negative weight, and
+ * anything for an absent slice are an Error.
+ */
 void TakeRequests(const Allocation& allocation, CellState& state);
 
 /**
@@ -18,6 +21,10 @@ void TakeRequests(const Allocation& allocation, CellState& state);
  * asked. If the sum exceeds the cell, the parts above the minimums shrink by one factor. The sum is
  * rounded to the nearest whole number, and divided by largest remainder, ties going to the lower
  * id. An unset uplink takes the downlink's share of the band.
+ *
+ * With a quotaStep above 1, the same rule divides groups of RBs, with minimums rounded up. The last
+ * slice that can bear it gets the band's short last group. Where the minimums do not fit in whole
+ * groups, single RBs are divided.
  *
  * Shares: a negative one becomes 0, and those that are set shrink by one factor if they sum to more
  * than 1. An unset one is derived: processing and backhaul follow the slice's share of the RBs (of

@@ -8,6 +8,7 @@
 #include "slicing-reward.h"
 #include "slicing-slice.h"
 
+#include <memory>
 #include <vector>
 
 namespace ns3::slicing
@@ -21,6 +22,7 @@ struct SliceState
     uint64_t age{0}; //!< frames since its admission; at 0 the rest is blank, but for the estimate
     Request asked;
     Quota quota;
+    std::shared_ptr<const SliceControl> control; //!< null unless the agent set any for the frame
     SliceReport report;
     Reward reward;
 };
@@ -34,6 +36,7 @@ struct CellState
     Time frameDuration;
     Capacity capacity;
     std::vector<SliceState> slices; //!< the active ones, by rising id
+    std::vector<SliceState> asking; //!< those that wait for the agent to admit them, likewise
 
     /// For yardsticks that are defined to know the reward's formula. Learners leave it alone.
     Ptr<const RewardFunction> rewardFunction;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "ns3/slicing-error.h"
 #include "ns3/slicing-feasibility.h"
 #include "ns3/slicing-random.h"
 
@@ -22,9 +23,11 @@ constexpr std::nullopt_t UNSET = std::nullopt;
 std::vector<SliceState>
 Divide(PerDirection<uint32_t> band,
        const std::vector<uint32_t>& minimums,
-       const std::vector<Request>& requests)
+       const std::vector<Request>& requests,
+       uint32_t step = 1)
 {
     Capacity capacity;
+    capacity.quotaStep = {step, step};
     capacity.rb = band;
     std::vector<SliceState> slices(minimums.size());
     for (SliceId id = 0; id < slices.size(); ++id)
@@ -49,6 +52,39 @@ Amounts(const std::vector<SliceState>& slices, Resource resource = DOWNLINK_RB)
         amounts.push_back(s.quota.amount[resource]);
     }
     return amounts;
+}
+
+TEST(Feasibility, CountsQuotasInGroupsOfRbs)
+{
+    // 50 RBs are 16 groups of 3 and one of 2.
+    auto rbs = [](const std::vector<uint32_t>& minimums, const std::vector<Request>& requests) {
+        return Amounts(Divide({50, 50}, minimums, requests, 3));
+    };
+    EXPECT_THAT(rbs({1, 1, 1}, {{36}, {9}, {6}}), ElementsAre(36, 9, 5));
+    EXPECT_THAT(rbs({1, 1, 4}, {{10}, {UNSET}, {0}}), ElementsAre(9, 3, 6));
+    EXPECT_THAT(rbs({1, 1, 3}, {{50}, {50}, {0}}), ElementsAre(24, 23, 3));
+    // These minimums take 18 groups.
+    EXPECT_THAT(rbs({16, 16, 16}, {{18}, {16}, {16}}), ElementsAre(18, 16, 16));
+}
+
+TEST(Feasibility, ControlsHoldForOneFrame)
+{
+    CellState state;
+    state.slices = Divide({40, 40}, {1, 1}, {{}, {}});
+    Allocation allocation;
+    allocation.Control(1).ues[7].weight = 3;
+    TakeRequests(allocation, state);
+    EXPECT_FALSE(state.slices[0].control);
+    EXPECT_EQ(state.slices[1].control->GetUe(7).weight, 3);
+    EXPECT_EQ(state.slices[1].control->GetUe(8).weight, 1);
+    TakeRequests({}, state);
+    EXPECT_FALSE(state.slices[1].control);
+
+    allocation.Control(1).ues[7].weight = -1;
+    EXPECT_THROW(TakeRequests(allocation, state), Error);
+    allocation.Erase(1);
+    allocation.Control(2).priority = 1;
+    EXPECT_THROW(TakeRequests(allocation, state), Error);
 }
 
 TEST(Feasibility, DividesRbsByTheRule)
