@@ -1,7 +1,7 @@
 # Builds the module inside an ns-3 tree (as contrib/slicing) or alone, against an installed ns-3.
 if(NOT COMMAND build_lib)
   cmake_minimum_required(VERSION 3.20)
-  project(slicing VERSION 0.1.0 LANGUAGES CXX)
+  project(slicing VERSION 0.2.0 LANGUAGES CXX)
   include(cmake/standalone.cmake)
 endif()
 

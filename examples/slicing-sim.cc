@@ -3,7 +3,8 @@
 // Runs a scenario with an agent, writes the result files and prints a table. See --help.
 
 #include "ns3/rng-seed-manager.h"
-#include "ns3/slicing-checkpoint.h"
+#include "ns3/slicing-agent-files.h"
+#include "ns3/slicing-describe-run.h"
 #include "ns3/slicing-recorder.h"
 #include "ns3/slicing-scenario-agents.h"
 #include "ns3/slicing-sim-options.h"
@@ -28,6 +29,32 @@ namespace
 {
 
 volatile std::sig_atomic_t g_signal = 0;
+
+/// From now on a signal lets the program finish or remove its files.
+void
+CatchSignals()
+{
+    for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU})
+    {
+        const auto before = std::signal(signal, [](int number) { g_signal = number; });
+        if (signal == SIGHUP && before == SIG_IGN)
+        {
+            std::signal(signal, SIG_IGN); // as nohup has asked
+        }
+    }
+    // What reads the messages may have gone with the terminal.
+    std::signal(SIGPIPE, SIG_IGN);
+}
+
+/// Before the first frame there is nothing to keep, and earlier files must stay.
+void
+GiveUpOnSignal()
+{
+    if (g_signal != 0)
+    {
+        Fail("interrupted before the first frame; nothing was written");
+    }
+}
 
 /// A bar on standard error, if that is a terminal.
 class ProgressBar
@@ -90,21 +117,12 @@ ChooseScenario(const SimOptions& options)
     return scenario;
 }
 
-/// \return the files that --save will write, once it is known that it may
-std::vector<std::string>
-CheckSave(const SimOptions& options, const Scenario& scenario)
+void
+CheckSaveIsNoResult(const SimOptions& options, const Scenario& scenario)
 {
-    if (options.save.empty())
-    {
-        return {};
-    }
     auto resolve = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
-    auto files = ListCheckpoints(scenario, options.save);
-    for (const auto& file : files)
+    for (const auto& file : AgentSaver::ListFiles(options.save, CountAgents(scenario)))
     {
-        CheckWritable(file,
-                      options.overwrite || (!options.load.empty() &&
-                                            resolve(options.load) == resolve(options.save)));
         for (const auto& result : Recorder::FILES)
         {
             const fs::path taken = resolve(fs::path(options.out) / result);
@@ -115,38 +133,6 @@ CheckSave(const SimOptions& options, const Scenario& scenario)
             }
         }
     }
-    return files;
-}
-
-RunDescription
-Describe(const SimOptions& options, const Scenario& scenario, const Agent& agent)
-{
-    RunDescription run;
-    run.scenario = scenario.name;
-    run.model = DashedName(scenario.model);
-    run.agent = scenario.agentName;
-    run.agentAttributes = GetAttributeTexts(agent);
-    run.scenarioText = scenario.text;
-    run.overrides = scenario.overrides;
-    run.flags = options.flags;
-    run.notes = scenario.notes;
-    // Only summary.json needs the checksums, which take a third as long as parsing.
-    if (options.out.empty())
-    {
-        return run;
-    }
-    for (const auto& file : scenario.files)
-    {
-        run.dataFiles.emplace_back(file);
-    }
-    if (!options.load.empty())
-    {
-        for (const auto& file : FindCheckpoints(scenario, options.load))
-        {
-            run.dataFiles.emplace_back(file);
-        }
-    }
-    return run;
 }
 
 std::vector<Ptr<Agent>>
@@ -156,6 +142,7 @@ PrepareAgents(const SimOptions& options, const Scenario& scenario)
     return CreateAgents(scenario,
                         options.load,
                         [&bar](uint64_t replay, uint64_t frame, uint64_t frames) {
+                            GiveUpOnSignal();
                             bar.Show(frame, frames, replay + 1);
                         });
 }
@@ -164,11 +151,7 @@ PrepareAgents(const SimOptions& options, const Scenario& scenario)
 double
 RunFrames(Simulation& simulation, uint64_t frames)
 {
-    // Until now a signal ends the program at once, since nothing has been written.
-    for (int signal : {SIGINT, SIGTERM})
-    {
-        std::signal(signal, [](int number) { g_signal = number; });
-    }
+    GiveUpOnSignal();
     ProgressBar bar;
     const auto start = Clock::now();
     do
@@ -200,7 +183,13 @@ int
 Run(const SimOptions& options)
 {
     Scenario scenario = ChooseScenario(options);
-    const auto checkpoints = CheckSave(options, scenario);
+    CatchSignals();
+    std::optional<AgentSaver> saver;
+    if (!options.save.empty())
+    {
+        CheckSaveIsNoResult(options, scenario);
+        saver.emplace(options.save, CountAgents(scenario), options.overwrite, options.load);
+    }
     Recorder recorder(options.out, options.overwrite);
     const auto agents = PrepareAgents(options, scenario);
     // Not an error: an untrained learner is a fair baseline, and other agents need no training.
@@ -213,7 +202,13 @@ Run(const SimOptions& options)
         std::cerr << "slicing-sim: note: " << note << '\n';
     }
     Simulation simulation(scenario, agents);
-    RunDescription run = Describe(options, scenario, *agents.front());
+    RunDescription run = DescribeRun(scenario, agents.front());
+    run.flags = options.flags;
+    // Only summary.json needs the checksums, which take a third as long as parsing.
+    if (!options.out.empty())
+    {
+        run.dataFiles = ListDataFiles(scenario, options.load);
+    }
 
     recorder.ExpectFrames(scenario.run->frames);
     for (const auto& controller : simulation.GetControllers())
@@ -224,13 +219,7 @@ Run(const SimOptions& options)
     run.interrupted = simulation.GetFrames() < scenario.run->frames;
 
     // The results are written even if the agents cannot be.
-    const bool saved = Attempt([&] {
-        for (std::size_t i = 0; i < checkpoints.size(); ++i)
-        {
-            fs::create_directories(fs::absolute(checkpoints[i]).parent_path());
-            agents[i]->Save(checkpoints[i]);
-        }
-    });
+    const bool saved = !saver || Attempt([&] { saver->Save(agents); });
     const Summary summary =
         recorder.Finish(run, options.out.empty() ? "" : simulation.GetModel()->GetFlowMonitorXml());
 
@@ -258,10 +247,10 @@ main(int argc, char* argv[])
 {
     // A limit on the size of files then fails a write, as a full disk does.
     std::signal(SIGXFSZ, SIG_IGN);
-    int status = EXIT_FAILURE;
-    Attempt([&] {
+    int status = EXIT_SUCCESS;
+    const bool ran = Attempt([&] {
         const auto options = ParseSimOptions({argv + 1, argv + argc});
         status = options ? Run(*options) : EXIT_SUCCESS;
     });
-    return status;
+    return ran ? status : g_signal != 0 ? 128 + g_signal : EXIT_FAILURE;
 }

@@ -21,19 +21,12 @@ StartOfLastFifth(uint64_t frames)
     return frames * 4 / 5;
 }
 
-void
-WriteWhole(AtomicFile&& file, const std::string& content)
-{
-    file.Write(content);
-    file.Commit();
-}
-
 } // namespace
 
-const std::vector<std::string> Recorder::FILES{"summary.json",
-                                               "frames.csv",
+const std::vector<std::string> Recorder::FILES{"frames.csv",
                                                "delays.csv",
-                                               "flowmon.xml"};
+                                               "flowmon.xml",
+                                               "summary.json"};
 
 Recorder::Recorder(fs::path folder, bool overwrite)
     : m_folder(std::move(folder)),
@@ -41,10 +34,14 @@ Recorder::Recorder(fs::path folder, bool overwrite)
 {
     if (!m_folder.empty())
     {
+        std::vector<fs::path> paths;
+        paths.reserve(FILES.size());
         for (const auto& file : FILES)
         {
-            CheckWritable(m_folder / file, overwrite);
+            paths.push_back(m_folder / file);
         }
+        m_files.emplace(paths.back(), paths, overwrite);
+        m_framesFile = &m_files->Open(m_folder / "frames.csv");
     }
 }
 
@@ -171,11 +168,6 @@ Recorder::Mark()
 void
 Recorder::WriteRows()
 {
-    if (!m_framesFile)
-    {
-        fs::create_directories(m_folder);
-        m_framesFile.emplace(m_folder / "frames.csv");
-    }
     m_framesFile->Write(m_rows);
     m_rows.clear();
 }
@@ -232,19 +224,13 @@ Recorder::Finish(const RunDescription& run, const std::string& flowMonitorXml)
         return summary;
     }
     WriteRows();
-    // A folder that has a summary.json holds the files of that run alone.
-    for (const auto& file : FILES)
-    {
-        fs::remove(m_folder / file);
-    }
-    m_framesFile->Commit();
     if (summary.hasPackets)
     {
-        WriteWhole(AtomicFile(m_folder / "delays.csv"), FormatDelays(summary));
+        m_files->Open(m_folder / "delays.csv").Write(FormatDelays(summary));
     }
     if (!flowMonitorXml.empty())
     {
-        WriteWhole(AtomicFile(m_folder / "flowmon.xml"), flowMonitorXml);
+        m_files->Open(m_folder / "flowmon.xml").Write(flowMonitorXml);
     }
     // The report tells runs apart by these names.
     RunDescription named = run;
@@ -257,7 +243,8 @@ Recorder::Finish(const RunDescription& run, const std::string& flowMonitorXml)
     {
         named.scenario = "script";
     }
-    WriteWhole(AtomicFile(m_folder / "summary.json"), FormatJson(summary, named));
+    m_files->Open(m_folder / "summary.json").Write(FormatJson(summary, named));
+    m_files->Commit();
     m_folder.clear();
     return summary;
 }

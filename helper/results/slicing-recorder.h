@@ -5,8 +5,8 @@
 
 #include "slicing-csv-output.h"
 
-#include "ns3/slicing-atomic-file.h"
 #include "ns3/slicing-controller.h"
+#include "ns3/slicing-output-files.h"
 
 #include <filesystem>
 #include <map>
@@ -17,12 +17,13 @@ namespace ns3::slicing
 
 /**
  * Follows controllers, sums up their frames, and writes the result files. Until Finish, earlier
- * results stay as they are. Use it before Simulator::Destroy.
+ * results stay as they are, and no other recorder can take the folder. Use it before
+ * Simulator::Destroy.
  */
 class Recorder
 {
   public:
-    /// The names of all files that a run may leave.
+    /// The names of all files that a run may leave, summary.json last.
     static const std::vector<std::string> FILES;
 
     /**
@@ -79,7 +80,8 @@ class Recorder
     void WriteRows();
 
     std::filesystem::path m_folder;
-    std::optional<AtomicFile> m_framesFile;
+    std::optional<OutputFiles> m_files;
+    OutputFile* m_framesFile{nullptr};
     FrameFormatter m_formatter;
     std::string m_rows;
     std::vector<CellRecord> m_cells;

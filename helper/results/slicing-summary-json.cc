@@ -4,6 +4,7 @@
 
 #include "ns3/rng-seed-manager.h"
 #include "ns3/slicing-built-in.h"
+#include "ns3/slicing-defaults.h"
 #include "ns3/string.h"
 
 #include <fmt/core.h>
@@ -122,6 +123,7 @@ FormatJson(const Summary& summary, const RunDescription& run)
                     {"notes", run.notes},
                     {"flags", run.flags},
                     {"overrides", run.overrides},
+                    {"defaults", GetChangedDefaults()},
                     {"agent_attributes", run.agentAttributes},
                     {"data_files", files},
                     {"versions", GetVersions()},

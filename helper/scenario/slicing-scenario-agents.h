@@ -11,16 +11,6 @@ namespace ns3::slicing
 /// \return 1 if the cells share an agent, and else the number of cells
 std::size_t CountAgents(const Scenario& scenario);
 
-/// \return the checkpoint of each agent: the file itself for one, and NAME-cellK.EXT for several
-std::vector<std::string> ListCheckpoints(const Scenario& scenario, const std::string& file);
-
-/// \return the checkpoints that CreateAgents reads: the file itself, if it exists, serves all
-/// agents
-std::vector<std::string> FindCheckpoints(const Scenario& scenario, const std::string& file);
-
-/// \return the type of the agent that was saved under this name, whether in one file or in several
-TypeId FindSavedType(const std::string& file);
-
 /**
  * Makes a scenario's agents, seeded from RngRun. The best static split is searched for here, so no
  * Simulation may be alive.

@@ -10,6 +10,7 @@
 #include "ns3/command-line.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/slicing-attributes.h"
+#include "ns3/slicing-defaults.h"
 #include "ns3/slicing-suggest.h"
 #include "ns3/slicing-type-names.h"
 #include "ns3/uinteger.h"
@@ -201,6 +202,7 @@ ParseSimOptions(const std::vector<std::string>& flags)
             RefuseFlag(name);
         }
     }
+    CheckEnvironmentDefaults();
     options.overrides.insert(options.overrides.end(), shorthands.begin(), shorthands.end());
     ParseValue("RngSeed",
                MakeUintegerChecker<uint32_t>(1, LARGEST_SEED),

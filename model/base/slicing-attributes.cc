@@ -13,6 +13,8 @@
 
 #include <boost/algorithm/string/join.hpp>
 
+#include <algorithm>
+
 namespace ns3::slicing
 {
 
@@ -164,6 +166,23 @@ SetChecked(ObjectFactory& factory, const std::string& name, const AttributeValue
     factory.Set(name, value);
 }
 
+std::pair<TypeId, std::size_t>
+FindDefault(const std::string& name)
+{
+    const auto colons = name.rfind("::");
+    const TypeId type = RequireType(name.substr(0, colons));
+    const std::string key = RequireAttribute(type, name.substr(colons + 2)).name;
+    const auto all = Declarations(type);
+    const auto [owner, index] = *std::find_if(all.begin(), all.end(), [&key](const auto& entry) {
+        return entry.first.GetAttribute(entry.second).name == key;
+    });
+    if (owner != type)
+    {
+        Fail(key, " is inherited, so its default is ", owner.GetAttributeFullName(index));
+    }
+    return {owner, index};
+}
+
 void
 SetDefaultChecked(const std::string& name, const std::string& text)
 {
@@ -177,27 +196,13 @@ SetDefaultChecked(const std::string& name, const std::string& text)
         }
         known.push_back((*global)->GetName());
     }
-    const auto colons = name.rfind("::");
-    if (colons == std::string::npos)
+    if (name.find("::") == std::string::npos)
     {
         Fail("there is no global value '", name, "'", Suggest(name, known));
     }
-    const TypeId type = RequireType(name.substr(0, colons));
-    const auto attribute = RequireAttribute(type, name.substr(colons + 2));
-    for (auto [owner, index] : Declarations(type))
-    {
-        if (owner.GetAttribute(index).name == attribute.name)
-        {
-            if (owner != type)
-            {
-                Fail(attribute.name,
-                     " is inherited, so its default is ",
-                     owner.GetAttributeFullName(index));
-            }
-            owner.SetAttributeInitialValue(index, ParseValue(name, attribute.checker, text));
-            return;
-        }
-    }
+    auto [owner, index] = FindDefault(name);
+    const auto checker = owner.GetAttribute(index).checker;
+    owner.SetAttributeInitialValue(index, ParseValue(name, checker, text));
 }
 
 } // namespace ns3::slicing

@@ -44,6 +44,9 @@ void SetChecked(ObjectBase& object, const std::string& name, const std::string& 
 /// type.
 void SetChecked(ObjectFactory& factory, const std::string& name, const AttributeValue& value);
 
+/// \return the type and index of a default such as ns3::slicing::Slice::MinRb
+std::pair<TypeId, std::size_t> FindDefault(const std::string& name);
+
 /// Sets a global value, such as RngRun, or a default, such as ns3::slicing::Slice::MinRb.
 void SetDefaultChecked(const std::string& name, const std::string& text);
 

@@ -14,6 +14,19 @@ namespace ns3::slicing
 
 NS_OBJECT_ENSURE_REGISTERED(Agent);
 
+namespace
+{
+
+/// \return the agent's TypeId, which outlasts a renaming of its class; without one, the class
+std::string
+GetSavedName(const Agent& agent)
+{
+    const TypeId type = agent.GetInstanceTypeId();
+    return type.HasConstructor() ? type.GetName() : agent.GetName();
+}
+
+} // namespace
+
 TypeId
 Agent::GetTypeId()
 {
@@ -57,7 +70,15 @@ Agent::GetShapingAttributes() const
 void
 Agent::Save(const std::string& file)
 {
-    std::string name = GetName();
+    OutputFiles files(file, {file}, true);
+    Save(files.Open(file));
+    files.Commit();
+}
+
+void
+Agent::Save(OutputFile& file)
+{
+    std::string name = GetSavedName(*this);
     auto attributes = GetAttributeTexts(*this);
     attributes.erase("Learn");
     WriteCheckpoint(file, [&](Archive& archive) {
@@ -76,9 +97,9 @@ Agent::Load(const std::string& file, const std::set<std::string>& chosen)
         std::string name;
         AttributeTexts attributes;
         archive(name, attributes);
-        if (name != GetName())
+        if (name != GetSavedName(*this) && name != GetName())
         {
-            Fail("it holds a ", name, ", not a ", GetName());
+            Fail("it holds a ", name, ", not a ", GetSavedName(*this));
         }
         // The networks are built anew, so their sizes may change.
         while (GetSealMoment())

@@ -14,6 +14,8 @@
 namespace ns3::slicing
 {
 
+class OutputFile;
+
 /// The agent of a cell for which none is named.
 constexpr const char* DEFAULT_AGENT = "factored";
 
@@ -46,6 +48,8 @@ class Agent : public Object, public Sealed
 
     /// Writes the attributes and all that the agent has learnt and seen. Call it between frames.
     void Save(const std::string& file);
+    /// The same into one of several files that are replaced together.
+    void Save(OutputFile& file);
 
     /**
      * Makes this the agent that was saved, or throws an Error that names the file. Attributes at

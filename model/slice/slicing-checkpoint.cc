@@ -3,7 +3,6 @@
 #include "slicing-checkpoint.h"
 
 #include "ns3/pointer.h"
-#include "ns3/slicing-atomic-file.h"
 #include "ns3/slicing-value-text.h"
 #include "ns3/string.h"
 
@@ -25,9 +24,8 @@ constexpr uint32_t FORMAT_VERSION = 1;
 } // namespace
 
 void
-WriteCheckpoint(const std::string& file, const std::function<void(Archive&)>& save)
+WriteCheckpoint(OutputFile& out, const std::function<void(Archive&)>& save)
 {
-    AtomicFile out(file);
     auto writeHeader = [&out](uint32_t checksum) {
         uint32_t version = FORMAT_VERSION;
         out.Write(MAGIC);
@@ -45,7 +43,7 @@ WriteCheckpoint(const std::string& file, const std::function<void(Archive&)>& sa
 
     out.Seek(0);
     writeHeader(crc.checksum());
-    out.Commit();
+    out.Close();
 }
 
 std::string

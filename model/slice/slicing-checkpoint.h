@@ -5,6 +5,7 @@
 
 #include "ns3/object.h"
 #include "ns3/slicing-archive.h"
+#include "ns3/slicing-output-files.h"
 
 #include <map>
 #include <set>
@@ -15,10 +16,10 @@ namespace ns3::slicing
 {
 
 /**
- * Writes the content atomically, after a header with the format version and a checksum.
- * \param save gives the content, which begins with the name of the agent's class
+ * Writes the content after a header with the format version and a checksum, and closes the file.
+ * \param save gives the content, which begins with the name of the agent's type
  */
-void WriteCheckpoint(const std::string& file, const std::function<void(Archive&)>& save);
+void WriteCheckpoint(OutputFile& out, const std::function<void(Archive&)>& save);
 
 /// \return the content. The Error for a file that is not a sound checkpoint gives the cause alone.
 std::string ReadCheckpoint(const std::string& file);

@@ -200,6 +200,7 @@ TEST(DqnAgent, StopsWhenItDiverges)
 
 TEST(DqnAgent, KeepsItsSizesOnceItHasDecided)
 {
+    SKIP_WITHOUT_TORCH();
     const auto agent = MakeAgent("Dqn", {});
     FrameRun(agent, ThesisLaws(1)).Step();
     EXPECT_THAT([&] { agent->SetAttribute("Layers", StringValue("8")); },

@@ -36,6 +36,7 @@ class Program : public testing::Test
             if (dup2(log, 1) > 0 && dup2(log, 2) > 0 && chdir(m_folder.path.c_str()) == 0 &&
                 (largestFile == RLIM_INFINITY || setrlimit(RLIMIT_FSIZE, &limit) == 0))
             {
+                std::signal(SIGHUP, m_onHangUp);
                 execv(SLICING_SIM, arguments.data());
             }
             _exit(127);
@@ -63,7 +64,33 @@ class Program : public testing::Test
         return nlohmann::json::parse(m_folder.Read(out + "/summary.json"));
     }
 
+    /// Starts a run that lasts until a signal, and waits until it has written frames.
+    pid_t StartLong(const std::string& out, Texts flags = {})
+    {
+        flags.insert(flags.end(), {"--model=slot", "--frames=10000000", "--out=" + out});
+        const pid_t child = Start(flags);
+        const fs::path part = m_folder / (out + "/frames.csv.slicing-part");
+        std::error_code absent;
+        for (int tries = 0; tries < 6000 && (fs::file_size(part, absent) == 0 || absent); ++tries)
+        {
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+        return child;
+    }
+
+    /// \return the content of each file in a folder
+    std::map<std::string, std::string> ReadAll(const std::string& folder)
+    {
+        std::map<std::string, std::string> files;
+        for (const auto& file : fs::directory_iterator(m_folder / folder))
+        {
+            files[file.path().filename()] = m_folder.Read(file.path());
+        }
+        return files;
+    }
+
     Texts m_command{SLICING_SIM, "--scenario=thesis-1", "--frames=100", "--agent=random"};
+    sighandler_t m_onHangUp{SIG_DFL};
     Folder m_folder;
     Folder m_logs;
 };
@@ -198,15 +225,10 @@ TEST_F(Program, AWriteThatFailsIsAnErrorAndKeepsEarlierResults)
 
 TEST_F(Program, ASignalLeavesValidFilesAndTheAgent)
 {
-    for (int signal : {SIGINT, SIGTERM})
+    for (int signal : {SIGINT, SIGTERM, SIGHUP, SIGXCPU})
     {
         const std::string out = std::to_string(signal);
-        const pid_t child = Start(
-            {"--model=slot", "--frames=10000000", "--out=" + out, "--save=" + out + "/agent"});
-        for (int tries = 0; tries < 6000 && !fs::exists(m_folder / out); ++tries)
-        {
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
+        const pid_t child = StartLong(out, {"--save=" + out + "/agent"});
         kill(child, signal);
         ASSERT_EQ(Wait(child), 128 + signal);
         const auto summary = ReadSummary(out);
@@ -214,7 +236,132 @@ TEST_F(Program, ASignalLeavesValidFilesAndTheAgent)
         EXPECT_EQ(summary["interrupted"], true);
         EXPECT_EQ(std::count(rows.begin(), rows.end(), '\n'), 1 + 3 * summary["frames"].get<int>());
         Expect(0, {"--load=" + out + "/agent"});
+        EXPECT_EQ(ReadAll(out).size(), 4U + fs::exists(m_folder / (out + "/ues.csv")));
     }
+}
+
+TEST_F(Program, NohupKeepsARunGoing)
+{
+    m_onHangUp = SIG_IGN;
+    const pid_t child = StartLong("out");
+    kill(child, SIGHUP);
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    kill(child, SIGTERM);
+    EXPECT_EQ(Wait(child), 128 + SIGTERM);
+}
+
+TEST_F(Program, ASecondRunIsRefusedThePlacesOfTheFirst)
+{
+    const pid_t first = StartLong("out", {"--save=agent"});
+    Expect(1, {"--out=out"}, "another run is writing");
+    Expect(1, {"--out=./out/", "--overwrite"}, "another run is writing");
+    Expect(1, {"--save=agent", "--out=other"}, "another run is writing agent");
+    EXPECT_FALSE(fs::exists(m_folder / "other"));
+    kill(first, SIGTERM);
+    EXPECT_EQ(Wait(first), 128 + SIGTERM);
+    EXPECT_EQ(ReadSummary("out")["interrupted"], true);
+}
+
+TEST_F(Program, WhatAKilledRunLeftIsClearedByTheNext)
+{
+    const pid_t child = StartLong("out", {"--save=out/agent"});
+    kill(child, SIGKILL);
+    Wait(child);
+    Expect(0, {"--out=out", "--save=out/agent"});
+    using testing::Key;
+    EXPECT_THAT(ReadAll("out"),
+                testing::ElementsAre(Key("agent"), Key("frames.csv"), Key("summary.json")));
+}
+
+TEST_F(Program, ADiskThatFillsAtTheLastFileKeepsAllEarlierResults)
+{
+    Expect(0, {"--model=ip", "--out=out"});
+    const auto before = ReadAll("out");
+    EXPECT_EQ(Wait(Start({"--frames=1", "--out=out", "--overwrite"}, 1500)), 1);
+    EXPECT_THAT(m_logs.Read("log"), testing::HasSubstr("summary.json: File too large"));
+    EXPECT_EQ(ReadAll("out"), before);
+}
+
+TEST_F(Program, AKillWhileAgentsAreSavedLeavesAllOldOrAllNew)
+{
+    m_command.insert(m_command.end(), {"--set=Layout.Cells=150", "--frames=1", "--overwrite"});
+    Expect(0, {"--save=old/a"});
+    Expect(0, {"--save=new/a", "--RngRun=2"});
+    // The first moment is while the files are written, and the second while they are renamed.
+    for (const bool renaming : {false, true})
+    {
+        fs::remove_all(m_folder / "both");
+        fs::copy(m_folder / "old", m_folder / "both");
+        const pid_t child = Start({"--save=both/a", "--RngRun=2"});
+        auto isDue = [&] {
+            return renaming ? m_folder.Read("both/a-cell0") == m_folder.Read("new/a-cell0")
+                            : fs::exists(m_folder / "both/a-cell9.slicing-part");
+        };
+        bool ended = false;
+        while (!ended && !isDue())
+        {
+            ended = waitpid(child, nullptr, WNOHANG) != 0;
+        }
+        if (!ended)
+        {
+            kill(child, SIGKILL);
+            Wait(child);
+        }
+        Expect(0, {"--load=both/a"});
+        const std::string kept =
+            m_folder.Read("both/a-cell0") == m_folder.Read("old/a-cell0") ? "old" : "new";
+        for (int cell = 0; cell < 150; ++cell)
+        {
+            const std::string file = "/a-cell" + std::to_string(cell);
+            ASSERT_EQ(m_folder.Read("both" + file), m_folder.Read(kept + file)) << file;
+        }
+    }
+}
+
+TEST_F(Program, ASaveThatWasKilledAmidItsRenamingIsFinished)
+{
+    m_command.emplace_back("--set=Layout.Cells=3");
+    Expect(0, {"--save=old/a"});
+    Expect(0, {"--save=new/a", "--RngRun=2"});
+    m_folder.Write("old/a-cell0", m_folder.Read("new/a-cell0"));
+    m_folder.Write("old/a-cell1.slicing-part", m_folder.Read("new/a-cell1"));
+    m_folder.Write("old/a-cell2.slicing-part", m_folder.Read("new/a-cell2"));
+    m_folder.Write("old/a.slicing-lock", std::string("a-cell0\0a-cell1\0a-cell2\0\0", 25));
+    Expect(0, {"--load=old/a"});
+    EXPECT_EQ(ReadAll("old"), ReadAll("new"));
+}
+
+TEST_F(Program, ASaveOfFewerCellsLeavesNoneOfTheEarlierOnes)
+{
+    Expect(0, {"--set=Layout.Cells=3", "--save=a"});
+    Expect(1, {"--set=Layout.Cells=2", "--load=a", "--save=a"}, "the agents of 3 cells");
+    Expect(0, {"--set=Layout.Cells=2", "--save=a", "--overwrite"});
+    Expect(1, {"--set=Layout.Cells=3", "--load=a"}, "cannot load a-cell2");
+}
+
+TEST_F(Program, TheSummaryHoldsTheDefaultsAndTheFilesThatTheyName)
+{
+    Expect(0, {"--out=plain"});
+    EXPECT_EQ(ReadSummary("plain")["defaults"], nlohmann::json::object());
+
+    m_folder.Write("load.csv", "rbs\n5\n");
+    setenv("NS_GLOBAL_VALUE", "RngRun=3;ChecksumEnabled=true", 1);
+    setenv("NS_ATTRIBUTE_DEFAULT", "ns3::slicing::Controller::Theta=0.5", 1);
+    Expect(0, {"--ns3::slicing::TraceLaw::File=load.csv", "--out=set"});
+    setenv("NS_ATTRIBUTE_DEFAULT", "ns3::slicing::Controller::Theta=2", 1);
+    Expect(1, {"--out=bad"}, "NS_ATTRIBUTE_DEFAULT: ns3::slicing::Controller::Theta");
+    setenv("NS_ATTRIBUTE_DEFAULT", "ns3::slicing::Controller::Teta=1", 1);
+    Expect(1, {"--out=bad"}, "did you mean 'Theta'");
+    unsetenv("NS_GLOBAL_VALUE");
+    unsetenv("NS_ATTRIBUTE_DEFAULT");
+
+    const auto summary = ReadSummary("set");
+    EXPECT_EQ(summary["rng_run"], 3);
+    EXPECT_EQ(summary["defaults"],
+              (nlohmann::json{{"ChecksumEnabled", "true"},
+                              {"ns3::slicing::Controller::Theta", "0.5"},
+                              {"ns3::slicing::TraceLaw::File", "load.csv"}}));
+    EXPECT_EQ(summary["data_files"].at(0)["bytes"], 6);
 }
 
 } // namespace ns3::slicing
