@@ -115,8 +115,13 @@ Transmitter::Send(Bearer& bearer, const Slot& slot, uint32_t rbs)
     const bool received = Decode(bearer, slot, block);
     bearer.link.Feedback(*bearer.lane->link, received);
 
+    if (sent == 0)
+    {
+        return 0;
+    }
     if (received && bearer.blocks.empty())
     {
+        bearer.lastDelivery = std::max(bearer.lastDelivery, block.time);
         bearer.Take(sent,
                     [&](const Entry& entry) { Finish(bearer, entry, slot.decided, block.time); });
         return sent;
