@@ -6,6 +6,8 @@ endif()
 
 # Most of the time for one source file goes into ns-3's headers.
 option(SLICING_UNITY "Compile sources in batches: quicker from scratch, slower after an edit" OFF)
+# Each source may have a log component, to which ns-3 gives this one name.
+set(CMAKE_UNITY_BUILD_UNIQUE_ID g_log)
 if(SLICING_UNITY)
   set(CMAKE_UNITY_BUILD ON)
   set(CMAKE_UNITY_BUILD_BATCH_SIZE 40)
