@@ -2,8 +2,10 @@
 """The command line. Each command imports what it needs, so that --help is quick."""
 
 import argparse
+import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from .errors import SlicingError
@@ -72,11 +74,29 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _interrupt(number: int, _frame: object) -> None:
+    raise KeyboardInterrupt(number)
+
+
+@contextmanager
+def _tidy_endings() -> Iterator[None]:
+    """End on SIGTERM and SIGHUP as on Ctrl-C, unless they are ignored, as under nohup."""
+    endings = [s for s in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(s) == signal.SIG_DFL]
+    for ending in endings:
+        signal.signal(ending, _interrupt)
+    try:
+        yield
+    finally:
+        for ending in endings:
+            signal.signal(ending, signal.SIG_DFL)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     """Return 0 on success, 1 if a campaign has failed runs, and 2 on bad input."""
     args = _parser().parse_args(argv)
     try:
-        return int(args.command(args))
+        with _tidy_endings():
+            return int(args.command(args))
     except (SlicingError, OSError) as error:
         print(f"ns3-slicing: {error}", file=sys.stderr)
         return 2
@@ -87,6 +107,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             file=sys.stderr,
         )
         return 2
-    except KeyboardInterrupt:
-        print("ns3-slicing: interrupted", file=sys.stderr)
-        return 130
+    except KeyboardInterrupt as interrupt:
+        with suppress(OSError):  # the terminal may be gone
+            print("ns3-slicing: interrupted", file=sys.stderr)
+        return 128 + int(interrupt.args[0] if interrupt.args else signal.SIGINT)

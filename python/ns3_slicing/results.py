@@ -3,8 +3,8 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,8 +14,8 @@ import numpy.typing as npt
 import pandas as pd
 
 from .errors import SlicingError
-from .labels import Labels, label_run
-from .tables import read_chunks, read_csv, write_csv
+from .labels import Labels, label_run, world_of
+from .tables import column_names, read_chunks, read_csv, write_csv
 
 Floats = npt.NDArray[np.float64]
 
@@ -26,10 +26,10 @@ CURVES = "curves.csv"  # frames.csv summed over bins; written by campaigns
 LABELS = "labels.json"  # a run's place in its campaign
 
 BINS = 500
-QUANTITIES = ["demand_rb", "allocated_rb", "used_rb", "reward"]
+PREFIXES = {"downlink": "", "uplink": "uplink_"}  # of each direction's columns
+RB_COLUMNS = ["demand_rb", "allocated_rb", "used_rb"]
 
 _SLICE = {"cell": "int64", "slice": "category"}
-_SUMS = dict.fromkeys(QUANTITIES, "float64")
 FORMAT_VERSION = 1
 
 
@@ -38,8 +38,9 @@ class Run:
     folder: Path
     labels: Labels
     summary: Mapping[str, Any]
-    curves: pd.DataFrame  # cell, slice, bin, frames, and the sum of each of QUANTITIES
-    delays: pd.DataFrame  # slice, delay_ms, packets
+    curves: pd.DataFrame  # cell, slice, bin, frames, and the sums of the reward and of RB_COLUMNS
+    delays: pd.DataFrame  # slice, direction, delay_ms, packets
+    build: str = ""  # the code that ran, which only a campaign records
 
     @property
     def seed(self) -> int:
@@ -55,7 +56,12 @@ class Run:
 
     @property
     def inputs(self) -> str:
-        return repr([self.summary["scenario_text"], self.summary["rng_seed"], self.labels.inputs])
+        return world_of(self.summary) + self.labels.inputs
+
+    @property
+    def version(self) -> str:
+        versions = sorted(self.summary["versions"].items(), reverse=True)
+        return ", ".join(f"{name} {number}" for name, number in versions if name != "compiler")
 
     @cached_property
     def edges(self) -> Floats:
@@ -75,6 +81,19 @@ class Run:
         return np.append(np.arange(0, bins, math.ceil(bins / most)), bins)
 
 
+def links_of(entry: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Yield each direction in which a slice of a summary was offered packets, with its figures."""
+    for direction in PREFIXES:
+        if entry.get(direction, {}).get("offered_packets"):
+            yield direction, entry[direction]
+
+
+def directions_of(summary: Mapping[str, Any]) -> list[str]:
+    """Return the directions that carry packets, or else the downlink."""
+    used = {direction for entry in summary["slices"] for direction, _ in links_of(entry)}
+    return [direction for direction in PREFIXES if direction in used] or ["downlink"]
+
+
 def read_summary(folder: Path) -> dict[str, Any]:
     path = folder / SUMMARY
     try:
@@ -88,9 +107,18 @@ def read_summary(folder: Path) -> dict[str, Any]:
     return summary
 
 
-def _expect(found: int, expected: int, path: Path) -> None:
-    if found != expected:
-        raise SlicingError(f"{path}: cut short or edited: it disagrees with {SUMMARY}")
+def _expect(found: float, expected: float, path: Path, tolerance: float = 0) -> None:
+    if abs(found - expected) > tolerance:
+        raise SlicingError(
+            f"{path}: cut short, edited or of another run: it disagrees with {SUMMARY}"
+        )
+
+
+def _sums(summary: Mapping[str, Any]) -> dict[str, str]:
+    """Return the columns of frames.csv that are worth reading, with their type."""
+    directions = dict.fromkeys(["downlink", *directions_of(summary)])
+    blocks = [PREFIXES[direction] + name for direction in directions for name in RB_COLUMNS]
+    return dict.fromkeys([*blocks, "reward"], "float64")
 
 
 def _rows(summary: Mapping[str, Any]) -> int:
@@ -100,7 +128,7 @@ def _rows(summary: Mapping[str, Any]) -> int:
 def _reduce_frames(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
     path, frames, first = folder / FRAMES, summary["frames"], summary.get("first_frame", 0)
     parts = []
-    for rows in read_chunks(path, {"frame": "int64", **_SLICE, **_SUMS}):
+    for rows in read_chunks(path, {"frame": "int64", **_SLICE, **_sums(summary)}):
         _expect(rows["frame"].between(first, first + frames - 1).sum(), len(rows), path)
         rows["bin"] = (rows.pop("frame") - first) * min(BINS, frames) // frames
         rows.insert(0, "frames", 1)
@@ -108,6 +136,9 @@ def _reduce_frames(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
     # A bin may span chunks.
     sums = pd.concat(parts).groupby(level=[*_SLICE, "bin"], observed=True, sort=False).sum()
     _expect(sums["frames"].sum(), _rows(summary), path)
+    # Two runs of one scenario have as many rows, but not the same rewards.
+    reward = sum(e["active_frames"] * (e["mean_reward"] or 0) for e in summary["slices"])
+    _expect(sums["reward"].sum(), reward, path, 1e-6 * (1 + sums["reward"].abs().sum()))
     return sums.reset_index()
 
 
@@ -116,25 +147,48 @@ def write_curves(folder: Path) -> None:
     write_csv(_reduce_frames(folder, read_summary(folder)), folder / CURVES)
 
 
+def _read_curves(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
+    path = folder / CURVES
+    # Release 0.1.0 kept the downlink only.
+    lacking = {PREFIXES["uplink"] + name for name in RB_COLUMNS} - set(column_names(path))
+    sums = {name: kind for name, kind in _sums(summary).items() if name not in lacking}
+    curves = read_csv(path, {**_SLICE, "bin": "int64", "frames": "int64", **sums})
+    _expect(curves["frames"].sum(), _rows(summary), path)
+    return curves
+
+
+def _read_delays(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
+    columns = {"slice": "category", "direction": "str", "delay_ms": "float64", "packets": "int64"}
+    delivered = sum(entry.get("delivered_packets", 0) for entry in summary["slices"])
+    if not delivered:
+        return pd.DataFrame({name: [] for name in columns})
+    delays = read_csv(folder / DELAYS, columns)
+    _expect(delays["packets"].sum(), delivered, folder / DELAYS)
+    return delays
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """Return what a campaign noted of the run, if one made it."""
+    path = folder / LABELS
+    try:
+        return dict(json.loads(path.read_bytes())) if path.exists() else {}
+    except (ValueError, TypeError) as error:
+        raise SlicingError(f"{path}: damaged, or not written by a campaign: {error}") from error
+
+
 def load_run(folder: Path) -> Run:
-    summary = read_summary(folder)
+    summary, record = read_summary(folder), read_record(folder)
     # slicing-sim --overwrite leaves a campaign's files behind, and they describe another run.
-    record = folder / LABELS
-    stored = json.loads(record.read_bytes()) if record.exists() else {}
-    if stored.get("summary") == summary:
-        labels = Labels(**stored["labels"])
-        columns = {**_SLICE, "bin": "int64", "frames": "int64", **_SUMS}
-        curves = read_csv(folder / CURVES, columns)
-        _expect(curves["frames"].sum(), _rows(summary), folder / CURVES)
+    if record.get("summary") == summary:
+        build, _, _, environment, _ = record["fingerprint"]
+        labels = Labels(**record["labels"])
+        if "defaults" not in summary:  # release 0.1.0
+            labels = replace(labels, inputs=labels.inputs + repr(environment))
+        curves = _read_curves(folder, summary)
     else:
-        labels = label_run(summary)
-        curves = _reduce_frames(folder, summary)
-    delays = pd.DataFrame({"slice": [], "delay_ms": [], "packets": []})
-    if delivered := sum(entry.get("delivered_packets", 0) for entry in summary["slices"]):
-        columns = {"slice": "category", "delay_ms": "float64", "packets": "int64"}
-        delays = read_csv(folder / DELAYS, columns)
-        _expect(delays["packets"].sum(), delivered, folder / DELAYS)
-    return Run(folder, labels, summary, curves.astype({"slice": object}), delays)
+        build, labels, curves = [], label_run(summary), _reduce_frames(folder, summary)
+    delays = _read_delays(folder, summary)
+    return Run(folder, labels, summary, curves.astype({"slice": object}), delays, " ".join(build))
 
 
 def notes_of(runs: Iterable[Run]) -> list[str]:

@@ -41,5 +41,10 @@ def read_chunks(path: Path, columns: Mapping[str, str]) -> Iterator[pd.DataFrame
         raise SlicingError(f"{path}: damaged, or not written by slicing-sim: {error}") from error
 
 
+def column_names(path: Path) -> list[str]:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.readline().rstrip().split(",")
+
+
 def read_csv(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     return pd.concat(read_chunks(path, columns))

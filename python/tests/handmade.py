@@ -42,13 +42,14 @@ def make_run(
     ]
     folder.mkdir(parents=True)
     _write(folder / "frames.csv", "frame,cell,slice,demand_rb,allocated_rb,used_rb,reward", rows)
-    entry = {"mean_demand_rb": 10, "mean_allocated_rb": 8, "mean_used_rb": 6, "mean_reward": 1}
+    entry: dict[str, Any] = {"mean_demand_rb": 10, "mean_allocated_rb": 8, "mean_used_rb": 6}
     if delays is not None:
         counts = [(_guarded(n), "downlink", *pair) for n in active for pair in delays.items()]
         _write(folder / "delays.csv", "slice,direction,delay_ms,packets", counts)
         entry |= {"offered_packets": 1, "delivered_packets": sum(delays.values())}
-        entry |= {"dropped_packets": 0, "queued_packets": 0}
-        entry |= {"delay_bound_ms": 5, "delay_percentile": 99}
+        entry |= {"dropped_packets": 0, "queued_packets": 0, "drops": {"departed": 0}}
+        entry |= {"offered_mbps": 2, "throughput_mbps": 1} | dict(slice_fields or {})
+        entry |= {"downlink": dict(entry), "delay_bound_ms": 5, "delay_percentile": 99}
     last = frames * 4 // 5
     summary = {
         "format_version": 1,
@@ -69,12 +70,13 @@ def make_run(
         "overrides": [],
         "agent_attributes": {},
         "data_files": [],
+        "versions": {"slicing": "0.2.0", "ns-3": "3.37", "compiler": "12"},
         "mean_reward": sum(row[-1] for row in rows) / frames,
         "mean_reward_last_fifth": sum(row[-1] for row in rows if row[0] >= last) / (frames - last),
         "slices": [
             {"name": name, "active_frames": len(span) * cells, "sla_violation_rate": i % 2}
+            | {"mean_reward": sum(map(reward, span)) / len(span)}
             | entry
-            | dict(slice_fields or {})
             for i, (name, span) in enumerate(active.items())
         ],
     }

@@ -2,8 +2,10 @@
 """Campaigns on the real slicing-sim and real Dask processes."""
 
 import json
+import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import pytest
 from distributed import Client
 
 from handmade import report
+from ns3_slicing import SlicingError
 from ns3_slicing.campaign.cluster import local_cluster
 from ns3_slicing.campaign.fingerprint import build_checksums, checksum
 from ns3_slicing.campaign.runner import Outcome, run_campaign
@@ -23,6 +26,12 @@ Scenarios = ["thesis-2"]
 Agents = ["optimal", "random"]
 Seeds = 2
 Frames = 1000
+"""
+TINY = """
+Scenarios = ["default"]
+Agents = ["static"]
+Seeds = 1
+Frames = 20
 """
 
 
@@ -52,11 +61,12 @@ def scheduler(tmp_path_factory: pytest.TempPathFactory) -> Iterator[str]:
             process.wait()
 
 
-def run(folder: Path, text: str, simulator: Path, scheduler: str | None = None) -> Outcome:
+def run(folder: Path, text: str, simulator: Path | None, scheduler: str | None = None) -> Outcome:
     folder.mkdir(exist_ok=True)
     (folder / "c.toml").write_text(text)
+    program = simulator and str(simulator)
     return run_campaign(
-        folder / "c.toml", folder / "out", simulator=str(simulator), scheduler=scheduler, workers=1
+        folder / "c.toml", folder / "out", simulator=program, scheduler=scheduler, workers=1
     )
 
 
@@ -147,11 +157,11 @@ def test_the_library_of_the_networks_is_part_of_the_build(
     beside = simulator.parents[1] / "lib/libslicing-learn.so"
     if not beside.exists():
         pytest.skip("built without LibTorch")
-    assert checksum(beside) in build_checksums(simulator)
+    assert checksum(beside) in build_checksums(simulator).values()
     named = tmp_path / "other.so"
     named.write_text("123456789")
     monkeypatch.setenv("SLICING_LEARN_LIBRARY", str(named))
-    assert "cbf43926" in build_checksums(simulator)  # the check value of CRC-32
+    assert "cbf43926" in build_checksums(simulator).values()  # the check value of CRC-32
 
 
 def test_notes_are_shown_once_even_if_nothing_is_left_to_run(
@@ -185,6 +195,80 @@ def test_a_killed_worker_loses_no_run(tmp_path: Path, simulator: Path) -> None:
     outcome = run(tmp_path, SMALL, killer)
     assert (tmp_path / "done").exists()
     assert (outcome.ran, outcome.failed, len(results(tmp_path))) == (4, {}, 4)
+
+
+def test_a_campaign_stays_with_the_program_that_it_was_given(
+    tmp_path: Path, simulator: Path, scheduler: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    own = wrapped(tmp_path, simulator, "pass")
+    assert run(tmp_path, TINY, own, scheduler).ran == 1
+    monkeypatch.setenv("SLICING_SIM", str(simulator))
+    with pytest.raises(SlicingError, match=r"was run with .*wrapper, but SLICING_SIM"):
+        run(tmp_path, TINY, None, scheduler)
+    monkeypatch.delenv("SLICING_SIM")
+    (tmp_path / "done").rmdir()
+    outcome = run(tmp_path, TINY.replace("Seeds = 1", "Seeds = 2"), None, scheduler)
+    assert (outcome.ran, outcome.skipped, (tmp_path / "done").exists()) == (1, 1, True)
+    own.unlink()
+    with pytest.raises(SlicingError, match="which is gone"):
+        run(tmp_path, TINY, None, scheduler)
+    assert run(tmp_path, TINY, simulator, scheduler).ran == 1
+
+
+def test_a_program_that_is_rebuilt_meanwhile_gives_no_run(
+    tmp_path: Path, simulator: Path, scheduler: str
+) -> None:
+    program = wrapped(tmp_path, simulator, "open(sys.argv[0], 'a').write('#')")
+    (cause,) = run(tmp_path, TINY, program, scheduler).failed.values()
+    assert "wrapper changed during the campaign" in cause
+
+
+def test_a_damaged_run_is_repeated(tmp_path: Path, simulator: Path, scheduler: str) -> None:
+    run(tmp_path, TINY, simulator, scheduler)
+    for name in ("curves.csv", "delays.csv", "labels.json"):
+        file = next(tmp_path.glob(f"out/runs/**/{name}"))
+        file.write_bytes(file.read_bytes()[:100])
+        assert run(tmp_path, TINY, simulator, scheduler).ran == 1
+
+
+def test_campaigns_under_other_defaults_are_no_seeds_of_each_other(
+    tmp_path: Path, simulator: Path, scheduler: str, monkeypatch: pytest.MonkeyPatch
+) -> None:
+    for seed, loss in [(1, 0.1), (2, 0.1), (3, 0.2)]:
+        monkeypatch.setenv("NS_ATTRIBUTE_DEFAULT", f"ns3::slicing::Slice::MaxLoss={loss}")
+        text = TINY.replace("Seeds = 1", f"Seeds = [{seed}]")
+        run(tmp_path / str(seed), text, simulator, scheduler)
+    runs = report(tmp_path, "--details=0")
+    assert list(runs.groupby("setting")["seed"].agg(list)) == [[1, 2], [3]]
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGTERM])
+def test_a_second_campaign_is_refused_and_a_signal_leaves_nothing(
+    tmp_path: Path, simulator: Path, ending: int
+) -> None:
+    program = wrapped(tmp_path, simulator, "signal.pause()")
+    (tmp_path / "c.toml").write_text(TINY)
+    flags = [tmp_path / "c.toml", f"--out={tmp_path / 'out'}", f"--simulator={program}"]
+    command = [sys.executable, "-m", "ns3_slicing", "campaign", *flags]
+    with subprocess.Popen(
+        command,
+        cwd=Path(__file__).parents[1],
+        preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL),
+    ) as first:
+        try:
+            while not (tmp_path / "done").exists():
+                assert first.poll() is None
+                time.sleep(0.1)
+            children = psutil.Process(first.pid).children(recursive=True)
+            with pytest.raises(SlicingError, match="another campaign is running"):
+                run(tmp_path, TINY, simulator)
+        finally:
+            first.send_signal(ending)
+    assert first.returncode == 128 + ending
+    _, alive = psutil.wait_procs(children, timeout=3)
+    assert children
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {".lock", ".simulator"}
 
 
 def test_a_local_cluster_listens_on_loopback_only() -> None:

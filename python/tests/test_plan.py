@@ -45,6 +45,21 @@ def test_grids_multiply_and_name_the_setting_or_the_agent(tmp_path: Path) -> Non
     assert {(j.agent, j.frames) for j in jobs if j.scenario == "t"} == {("random", 7)}
 
 
+def test_the_setting_that_should_win_is_given_last(tmp_path: Path) -> None:
+    (job,) = plan(
+        tmp_path,
+        """
+        Scenarios = [{ Name = "s", Set = { Slice.b.Y = 4, Slice."*".X = 2, Slice.b.X = 5 } }]
+        Agents = ["dqn"]
+        Seeds = 1
+        Set = { Slice.a.X = 1 }
+        Grid = { Slice.a.X = [3] }
+        """,
+    )
+    assert list(job.settings) == ["Slice.*.X", "Slice.b.Y", "Slice.b.X", "Slice.a.X"]
+    assert job.settings["Slice.a.X"] == "3"
+
+
 def test_an_evaluation_follows_its_training_on_another_seed(tmp_path: Path) -> None:
     static, training, evaluation = plan(
         tmp_path,

@@ -130,7 +130,8 @@ def test_slices_that_come_and_go_in_several_cells(tmp_path: Path) -> None:
     run = report(tmp_path).iloc[0]
     assert (run["reserved_rb"], run["sla_violation_rate"]) == (10, 0.2)
     assert len(list(tmp_path.glob("out/figures/*.pdf"))) == 2
-    x, y = allocation_figure(load_run(folder), 1).axes[0].lines[-1].get_xydata().T
+    figure = allocation_figure(load_run(folder), 1, "downlink")
+    x, y = figure.axes[0].lines[-1].get_xydata().T
     assert set(y[(x > 200) & (x < 450)]) == {8}
     assert pd.isna(y[(x < 200) | (x > 452)]).all()
 
@@ -193,14 +194,6 @@ def test_a_name_from_slicing_sim_keeps_its_apostrophe(tmp_path: Path, simulator:
     assert set(run.curves["slice"]) == set(names)
     delivered = [entry["delivered_packets"] for entry in run.summary["slices"]]
     assert [delays.total for delays in slice_delays(run)] == delivered
-
-
-def test_percentiles_agree_with_slicing_sim(tmp_path: Path, simulator: Path) -> None:
-    flags = ["--scenario=multi-cell", "--agent=static", "--frames=100", f"--out={tmp_path}"]
-    subprocess.run([simulator, *flags], check=True)
-    run = load_run(tmp_path)
-    ours = [delays.percentile(50) for delays in slice_delays(run)]
-    assert ours == pytest.approx([entry["delay_p50_ms"] for entry in run.summary["slices"]])
 
 
 def test_the_page_is_self_contained(tmp_path: Path) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 # The module opens this at run time, so ldd does not list it.
 LEARN_LIBRARY = "libslicing-learn.so"
+_SYSTEM_LIBRARIES = ("/lib/", "/lib64/", "/usr/lib/", "/usr/lib64/")
 
 
 @cache
@@ -26,10 +27,13 @@ def checksum(path: Path) -> str:
     return _checksum(path, path.stat().st_ctime_ns)
 
 
-def build_checksums(program: Path) -> list[str]:
-    """Cover the program and the libraries of ns-3 and the module, which hold most of its code."""
+def build_checksums(program: Path) -> dict[Path, str]:
+    """Cover the program, and the libraries of ns-3, the module and the user that it loads."""
     listing = subprocess.run(["ldd", program], capture_output=True, text=True).stdout
-    libraries = sorted(map(Path, re.findall(r"libns3\S* => (/.*) \(0x", listing)))
+    linked = sorted(map(Path, re.findall(r"^\t(?:\S+ => )?(/.*) \(0x", listing, re.MULTILINE)))
+    of_ns3 = [path for path in linked if path.name.startswith("libns3")]
+    own = [path for path in linked if not str(path).startswith(_SYSTEM_LIBRARIES)]
     named = os.environ.get("SLICING_LEARN_LIBRARY")
-    learn = {Path(named) if named else path.with_name(LEARN_LIBRARY) for path in libraries}
-    return [checksum(path) for path in (program, *libraries, *sorted(learn)) if path.is_file()]
+    learn = {Path(named).absolute() if named else p.with_name(LEARN_LIBRARY) for p in of_ns3}
+    paths = (program, *of_ns3, *own, *sorted(learn))
+    return {path: checksum(path) for path in paths if path.is_file()}

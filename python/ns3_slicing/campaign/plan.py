@@ -8,7 +8,7 @@ from itertools import product
 from pathlib import Path
 
 from ..errors import suggest
-from ..labels import Labels, qualified, scenario_name, split_parameters
+from ..labels import Labels, in_effect, qualified, scenario_name, split_parameters
 from ..names import slug
 from .schema import Entry
 
@@ -45,6 +45,10 @@ class Campaign:
     jobs: list[Job]  # an evaluation comes after its training
     baselines: list[str]
     keep_frames: bool
+
+
+def _merged(*tables: Mapping[str, str]) -> dict[str, str]:
+    return in_effect(change for table in tables for change in table.items())
 
 
 class _Planner:
@@ -88,10 +92,8 @@ class _Planner:
     ) -> Job:
         """Return a job with seed 0. Later layers win, then the agent, the grids, and `last`."""
         model, frames = "", 0
-        settings: dict[str, str] = {}
-        for layer in [*layers, agent]:
-            settings |= layer.settings()
-        settings |= dict(labels.parameters) | (last.settings() if last else {})
+        tables = [layer.settings() for layer in [*layers, agent]]
+        settings = _merged(*tables, labels.parameters, last.settings() if last else {})
         layers = [*layers, last] if last else layers
         fixed = [change for layer in layers for change in split_parameters(layer.settings())[1]]
         data = self._data(layers)
@@ -118,12 +120,12 @@ class _Planner:
     def _variants(self, scenario: Entry, agent: Entry) -> Iterator[Labels]:
         name = scenario.get("Label", scenario_name(scenario.name))
         for shared, local, own in product(self.top.grid(), scenario.grid(), agent.grid()):
-            of_agent, of_world = split_parameters(shared | local)
+            of_agent, of_world = split_parameters(_merged(shared, local))
             # An agent's own grid may vary anything, and still competes in the same setting.
             for part in split_parameters(own):
                 of_agent += part
             label = qualified(agent.get("Label", agent.name), of_agent)
-            yield Labels(name, qualified(name, of_world), label, "", shared | local | own)
+            yield Labels(name, qualified(name, of_world), label, "", _merged(shared, local, own))
 
     def _agent_jobs(self, scenario: Entry, agent: Entry) -> Iterator[Job]:
         label = agent.get("Label", agent.name)

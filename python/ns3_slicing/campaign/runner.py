@@ -1,14 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Runs what a campaign still lacks, then reports on all of it."""
 
-import fcntl
 import os
-import shutil
 import sys
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from distributed import Client, Future, as_completed
 from tqdm import tqdm
 
 from ..errors import SlicingError
+from ..output import workspace
 from ..report import write_report
 from ..results import load_run, notes_of
 from ..simulator import find_simulator
@@ -24,6 +23,8 @@ from .cluster import local_cluster, remote_cluster
 from .fingerprint import build_checksums
 from .plan import Job, read_campaign
 from .task import NS3_VARIABLES, SCRATCH, Task, attempt
+
+_SIMULATOR = ".simulator"
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,32 @@ class Outcome:
 @contextmanager
 def _claim(out: Path) -> Iterator[None]:
     """Keep other campaigns out of the folder, and leave no unfinished run in it."""
-    out.mkdir(parents=True, exist_ok=True)
-    with (out / ".lock").open("w") as lock:
+    with ExitStack() as stack:
         try:
-            fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            stack.enter_context(workspace(out / SCRATCH, out / ".lock", wait=False))
         except BlockingIOError as error:
             raise SlicingError(f"{out}: another campaign is running in this folder") from error
-        (out / SCRATCH).mkdir(exist_ok=True)
-        try:
-            yield
-        finally:
-            shutil.rmtree(out / SCRATCH, ignore_errors=True)
+        yield
+
+
+def _choose_simulator(given: str | None, out: Path) -> Path:
+    """Stay with the program that was last named for this folder, unless another is given."""
+    record, variable = out / _SIMULATOR, os.environ.get("SLICING_SIM")
+    if given or not record.exists():
+        program = find_simulator(given)
+        if given or variable:
+            (out / SCRATCH / _SIMULATOR).write_bytes(bytes(program))
+            (out / SCRATCH / _SIMULATOR).replace(record)
+        return program
+    program = Path(os.fsdecode(record.read_bytes()))
+    if not program.is_file():
+        cause = "which is gone"
+    elif variable and not find_simulator().samefile(program):
+        cause = f"but SLICING_SIM is {variable}"
+    else:
+        print(f"Running {program}, as before in this folder", file=sys.stderr)
+        return program
+    raise SlicingError(f"{out} was run with {program}, {cause}. Choose one with --simulator.")
 
 
 def _execute(client: Client, tasks: list[Task], skipped: int) -> dict[str, str]:
@@ -111,13 +127,14 @@ def run_campaign(
     if workers == 0:
         raise SlicingError("--workers needs to be at least 1")
     campaign = read_campaign(path, data)
-    program, home = find_simulator(simulator), path.absolute().parent
+    home, keep = path.absolute().parent, campaign.keep_frames
     environment = {key: os.environ[key] for key in NS3_VARIABLES if key in os.environ}
-    build, keep = build_checksums(program), campaign.keep_frames
-    tasks = [
-        Task(j, program, build, home, out.absolute(), environment, keep) for j in campaign.jobs
-    ]
     with _claim(out):
+        program = _choose_simulator(simulator, out)
+        build = build_checksums(program)
+        tasks = [
+            Task(j, program, build, home, out.absolute(), environment, keep) for j in campaign.jobs
+        ]
         stale = {task.job for task in tasks if not task.is_finished()}
         pending = [task for task in tasks if {task.job, task.job.trained_by} & stale]
         skipped = len(tasks) - len(pending)

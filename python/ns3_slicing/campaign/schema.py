@@ -99,7 +99,8 @@ class Entry:
         table = self.values.get(key, {})
         if not isinstance(table, dict):
             self.fail(f"{key} needs a table, such as {{ Cell.ResourceBlocks = ... }}")
-        for path, value in walk("", table):
+        # A TOML table has no order, so one slice's key wins over that of all slices.
+        for path, value in sorted(walk("", table), key=lambda leaf: -leaf[0].count("*")):
             if "." not in path or path in NAMED_KEYS:
                 self.fail(
                     f"{key} has '{path}', but takes paths such as Cell.ResourceBlocks. "

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import SlicingError
-from ..results import CURVES, FRAMES, LABELS, read_summary, write_curves
+from ..results import CURVES, DELAYS, FRAMES, LABELS, read_record, read_summary, write_curves
 from .fingerprint import checksum
 from .plan import Job
 
@@ -24,6 +24,7 @@ SCRATCH = ".running"
 # ns-3 reads attribute values from these, so they are settings like any other.
 NS3_VARIABLES = ("NS_ATTRIBUTE_DEFAULT", "NS_GLOBAL_VALUE")
 
+_READ = (CURVES, DELAYS)  # by the report
 _PR_SET_PDEATHSIG = 1
 # A child calls this so that it does not outlive a killed worker.
 _end_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
@@ -33,7 +34,7 @@ _end_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signa
 class Task:
     job: Job
     simulator: Path
-    build: list[str]
+    build: Mapping[Path, str]  # the checksum of each file of code
     home: Path  # the campaign file's folder, where the run starts
     out: Path
     environment: Mapping[str, str]
@@ -47,17 +48,21 @@ class Task:
         """Return all that decides the result, but for the data files that the summary lists."""
         scenario = self.home / self.job.scenario
         text = checksum(scenario) if scenario.is_file() else ""
-        return [self.build, text, str(self.home), dict(self.environment), self._inputs()]
+        build = list(self.build.values())
+        return [build, text, str(self.home), dict(self.environment), self._inputs()]
 
     def is_finished(self) -> bool:
         try:
-            record = json.loads((self.folder / LABELS).read_bytes())
+            record = read_record(self.folder)
             summary = read_summary(self.folder)
             if record["fingerprint"] != self._fingerprint() or record["summary"] != summary:
                 return False
             if any(checksum(Path(file["path"])) != file["crc32"] for file in summary["data_files"]):
                 return False
-        except (OSError, ValueError, KeyError, SlicingError):
+            sizes = record.get("sizes", {}).items()
+            if any((self.folder / name).stat().st_size != size for name, size in sizes):
+                return False
+        except (OSError, KeyError, SlicingError):
             return False
         needed = [CURVES] + [AGENTS] * self.job.saves + [FRAMES] * self.keep_frames
         return all(any(self.folder.glob(pattern)) for pattern in needed)
@@ -108,6 +113,7 @@ class Task:
         if self.is_finished():  # by a worker that died, or its training came out the same
             return
         scratch = self.out / SCRATCH / uuid.uuid4().hex
+        replaced = scratch.with_suffix(".old")
         scratch.mkdir()
         try:
             fingerprint = self._fingerprint()
@@ -115,6 +121,9 @@ class Task:
             summary = read_summary(scratch)
             if summary["interrupted"]:
                 raise SlicingError("the run was interrupted")
+            for path, before in self.build.items():
+                if checksum(path) != before:
+                    raise SlicingError(f"{path} changed during the campaign: start it again")
             write_curves(scratch)
             if not self.keep_frames:
                 (scratch / FRAMES).unlink()
@@ -122,13 +131,16 @@ class Task:
                 "labels": asdict(self.job.labels),
                 "fingerprint": fingerprint,
                 "summary": summary,
+                "sizes": {p.name: p.stat().st_size for p in scratch.iterdir() if p.name in _READ},
             }
             (scratch / LABELS).write_text(json.dumps(record))
             self.folder.parent.mkdir(parents=True, exist_ok=True)
-            shutil.rmtree(self.folder, ignore_errors=True)
+            if self.folder.exists():  # It goes in one step, so that a kill leaves no half of it.
+                self.folder.rename(replaced)
             scratch.rename(self.folder)
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+            for folder in (scratch, replaced):
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def attempt(task: Task) -> str:

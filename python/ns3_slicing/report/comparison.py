@@ -4,14 +4,16 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..errors import SlicingError
+from ..labels import qualified
 from ..results import Run
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """The runs of one setting, model and length."""
+    """The runs of one setting, model, length and version."""
 
     title: str
     agents: dict[str, dict[int, Run]]  # by label, then by seed
@@ -30,36 +32,60 @@ class Comparison:
         return next((a for a, run in self.runs() if run.summary["agent"] == agent_type), None)
 
 
-def _by_agent(runs: list[Run]) -> dict[str, dict[int, Run]]:
-    # One seed twice is no second sample, nor is an agent with other attributes under the same
-    # label, as when a campaign has changed. Such runs are shown apart.
-    repeated = Counter((run.labels.agent, run.seed) for run in runs)
-    attributes = {run.labels.agent: run.summary["agent_attributes"] for run in runs}
-    ambiguous = {
-        run.labels.agent
-        for run in runs
-        if repeated[run.labels.agent, run.seed] > 1
-        or run.summary["agent_attributes"] != attributes[run.labels.agent]
-    }
-    agents: dict[str, dict[int, Run]] = defaultdict(dict)
+def _variants(label: str, runs: list[Run]) -> Iterator[tuple[str, list[Run]]]:
+    """Split the runs of one label by the agent's attributes and by the code that ran."""
+    groups: dict[str, list[Run]] = defaultdict(list)
     for run in runs:
-        agent = run.labels.agent
-        agents[f"{agent} [{run.folder}]" if agent in ambiguous else agent][run.seed] = run
-    return {agent: dict(sorted(by_seed.items())) for agent, by_seed in agents.items()}
+        groups[repr([sorted(run.summary["agent_attributes"].items()), run.build])].append(run)
+    attributes = [members[0].summary["agent_attributes"] for members in groups.values()]
+    for number, (own, members) in enumerate(zip(attributes, groups.values(), strict=True), 1):
+        marks = [f"{k}={v}" for k, v in own.items() if any(o.get(k) != v for o in attributes)]
+        if attributes.count(own) > 1:
+            marks.append(f"build {number}")
+        yield qualified(label, marks), members
+
+
+def _by_agent(runs: list[Run]) -> dict[str, dict[int, Run]]:
+    by_label: dict[str, list[Run]] = defaultdict(list)
+    for run in runs:
+        by_label[run.labels.agent].append(run)
+    variants = [variant for entry in by_label.items() for variant in _variants(*entry)]
+    names = Counter(name for name, _ in variants)
+    agents: dict[str, dict[int, Run]] = {}
+    for name, members in variants:
+        by_seed = {run.seed: run for run in sorted(members, key=lambda run: run.seed)}
+        if len(by_seed) == len(members) and names[name] == 1:
+            agents[name] = by_seed
+        else:  # One seed twice is no second sample.
+            agents |= {f"{name} [{run.folder}]": {run.seed: run} for run in members}
+    return agents
+
+
+class _Key(NamedTuple):
+    setting: str
+    size: str
+    version: str
+    inputs: str
+
+
+def _title(key: _Key, keys: Iterable[_Key]) -> str:
+    """Add to the setting's name whatever tells it from the others of that name."""
+    namesakes = [other for other in keys if other.setting == key.setting]
+    parts = [key.setting]
+    if any(other.size != key.size for other in namesakes):
+        parts.append(key.size)
+    if any(other.version != key.version for other in namesakes):
+        parts.append(key.version)
+    if len(alike := [other for other in namesakes if other[:3] == key[:3]]) > 1:
+        parts.append(f"variant {alike.index(key) + 1}")
+    return ", ".join(parts)
 
 
 def group_runs(runs: Iterable[Run]) -> list[Comparison]:
-    groups: dict[tuple[str, str, int, str], list[Run]] = defaultdict(list)
+    groups: dict[_Key, list[Run]] = defaultdict(list)
     for run in runs:
-        groups[run.labels.setting, run.summary["model"], run.frames, run.inputs].append(run)
+        size = f"{run.summary['model']} model, {run.frames:,} frames"
+        groups[_Key(run.labels.setting, size, run.version, run.inputs)].append(run)
     if not groups:
         raise SlicingError("there are no runs to report on")
-
-    def title(key: tuple[str, str, int, str]) -> str:
-        alike = [other for other in groups if other[:3] == key[:3]]
-        setting, model, frames, _ = key
-        if sum(other[0] == setting for other in groups) > len(alike):
-            setting += f", {model} model, {frames:,} frames"
-        return f"{setting}, variant {alike.index(key) + 1}" if len(alike) > 1 else setting
-
-    return [Comparison(title(key), _by_agent(members)) for key, members in groups.items()]
+    return [Comparison(_title(key, groups), _by_agent(members)) for key, members in groups.items()]

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..results import Floats, Run
+from ..results import Floats, Run, links_of
 
 TAIL_PACKETS = 10  # how many must rank beyond a percentile for it to be more than chance
 
 
 @dataclass(frozen=True, eq=False)
 class Delays:
-    """The packets of one slice, in all cells and both directions."""
+    """The packets of one slice, in one direction, in all cells."""
 
     name: str
+    direction: str
     bound_ms: float
     sla_percentile: float
     delay_ms: Floats  # rising
@@ -32,10 +33,11 @@ class Delays:
         return (self.total - np.cumsum(self.packets)) / self.total
 
     def percentile(self, percent: float) -> float:
-        """Return the nearest-rank percentile: inf if it falls on a lost packet."""
+        """Return the nearest-rank percentile, as in summary.json; inf if it is a lost packet."""
         if not self.total:
             return math.nan
-        rank = math.ceil(round(percent * self.total / 100, 6))
+        # As a float, 99.9 is slightly too large, which would move a whole rank up by one.
+        rank = math.ceil(percent * self.total / 100 * (1 - 1e-15))
         index = int(np.searchsorted(np.cumsum(self.packets), rank))
         return float(self.delay_ms[index]) if index < len(self.delay_ms) else math.inf
 
@@ -51,21 +53,23 @@ class Delays:
 
 
 def slice_delays(run: Run) -> list[Delays]:
-    """Return the delays of each slice that was offered packets."""
+    """Return the delays of each slice, in each direction in which it was offered packets."""
+    bins = dict(iter(run.delays.groupby(["slice", "direction"], observed=True)))
     result = []
     for entry in run.summary["slices"]:
-        if entry.get("offered_packets"):
-            rows = run.delays[run.delays["slice"] == entry["name"]]
-            counts = rows.groupby("delay_ms")["packets"].sum()
+        for direction, link in links_of(entry):
+            rows = bins.get((entry["name"], direction), run.delays[:0]).sort_values("delay_ms")
             result.append(
                 Delays(
                     entry["name"],
+                    direction,
                     bound_ms=entry["delay_bound_ms"],
                     sla_percentile=entry["delay_percentile"],
-                    delay_ms=counts.index.to_numpy(dtype=float),
-                    packets=counts.to_numpy(dtype=float),
-                    lost=entry["dropped_packets"],
-                    queued=entry["queued_packets"],
+                    delay_ms=rows["delay_ms"].to_numpy(dtype=float),
+                    packets=rows["packets"].to_numpy(dtype=float),
+                    # The packets of a UE or a slice that has left are excused, as in the SLA.
+                    lost=link["dropped_packets"] - link["drops"]["departed"],
+                    queued=link["queued_packets"],
                 )
             )
     return result

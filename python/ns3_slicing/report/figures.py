@@ -21,7 +21,7 @@ from matplotlib.ticker import (
     StrMethodFormatter,
 )
 
-from ..results import QUANTITIES, Floats, Run
+from ..results import PREFIXES, RB_COLUMNS, Floats, Run
 from .comparison import Comparison
 from .delays import Delays
 from .metrics import half_width
@@ -121,9 +121,13 @@ def _slice_pens(run: Run, names: Sequence[str]) -> dict[str, Pen]:
     return {name: {"color": _COLOURS[i]} for i, name in enumerate(order) if name in names}
 
 
-def allocation_figure(run: Run, cell: int) -> Figure:
+def allocation_figure(run: Run, cell: int, direction: str) -> Figure:
     """Draw allocation, utilisation and reward for the cell's largest slices."""
-    curves = run.curves[run.curves["cell"] == cell]
+    columns = {PREFIXES[direction] + name: name for name in RB_COLUMNS}
+    curves = run.curves.loc[
+        run.curves["cell"] == cell, ["slice", "bin", "frames", "reward", *columns]
+    ]
+    curves = curves.rename(columns=columns)
     largest = curves.groupby("slice")["demand_rb"].sum().nlargest(MOST_SLICES)
     pens = _slice_pens(run, list(largest.index))
     faint: Pen = {"alpha": 0.35, "linewidth": 2.2}
@@ -139,7 +143,9 @@ def allocation_figure(run: Run, cell: int) -> Figure:
         own = curves[curves["slice"] == name]
         parts = np.searchsorted(cuts, own["bin"], side="right") - 1
         # Where the slice is absent the sums are NaN, which breaks its lines.
-        sums = own.groupby(parts)[["frames", *QUANTITIES]].sum().reindex(range(len(middles)))
+        sums = (
+            own.groupby(parts)[["frames", "reward", *RB_COLUMNS]].sum().reindex(range(len(middles)))
+        )
         means = sums.div(sums["frames"], axis=0)
         used = 100 * sums["used_rb"] / sums["allocated_rb"].where(sums["allocated_rb"] > 0)
         line = {**pen, "marker": "." if sums["frames"].count() < 3 else ""}
@@ -147,7 +153,7 @@ def allocation_figure(run: Run, cell: int) -> Figure:
         blocks.plot(middles, means["allocated_rb"].to_numpy(), **line)
         utilisation.plot(middles, used.to_numpy(), **line)
         reward.plot(middles, means["reward"].to_numpy(), **line)
-    blocks.set_ylabel("RBs per slot")
+    blocks.set_ylabel(f"{direction.capitalize()} RBs per slot")
     utilisation.set_ylabel("RBs used (%)")
     utilisation.update_datalim([(0, 90), (0, 100)])
     reward.set_ylabel("Per frame")

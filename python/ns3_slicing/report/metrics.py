@@ -11,7 +11,7 @@ import numpy.typing as npt
 import pandas as pd
 from scipy.special import stdtrit
 
-from ..results import Floats, Run
+from ..results import Floats, Run, directions_of
 from .comparison import Comparison
 
 LEARNED_SHARE = 0.9
@@ -38,6 +38,7 @@ METRICS = (
     Metric("frames_to_learn", "Frames", "to learn", 0),
     Metric("sla_violation_rate", "SLA", "missed (%)", 1, scale=100),
     Metric("reserved_rb", "RBs", "reserved", 1),
+    Metric("uplink_reserved_rb", "RBs", "uplink", 1),
 )
 
 
@@ -87,6 +88,13 @@ def _violation_rate(run: Run) -> float:
     return missed / frames if frames else math.nan
 
 
+def _uplink_rbs(run: Run, key: str) -> float:
+    """Return the sum over all rows of frames.csv; NaN if the uplink carries nothing."""
+    if "uplink" not in directions_of(run.summary):
+        return math.nan
+    return float(sum(e["active_frames"] * (e["uplink"][key] or 0) for e in run.summary["slices"]))
+
+
 def _measure(
     run: Run, optimal: Run | None, floor: Run | None, ceiling: Run | None
 ) -> dict[str, Any]:
@@ -107,6 +115,8 @@ def _measure(
         "sla_violation_rate": _violation_rate(run),
         "reserved_rb": run.curves["allocated_rb"].sum() / cell_frames,
         "used_rb": run.curves["used_rb"].sum() / cell_frames,
+        "uplink_reserved_rb": _uplink_rbs(run, "mean_allocated_rb") / cell_frames,
+        "uplink_used_rb": _uplink_rbs(run, "mean_used_rb") / cell_frames,
     }
 
 

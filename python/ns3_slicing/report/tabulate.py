@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..results import Run
+from ..results import RB_COLUMNS, Run, links_of
 from .delays import Delays
 from .metrics import METRICS, Metric
 
@@ -82,27 +82,33 @@ def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
     return tables
 
 
-def slice_table(run: Run, most: int) -> Table:
-    slices = run.summary["slices"]
-    decimals = {"mean_demand_rb": 2, "mean_allocated_rb": 2, "mean_used_rb": 2, "mean_reward": 4}
-    rows = [
+def link_name(name: str, direction: str) -> str:
+    return name if direction == "downlink" else f"{name}, {direction}"
+
+
+def _slice_rows(entry: Mapping[str, Any]) -> list[list[Cell]]:
+    if not entry["active_frames"]:
+        return [[Cell(entry["name"], note="never active"), Cell("0"), *[Cell(NOT_APPLICABLE)] * 5]]
+    return [
         [
-            Cell(entry["name"]),
+            Cell(link_name(entry["name"], direction)),
             Cell(number(entry["active_frames"], 0)),
-            *(Cell(number(entry[key], places)) for key, places in decimals.items()),
+            *(Cell(number(link[f"mean_{column}"], 2)) for column in RB_COLUMNS),
+            Cell(number(entry["mean_reward"], 4)),
             Cell(number(100 * entry["sla_violation_rate"], 1)),
         ]
-        if entry["active_frames"]
-        else [Cell(entry["name"], note="never active"), Cell("0"), *[Cell(NOT_APPLICABLE)] * 5]
-        for entry in slices[:most]
+        for direction, link in list(links_of(entry)) or [("downlink", entry)]
     ]
+
+
+def slice_table(run: Run, most: int) -> Table:
+    slices = run.summary["slices"]
+    rows = [row for entry in slices[:most] for row in _slice_rows(entry)]
     columns = [("", "Slice"), ("", "Frames")]
     columns += [("RBs per slot", heading) for heading in ("demand", "allocated", "used")]
-    columns += [("Reward", "per frame"), ("SLA", "missed (%)")]
+    columns += [("Both directions", "reward"), ("Both directions", "SLA missed (%)")]
     cells = f" in all {run.summary['cells']} cells" if run.summary["cells"] > 1 else ""
-    shown = (
-        f" ({len(rows)} of {len(slices)}; slices.csv has all)" if len(rows) < len(slices) else ""
-    )
+    shown = f" ({most} of {len(slices)}; slices.csv has all)" if most < len(slices) else ""
     return Table(f"Means over each slice's own frames{cells}{shown}", columns, rows)
 
 
@@ -116,7 +122,7 @@ def delay_table(slices: list[Delays]) -> Table:
     columns += [("Delay (ms)", word) for word in ("median", "p99", "at the SLA's percentile")]
     rows = [
         [
-            Cell(d.name),
+            Cell(link_name(d.name, d.direction)),
             *(Cell(number(count, 0)) for count in (d.total - d.lost, d.lost, d.queued)),
             *(_percentile_cell(d, percent) for percent in (50, 99, d.sla_percentile)),
             Cell(f"p{d.sla_percentile:g} within {d.bound_ms:g} ms"),

@@ -2,7 +2,7 @@
 """Puts a report together: the page, and beside it the figures and tables as files."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from pathlib import Path
@@ -13,12 +13,13 @@ from matplotlib.figure import Figure
 
 from ..errors import SlicingError, suggest
 from ..names import slug
-from ..results import Run, notes_of
+from ..results import PREFIXES, Run, directions_of, notes_of
 from ..tables import write_csv
 from . import figures, metrics
 from .comparison import Comparison, group_runs
 from .delays import slice_delays
 from .latex import latex_tables
+from .publish import FIGURES, PAGE, publishing
 from .tabulate import Table, comparison_tables, delay_table, slice_table
 
 DETAILS = 30
@@ -49,27 +50,41 @@ def _picture(figure: Figure, caption: str, folder: Path, *name: str) -> Picture:
     return Picture(base64.b64encode(figures.save(figure, pdf)).decode(), caption, pdf.name)
 
 
-def _detail(setting: str, agent: str, run: Run, folder: Path) -> Section:
-    section = Section(agent, run)
-    name = setting, agent, f"seed-{run.seed}"
+def _allocation(run: Run, direction: str, folder: Path, *name: str) -> Iterator[Picture]:
     cells = sorted(run.curves["cell"].unique())
     for cell in cells[:MOST_CELLS]:
-        caption = "Downlink RBs and reward of each slice."
+        caption = f"{direction.capitalize()} RBs and reward of each slice."
         if len(cells) > 1:
             caption += f" Cell {cell}, one of {len(cells)}."
         count = run.curves[run.curves["cell"] == cell]["slice"].nunique()
         if count > figures.MOST_SLICES:
             caption += f" Of {count} slices, the {figures.MOST_SLICES} with the most demand."
-        figure = figures.allocation_figure(run, cell)
-        section.blocks.append(_picture(figure, caption, folder, *name, f"cell-{cell}"))
+        figure = figures.allocation_figure(run, cell, direction)
+        yield _picture(figure, caption, folder, *name, _directed(f"cell-{cell}", direction))
+
+
+def _directed(name: str, direction: str) -> str:
+    return name if direction == "downlink" else f"{name}-{direction}"
+
+
+def _detail(setting: str, agent: str, run: Run, folder: Path) -> Section:
+    section = Section(agent, run)
+    name = setting, agent, f"seed-{run.seed}"
+    directions = directions_of(run.summary)
+    for direction in directions:
+        if PREFIXES[direction] + "demand_rb" in run.curves:
+            section.blocks += _allocation(run, direction, folder, *name)
     section.blocks.append(slice_table(run, MOST_ROWS))
     delays = slice_delays(run)
-    if drawn := [entry for entry in delays if entry.total][: figures.MOST_SLICES]:
-        caption = "Both directions and all cells together. A curve levels off at the share lost."
-        if len(drawn) < len(delays):
-            caption += f" {len(drawn)} of {len(delays)} slices."
-        figure = figures.delay_figure(run, drawn)
-        section.blocks.append(_picture(figure, caption, folder, *name, "delay"))
+    for direction in directions:
+        own = [entry for entry in delays if entry.direction == direction]
+        if drawn := [entry for entry in own if entry.total][: figures.MOST_SLICES]:
+            caption = f"The {direction} of all cells. A curve levels off at the share lost."
+            if len(drawn) < len(own):
+                caption += f" {len(drawn)} of {len(own)} slices."
+            figure = figures.delay_figure(run, drawn)
+            file = _directed("delay", direction)
+            section.blocks.append(_picture(figure, caption, folder, *name, file))
     if delays:
         section.blocks.append(delay_table(delays[:MOST_ROWS]))
     return section
@@ -95,14 +110,53 @@ def _detailed(comparisons: list[Comparison], most: int) -> list[Run]:
     return [run for run in chain.from_iterable(zip_longest(*firsts)) if run][:most]
 
 
+def _scalars(entry: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in entry.items() if not isinstance(value, dict | list)}
+
+
 def _slice_rows(comparisons: list[Comparison]) -> pd.DataFrame:
     return pd.DataFrame(
         metrics.identify(comparison, agent, run)
-        | {key: value for key, value in entry.items() if not isinstance(value, dict | list)}
+        | _scalars(entry)
+        | {f"uplink_{key}": value for key, value in _scalars(entry.get("uplink", {})).items()}
         for comparison in comparisons
         for agent, run in comparison.runs()
         for entry in run.summary["slices"]
     ).rename(columns={"name": "slice"})
+
+
+def _agents(comparisons: list[Comparison]) -> list[str]:
+    return list(dict.fromkeys(agent for c in comparisons for agent in c.agents))
+
+
+def _write_sections(
+    comparisons: list[Comparison], baselines: list[str], detailed: list[Run], files: Path
+) -> list[Section]:
+    """Write the tables and figures into `files`, and return them as the page shows them."""
+    run_tables = [metrics.run_table(comparison) for comparison in comparisons]
+    statistics = [metrics.statistics(table, baselines) for table in run_tables]
+    tables = [comparison_tables(table) for table in statistics]
+    write_csv(pd.concat(run_tables), files / "runs.csv")
+    write_csv(_slice_rows(comparisons), files / "slices.csv")
+    write_csv(pd.concat(statistics), files / "statistics.csv")
+    titled = [(c.title, table) for c, own in zip(comparisons, tables, strict=True) for table in own]
+    (files / "tables.tex").write_text(latex_tables(titled), encoding="utf-8")
+
+    folder, agents = files / FIGURES, _agents(comparisons)
+    sections: list[Section] = []
+    with figures.paper_style():
+        for comparison, run_table, own in zip(comparisons, run_tables, tables, strict=True):
+            section = Section(comparison.title, comparison.first)
+            if len(run_table) > 1 and len(sections) < MOST_CURVES:
+                section.blocks.append(_learning(comparison, run_table, agents, folder))
+            section.blocks += own
+            section.details = [
+                _detail(comparison.title, agent, run, folder)
+                for agent, run in comparison.runs()
+                if run in detailed
+            ]
+            sections.append(section)
+    return sections
 
 
 def write_report(
@@ -120,40 +174,15 @@ def write_report(
     are drawn. `failures` gives the cause for each run that is missing.
     """
     comparisons = group_runs(runs)
-    agents = list(dict.fromkeys(agent for c in comparisons for agent in c.agents))
+    agents = _agents(comparisons)
     for baseline in baselines:
         if baseline not in agents:
             raise SlicingError(f"no run has the baseline '{baseline}'. {suggest(baseline, agents)}")
-    page, files = out / "report.html", out
+    page, files = out / PAGE, out
     if out.suffix == ".html":
         page, files = out, out.with_name(f"{out.stem}-files")
-    folder = files / "figures"
-    folder.mkdir(parents=True, exist_ok=True)
-
-    run_tables = [metrics.run_table(comparison) for comparison in comparisons]
     compared = list(dict.fromkeys(baselines)) or ["static"]
-    statistics = [metrics.statistics(table, compared) for table in run_tables]
-    tables = [comparison_tables(table) for table in statistics]
-    write_csv(pd.concat(run_tables), files / "runs.csv")
-    write_csv(_slice_rows(comparisons), files / "slices.csv")
-    write_csv(pd.concat(statistics), files / "statistics.csv")
-    titled = [(c.title, table) for c, own in zip(comparisons, tables, strict=True) for table in own]
-    (files / "tables.tex").write_text(latex_tables(titled), encoding="utf-8")
-
     detailed = _detailed(comparisons, DETAILS if details is None else details)
-    sections: list[Section] = []
-    with figures.paper_style():
-        for comparison, run_table, own in zip(comparisons, run_tables, tables, strict=True):
-            section = Section(comparison.title, comparison.first)
-            if len(run_table) > 1 and len(sections) < MOST_CURVES:
-                section.blocks.append(_learning(comparison, run_table, agents, folder))
-            section.blocks += own
-            section.details = [
-                _detail(comparison.title, agent, run, folder)
-                for agent, run in comparison.runs()
-                if run in detailed
-            ]
-            sections.append(section)
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "."),
@@ -161,15 +190,16 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    html = environment.get_template("page.html.jinja").render(
-        title=title,
-        sections=sections,
-        run_count=len(runs),
-        detail_count=len(detailed),
-        most_curves=MOST_CURVES,
-        failures=failures or {},
-        notes=notes_of(runs),
-        files=files.name if page.parent != files else "",
-    )
-    page.write_text(html, encoding="utf-8")
+    with publishing(page, files) as draft:
+        html = environment.get_template("page.html.jinja").render(
+            title=title,
+            sections=_write_sections(comparisons, compared, detailed, draft),
+            run_count=len(runs),
+            detail_count=len(detailed),
+            most_curves=MOST_CURVES,
+            failures=failures or {},
+            notes=notes_of(runs),
+            files=files.name if page.parent != files else "",
+        )
+        (draft / PAGE).write_text(html, encoding="utf-8")
     return page

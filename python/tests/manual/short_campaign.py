@@ -30,7 +30,7 @@ def run_sample(path: Path, out: Path, simulator: Path, data: Path | None = None)
     jobs = sample(read_campaign(path, data).jobs)
     (out / SCRATCH).mkdir(parents=True, exist_ok=True)
     for job in jobs:
-        Task(job, simulator, [], path.absolute().parent, out.absolute(), {}, True).run()
+        Task(job, simulator, {}, path.absolute().parent, out.absolute(), {}, True).run()
     return SimpleNamespace(ran=len(jobs), skipped=0, failed={}, page=None)
 
 
