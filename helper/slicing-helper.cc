@@ -52,7 +52,7 @@ SlicingHelper::InstallGnbs(const NodeContainer& nodes)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         auto gnb = m_cell.Create<Gnb>();
-        gnb->mobility = (*node)->GetObject<MobilityModel>();
+        gnb->GetSite().SetMobility((*node)->GetObject<MobilityModel>());
         auto controller = Control(gnb, CountCells());
         auto device = m_gnbs.emplace_back(CreateObject<GnbNetDevice>());
         device->SetController(controller);
@@ -70,7 +70,7 @@ SlicingHelper::FindNearest(Ptr<MobilityModel> mobility) const
         Fail("install the gNBs before the UEs");
     }
     auto distance = [&mobility](const Ptr<GnbNetDevice>& gnb) {
-        const auto& other = gnb->GetGnb()->mobility;
+        const auto& other = gnb->GetGnb()->GetSite().GetMobility();
         if (!mobility || !other)
         {
             Fail("finding a UE's nearest gNB needs a mobility model on each node");
@@ -92,9 +92,10 @@ SlicingHelper::InstallUes(const NodeContainer& nodes,
     {
         auto device = CreateObject<UeNetDevice>();
         auto ue = device->GetUe();
-        ue->mobility = (*node)->GetObject<MobilityModel>();
+        const auto mobility = (*node)->GetObject<MobilityModel>();
+        ue->GetChannel().SetMobility(mobility);
         ue->Join(slice);
-        device->SetHome(gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(ue->mobility));
+        device->SetHome(gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(mobility));
         (*node)->AddDevice(device);
         devices.Add(device);
     }

@@ -40,7 +40,7 @@ GnbModel::AddCell(const Scenario& scenario, const Vector& position)
     }
     auto gnb = m_gnbs.emplace_back(scenario.cell.Create<Gnb>());
     gnb->SetAttribute("Environment", PointerValue(m_environment));
-    gnb->mobility = StandAt(position);
+    gnb->GetSite().SetMobility(StandAt(position));
     return gnb;
 }
 
@@ -48,16 +48,14 @@ void
 GnbModel::Configure(Ue& ue, const PlacedUe& placed, const Controller& controller)
 {
     placed.group->channel.ApplyTo(ue);
-    for (const auto& trace : {ue.sinrTrace, ue.cqiTrace})
+    UeChannel& channel = ue.GetChannel();
+    At(placed.group->channel.place, [&channel] { channel.Validate(); });
+    if (channel.HasTrace())
     {
-        if (trace)
-        {
-            At(placed.group->channel.place, [&trace] { trace->Validate(); });
-            trace->AssignStreams(
-                GetStream(StreamUse::CHANNEL_TRACE, placed.cell, placed.slice, placed.number));
-        }
+        channel.GetTrace()->AssignStreams(
+            GetStream(StreamUse::CHANNEL_TRACE, placed.cell, placed.slice, placed.number));
     }
-    ue.mobility = placed.mobility;
+    channel.SetMobility(placed.mobility);
     ue.Join(controller.GetSlice(placed.slice)->name);
 }
 
@@ -120,7 +118,7 @@ IpModel::Populate(const Scenario& scenario,
         const auto& controller = controllers[cell];
         auto home = CreateObject<GnbNetDevice>();
         home->SetController(controller);
-        m_gnbs[cell]->mobility->GetObject<Node>()->AddDevice(home);
+        m_gnbs[cell]->GetSite().GetMobility()->GetObject<Node>()->AddDevice(home);
 
         const auto ues = PlaceUes(scenario, cell, *controller, m_gnbs[cell]->GetBytesPerDemandRb());
         std::vector<Ptr<UeNetDevice>> devices;

@@ -33,13 +33,13 @@ UeNetDevice::GetTypeId()
 UeNetDevice::UeNetDevice()
     : m_ue(CreateObject<Ue>())
 {
-    m_ue->port = this;
+    m_ue->SetPort(this);
 }
 
 void
 UeNetDevice::DoDispose()
 {
-    m_ue->mobility = nullptr;
+    m_ue->GetChannel().SetMobility(nullptr);
     m_home = nullptr;
     RadioNetDevice::DoDispose();
 }

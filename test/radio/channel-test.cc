@@ -15,7 +15,7 @@ using ChannelTest = RadioTest;
 double
 Decibels(Ptr<Ue> ue, Direction direction = DOWNLINK)
 {
-    return 10 * std::log10(ue->GetSinr(direction, Simulator::Now().GetNanoSeconds()));
+    return 10 * std::log10(ue->GetChannel().GetSinr(direction, Simulator::Now().GetNanoSeconds()));
 }
 
 /// The noise of a UE over 51 RBs, in dBm.
@@ -107,7 +107,7 @@ TEST_F(ChannelTest, AGnbThatIsPutElsewhereIsHeardFromThere)
     auto ue = AddUe(cell, 0, {At({100, 0, 0})});
     Simulate(0.05);
     const double before = Decibels(ue);
-    cell.gnb->mobility->SetPosition({-900, 0, 0});
+    cell.gnb->GetSite().GetMobility()->SetPosition({-900, 0, 0});
     Simulate(0.1);
     EXPECT_NEAR(Decibels(ue), before - 20, 1e-6);
 }

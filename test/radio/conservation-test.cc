@@ -143,7 +143,7 @@ TEST_F(ConservationTest, AUeCanGoOnInAnotherEnvironment)
     auto resident = AddUe(second, second.AddSlice(51));
     first.gnb->Detach(mover);
     second.gnb->Attach(mover);
-    EXPECT_NE(mover->id, resident->id);
+    EXPECT_NE(mover->GetId(), resident->GetId());
 }
 
 TEST_F(ConservationTest, CellsInEnvironmentsOfTheirOwnEqualTheirSerialRuns)
@@ -226,7 +226,7 @@ TEST_F(ConservationTest, RandomHandoversDeparturesAndQuotasLoseTrackOfNothing)
             switch (random.Below(6))
             {
             case 0:
-                ue->SetPresent(!ue->present);
+                ue->SetPresent(!ue->IsPresent());
                 break;
             case 1:
                 random.Below(4) == 0 ? cell.controller->Leave(id) : cell.controller->Arrive(id);

@@ -2,6 +2,8 @@
 
 #include "slicing-path-loss.h"
 
+#include "slicing-radio-environment.h"
+
 #include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/node.h"
@@ -9,6 +11,7 @@
 #include "ns3/pointer.h"
 #include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
+#include "ns3/slicing-part-accessor.h"
 #include "ns3/slicing-sealed.h"
 #include "ns3/three-gpp-propagation-loss-model.h"
 
@@ -27,18 +30,18 @@ constexpr int64_t LOSS_STREAMS = 23;
 } // namespace
 
 TypeId
-PathLoss::AddAttributes(TypeId tid)
+PathLoss::AddAttributes(TypeId tid, PathLoss RadioEnvironment::*part)
 {
     return tid
         .AddAttribute("Frequency",
                       "The carrier frequency in Hz.",
                       DoubleValue(3.5e9),
-                      UntilSealed(MakeDoubleAccessor(&PathLoss::m_frequency)),
+                      UntilSealed(MakePartAccessor<DoubleValue>(part, &PathLoss::m_frequency)),
                       MakeDoubleChecker<double>(500e6, 100e9))
         .AddAttribute("PathLoss",
                       "Free space, or a scenario of TR 38.901.",
                       ChoiceValue<Kind>(FREE_SPACE),
-                      UntilSealed(MakeChoiceAccessor<Kind>(&PathLoss::m_kind)),
+                      UntilSealed(MakePartAccessor<ChoiceValue<Kind>>(part, &PathLoss::m_kind)),
                       MakeEnumChecker(FREE_SPACE,
                                       "FreeSpace",
                                       URBAN_MACRO,
@@ -51,18 +54,18 @@ PathLoss::AddAttributes(TypeId tid)
                       "For TR 38.901: if true, every path is in line of sight; if false, that "
                       "is drawn by the scenario's rule.",
                       BooleanValue(false),
-                      UntilSealed(MakeBooleanAccessor(&PathLoss::m_lineOfSight)),
+                      UntilSealed(MakePartAccessor<BooleanValue>(part, &PathLoss::m_lineOfSight)),
                       MakeBooleanChecker())
         .AddAttribute(
             "Shadowing",
             "For TR 38.901: whether to add its shadowing, which is correlated over distance.",
             BooleanValue(true),
-            UntilSealed(MakeBooleanAccessor(&PathLoss::m_shadowing)),
+            UntilSealed(MakePartAccessor<BooleanValue>(part, &PathLoss::m_shadowing)),
             MakeBooleanChecker())
         .AddAttribute("LossModel",
                       "Any ns-3 propagation loss model, in place of PathLoss.",
                       PointerValue(),
-                      UntilSealed(MakePointerAccessor(&PathLoss::m_model)),
+                      UntilSealed(MakePartAccessor<PointerValue>(part, &PathLoss::m_model)),
                       MakePointerChecker<PropagationLossModel>());
 }
 
@@ -136,17 +139,17 @@ PathLoss::GetLossModel()
 double
 PathLoss::GetGain(const Site& site, const UeChannel& ue)
 {
-    if (!site.mobility || !ue.mobility)
+    if (!site.GetMobility() || !ue.GetMobility())
     {
         Fail("a ",
-             site.mobility ? "UE" : "gNB",
+             site.GetMobility() ? "UE" : "gNB",
              " has no mobility model; install one, or give the UE a Sinr or Cqi trace");
     }
     auto model = GetLossModel();
     if (m_condition)
     {
         // ns-3's TR 38.901 models crash, or give no number, without these.
-        for (const auto& end : {site.mobility, ue.mobility})
+        for (const auto& end : {site.GetMobility(), ue.GetMobility()})
         {
             if (!end->GetObject<Node>() || end->GetPosition().z <= 1)
             {
@@ -156,7 +159,9 @@ PathLoss::GetGain(const Site& site, const UeChannel& ue)
         }
     }
     // A path cannot amplify, as a formula may claim at no distance.
-    return std::pow(10, std::min(0.0, model->CalcRxPower(0, site.mobility, ue.mobility)) / 10);
+    return std::pow(10,
+                    std::min(0.0, model->CalcRxPower(0, site.GetMobility(), ue.GetMobility())) /
+                        10);
 }
 
 bool

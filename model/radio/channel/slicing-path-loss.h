@@ -3,13 +3,15 @@
 #ifndef SLICING_PATH_LOSS_H
 #define SLICING_PATH_LOSS_H
 
-#include "slicing-ue-channel.h"
-
 #include "ns3/channel-condition-model.h"
 #include "ns3/propagation-loss-model.h"
 
 namespace ns3::slicing
 {
+
+class RadioEnvironment;
+class Site;
+class UeChannel;
 
 /// The part of a RadioEnvironment that chooses one of ns-3's loss models, and asks it.
 class PathLoss
@@ -31,9 +33,8 @@ class PathLoss
         return m_frequency;
     }
 
-  protected:
-    /// Adds the attributes to the TypeId of a class that derives from this one.
-    static TypeId AddAttributes(TypeId tid);
+    /// Adds the attributes to the TypeId of the environment.
+    static TypeId AddAttributes(TypeId tid, PathLoss RadioEnvironment::*part);
 
     /// Sets streams aside for the model, which is made only when it is needed. \return their number
     int64_t ReserveStreams(int64_t stream);

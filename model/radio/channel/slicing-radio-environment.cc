@@ -34,7 +34,7 @@ TypeId
 RadioEnvironment::GetTypeId()
 {
     using E = RadioEnvironment;
-    static TypeId tid = AddAttributes(
+    static TypeId tid = PathLoss::AddAttributes(
         TypeId("ns3::slicing::RadioEnvironment")
             .SetParent<Object>()
             .SetGroupName("Slicing")
@@ -82,7 +82,8 @@ RadioEnvironment::GetTypeId()
                           "By how many dB another gNB must be the better one.",
                           DoubleValue(3),
                           MakeDoubleAccessor(&E::m_handoverMargin),
-                          MakeDoubleChecker<double>(0, 100)));
+                          MakeDoubleChecker<double>(0, 100)),
+        &E::m_pathLoss);
     return tid;
 }
 
@@ -95,7 +96,13 @@ int64_t
 RadioEnvironment::AssignStreams(int64_t stream)
 {
     m_seed = DrawSeed(stream);
-    return 1 + ReserveStreams(stream + 1);
+    return 1 + m_pathLoss.ReserveStreams(stream + 1);
+}
+
+Ptr<PropagationLossModel>
+RadioEnvironment::GetLossModel()
+{
+    return m_pathLoss.GetLossModel();
 }
 
 void
@@ -118,7 +125,7 @@ RadioEnvironment::NoteNeighbours()
 {
     for (Site* site : m_sites)
     {
-        site->hasNeighbours = m_sites.size() > 1 && m_interferers > 0;
+        site->SetHasNeighbours(m_sites.size() > 1 && m_interferers > 0);
     }
 }
 
@@ -130,14 +137,15 @@ RadioEnvironment::Close()
 }
 
 void
-RadioEnvironment::Attach(UeChannel* ue)
+RadioEnvironment::Attach(UeChannel* ue, Site* site)
 {
+    ue->m_site = site;
     // One that comes from another environment may bring an id that is not free here.
-    if (ue->id == 0 || ue->id > m_lastId || m_ues.count(ue->id) > 0)
+    if (ue->m_id == 0 || ue->m_id > m_lastId || m_ues.count(ue->m_id) > 0)
     {
-        ue->id = ++m_lastId;
+        ue->m_id = ++m_lastId;
     }
-    m_ues[ue->id] = ue;
+    m_ues[ue->m_id] = ue;
     if (m_started)
     {
         Enter(ue);
@@ -147,14 +155,14 @@ RadioEnvironment::Attach(UeChannel* ue)
 void
 RadioEnvironment::Detach(UeChannel* ue)
 {
-    auto& transmitters = ue->site->transmitters;
-    if (std::exchange(ue->uplinkRbs, 0) > 0)
+    if (ue->TakeUplinkRbs() > 0)
     {
-        transmitters.erase(std::find(transmitters.begin(), transmitters.end(), ue));
+        ue->m_site->RemoveTransmitter(ue);
     }
-    m_ues.erase(ue->id);
-    m_moving.erase(ue->id);
-    m_moved.erase(ue->id);
+    ue->m_site = nullptr;
+    m_ues.erase(ue->m_id);
+    m_moving.erase(ue->m_id);
+    m_moved.erase(ue->m_id);
 }
 
 void
@@ -180,13 +188,13 @@ RadioEnvironment::Start()
 void
 RadioEnvironment::Follow(const Site& site)
 {
-    if (!IsStill(site.mobility))
+    if (!IsStill(site.GetMobility()))
     {
         m_allVary = true;
     }
-    else if (site.mobility)
+    else if (site.GetMobility())
     {
-        site.mobility->TraceConnectWithoutContext(
+        site.GetMobility()->TraceConnectWithoutContext(
             "CourseChange",
             MakeBoundCallback(&NoteSiteMove, Ptr<RadioEnvironment>(this)));
     }
@@ -216,38 +224,38 @@ RadioEnvironment::NoteMove(Ptr<RadioEnvironment> environment,
 void
 RadioEnvironment::Enter(UeChannel* ue)
 {
-    ue->traceSeed = Random(m_seed, TRACE_DRAWS, ue->id)();
-    if (ue->HasTrace() && !ue->mobility)
+    ue->m_traceSeed = Random(m_seed, TRACE_DRAWS, ue->m_id)();
+    if (ue->HasTrace() && !ue->m_mobility)
     {
         return;
     }
     Sample(*ue);
-    if (!IsStill(ue->mobility))
+    if (!IsStill(ue->m_mobility))
     {
-        m_moving.insert(ue->id);
+        m_moving.insert(ue->m_id);
     }
-    if (std::exchange(ue->entered, true))
+    if (std::exchange(ue->m_entered, true))
     {
         return;
     }
-    if (IsStill(ue->mobility))
+    if (IsStill(ue->m_mobility))
     {
-        ue->mobility->TraceConnectWithoutContext(
+        ue->m_mobility->TraceConnectWithoutContext(
             "CourseChange",
-            MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue->id));
+            MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue->m_id));
     }
     if (!m_allVary)
     {
-        m_allVary = IsRandom(*ue->site, *ue);
+        m_allVary = m_pathLoss.IsRandom(*ue->m_site, *ue);
     }
     if (m_fading)
     {
         auto make = [&](Direction direction) {
-            return Fading(Random(m_seed, FADING_DRAWS, ue->id, direction),
+            return Fading(Random(m_seed, FADING_DRAWS, ue->m_id, direction),
                           GetDoppler(*ue),
                           m_ricianK);
         };
-        ue->fading = std::make_unique<PerDirection<Fading>>(
+        ue->m_fading = std::make_unique<PerDirection<Fading>>(
             PerDirection<Fading>{make(DOWNLINK), make(UPLINK)});
     }
 }
@@ -257,33 +265,34 @@ RadioEnvironment::GetDoppler(const UeChannel& ue) const
 {
     constexpr double walking = 3 / 3.6;
     constexpr double light = 299792458;
-    const double speed = std::max(walking, ue.mobility->GetVelocity().GetLength());
-    return m_doppler > 0 ? m_doppler : speed * GetFrequency() / light;
+    const double speed = std::max(walking, ue.m_mobility->GetVelocity().GetLength());
+    return m_doppler > 0 ? m_doppler : speed * m_pathLoss.GetFrequency() / light;
 }
 
 Site*
 RadioEnvironment::Sample(UeChannel& ue)
 {
-    if (ue.HasTrace() && !ue.mobility)
+    if (ue.HasTrace() && !ue.m_mobility)
     {
-        return ue.site;
+        return ue.m_site;
     }
-    if (ue.fading)
+    if (ue.m_fading)
     {
-        for (auto& fading : *ue.fading)
+        for (auto& fading : *ue.m_fading)
         {
             fading.SetDoppler(GetDoppler(ue), Simulator::Now().GetNanoSeconds());
         }
     }
-    const double own = GetGain(*ue.site, ue);
-    const Vector position = ue.mobility->GetPosition();
+    const double own = m_pathLoss.GetGain(*ue.m_site, ue);
+    const Vector position = ue.m_mobility->GetPosition();
     std::vector<std::pair<double, std::size_t>> others;
     for (std::size_t i = 0; i < m_sites.size(); ++i)
     {
-        if (m_sites[i] != ue.site && m_sites[i]->mobility)
+        if (m_sites[i] != ue.m_site && m_sites[i]->GetMobility())
         {
-            others.emplace_back(CalculateDistance(position, m_sites[i]->mobility->GetPosition()),
-                                i);
+            others.emplace_back(
+                CalculateDistance(position, m_sites[i]->GetMobility()->GetPosition()),
+                i);
         }
     }
     // With interference off, the nearest is still a candidate for handover.
@@ -292,14 +301,14 @@ RadioEnvironment::Sample(UeChannel& ue)
                       others.begin() + static_cast<std::ptrdiff_t>(count),
                       others.end());
 
-    Site* best = ue.site;
-    double toBeat = ue.site->power[DOWNLINK] * own * std::pow(10, m_handoverMargin / 10);
+    Site* best = ue.m_site;
+    double toBeat = ue.m_site->GetPower(DOWNLINK) * own * std::pow(10, m_handoverMargin / 10);
     std::vector<UeChannel::Path> paths;
     for (std::size_t i = 0; i < count; ++i)
     {
         Site* site = m_sites[others[i].second];
-        paths.push_back({site, GetGain(*site, ue)});
-        if (double power = site->power[DOWNLINK] * paths.back().gain; power > toBeat)
+        paths.push_back({site, m_pathLoss.GetGain(*site, ue)});
+        if (double power = site->GetPower(DOWNLINK) * paths.back().gain; power > toBeat)
         {
             toBeat = power;
             best = site;
@@ -317,7 +326,7 @@ RadioEnvironment::Update()
         Fail("a gNB was disposed of while others in its RadioEnvironment still run");
     }
     const Nanos now = Simulator::Now().GetNanoSeconds();
-    const bool interference = m_sites.front()->hasNeighbours &&
+    const bool interference = m_sites.front()->HasNeighbours() &&
                               now - m_lastInterference >= m_interferencePeriod.GetNanoSeconds();
     const bool paths = now - m_lastPaths >= m_pathPeriod.GetNanoSeconds();
     if (!interference && !paths)
@@ -326,11 +335,11 @@ RadioEnvironment::Update()
     }
     for (auto* site : m_sites)
     {
-        site->CatchUp();
+        site->GetSetup().catchUp();
     }
     if (interference)
     {
-        UpdateInterference(m_sites, now - std::exchange(m_lastInterference, now));
+        Site::UpdateInterference(m_sites, now - std::exchange(m_lastInterference, now));
     }
     if (paths)
     {
@@ -363,9 +372,9 @@ RadioEnvironment::UpdatePaths()
     for (uint32_t id : movers)
     {
         auto* ue = m_ues.at(id);
-        if (Site* best = Sample(*ue); m_handover && best != ue->site)
+        if (Site* best = Sample(*ue); m_handover && best != ue->m_site)
         {
-            best->TakeOver(*ue);
+            best->GetSetup().takeOver(*ue);
         }
     }
 }

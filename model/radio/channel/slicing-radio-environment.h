@@ -4,6 +4,7 @@
 #define SLICING_RADIO_ENVIRONMENT_H
 
 #include "slicing-path-loss.h"
+#include "slicing-ue-channel.h"
 
 #include "ns3/slicing-sealed.h"
 
@@ -27,7 +28,7 @@ enum RadioDraws
  * The air that one or more gNBs share: path loss, fading, interference and the choice of cell. It
  * is sampled on a schedule of its own, so the channel does not depend on what is transmitted.
  */
-class RadioEnvironment : public Object, public PathLoss, public Sealed
+class RadioEnvironment : public Object, public Sealed
 {
   public:
     static TypeId GetTypeId();
@@ -41,13 +42,22 @@ class RadioEnvironment : public Object, public PathLoss, public Sealed
         return m_seed;
     }
 
+    /// \return the loss model that the attributes describe. Call it after AssignStreams.
+    Ptr<PropagationLossModel> GetLossModel();
+
+    /// \return the carrier frequency in Hz
+    double GetFrequency() const
+    {
+        return m_pathLoss.GetFrequency();
+    }
+
     // For a Gnb.
 
     void AddSite(Site* site);
     /// Stops all updates, since a site is gone and paths may lead to it.
     void Close();
     /// Starts following a UE, or notes that it has another site.
-    void Attach(UeChannel* ue);
+    void Attach(UeChannel* ue, Site* site);
     void Detach(UeChannel* ue);
     /// Samples the UEs that were attached before the run, now that positions and streams are set.
     void Start();
@@ -68,6 +78,7 @@ class RadioEnvironment : public Object, public PathLoss, public Sealed
                          uint32_t id,
                          Ptr<const MobilityModel> mobility);
 
+    PathLoss m_pathLoss;
     bool m_fading{};
     double m_doppler{};
     double m_ricianK{};

@@ -2,6 +2,7 @@
 
 #include "slicing-site.h"
 
+#include "slicing-decibels.h"
 #include "slicing-ue-channel.h"
 
 #include <algorithm>
@@ -11,32 +12,60 @@ namespace ns3::slicing
 {
 
 void
-UpdateInterference(const std::vector<Site*>& sites, Nanos span)
+Site::Configure(Setup setup)
 {
-    auto load = [span](const Site* site, Direction direction, uint64_t rbs) {
-        return std::min(1.0,
-                        static_cast<double>(rbs) /
-                            (site->rbsPerNano[direction] * static_cast<double>(span)));
-    };
+    constexpr double thermalNoise = -174; // dBm/Hz
+    m_setup = std::move(setup);
+    for (auto direction : DIRECTIONS)
+    {
+        const Band& band = m_setup.bands[direction];
+        m_power[direction] = FromDecibels(band.txPower) / band.rbs;
+        m_noise[direction] = FromDecibels(thermalNoise + band.noiseFigure) * band.rbWidth;
+    }
+}
+
+void
+Site::AddTransmitter(UeChannel* ue)
+{
+    m_transmitters.push_back(ue);
+}
+
+void
+Site::RemoveTransmitter(UeChannel* ue)
+{
+    m_transmitters.erase(std::find(m_transmitters.begin(), m_transmitters.end(), ue));
+}
+
+double
+Site::GetLoad(Direction direction, double rbs, Nanos span) const
+{
+    const Band& band = m_setup.bands[direction];
+    return std::min(1.0, rbs / (band.rbs * band.slotsPerNano * static_cast<double>(span)));
+}
+
+void
+Site::UpdateInterference(const std::vector<Site*>& sites, Nanos span)
+{
     for (auto* site : sites)
     {
-        site->meanDownlinkPower =
-            load(site, DOWNLINK, std::exchange(site->downlinkRbs, 0)) * site->power[DOWNLINK];
-        site->uplinkInterference = 0;
-        ++site->version;
+        site->m_meanDownlinkPower =
+            site->GetLoad(DOWNLINK, std::exchange(site->m_downlinkRbs, 0), span) *
+            site->m_power[DOWNLINK];
+        site->m_uplinkInterference = 0;
+        ++site->m_version;
     }
     for (auto* site : sites)
     {
-        for (auto* ue : site->transmitters)
+        for (auto* ue : site->m_transmitters)
         {
-            double power =
-                site->power[UPLINK] * load(site, UPLINK, std::exchange(ue->uplinkRbs, 0));
+            const double power =
+                site->m_power[UPLINK] * site->GetLoad(UPLINK, ue->TakeUplinkRbs(), span);
             for (const auto& [other, gain] : ue->GetInterferers())
             {
-                other->uplinkInterference += power * gain;
+                other->m_uplinkInterference += power * gain;
             }
         }
-        site->transmitters.clear();
+        site->m_transmitters.clear();
     }
 }
 

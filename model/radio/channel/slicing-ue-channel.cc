@@ -2,11 +2,81 @@
 
 #include "slicing-ue-channel.h"
 
+#include "slicing-decibels.h"
+
+#include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
+
+UeChannel::UeChannel(Object& owner)
+    : m_owner(owner)
+{
+}
+
+void
+UeChannel::Validate() const
+{
+    if (m_sinrTrace && m_cqiTrace)
+    {
+        Fail("a UE has both a Sinr and a Cqi; set one");
+    }
+    if (HasTrace())
+    {
+        GetTrace()->Validate();
+    }
+}
+
+const float*
+UeChannel::GetSubbandSinrs(Direction direction, Nanos time)
+{
+    m_subbandSinrs[direction] = static_cast<float>(GetSinr(direction, time));
+    return &m_subbandSinrs[direction];
+}
+
+double
+UeChannel::GetMeanSinr(Direction direction)
+{
+    if (HasTrace())
+    {
+        return ReadTrace(Simulator::Now().GetNanoSeconds());
+    }
+    UpdateMeans();
+    return m_mean[direction];
+}
+
+double
+UeChannel::GetCouplingLoss() const
+{
+    return -ToDecibels(m_gain);
+}
+
+void
+UeChannel::Disturb(Direction direction, const Occupancy& occupancy)
+{
+    const double rbs = occupancy.rbs * occupancy.symbolShare;
+    if (direction == DOWNLINK)
+    {
+        m_site->OccupyDownlink(rbs);
+        return;
+    }
+    if (m_uplinkRbs == 0 && rbs > 0)
+    {
+        m_site->AddTransmitter(this);
+    }
+    m_uplinkRbs += rbs;
+}
+
+double
+UeChannel::TakeUplinkRbs()
+{
+    return std::exchange(m_uplinkRbs, 0);
+}
 
 void
 UeChannel::SetPaths(double gain, std::vector<Path> interferers)
@@ -19,34 +89,35 @@ UeChannel::SetPaths(double gain, std::vector<Path> interferers)
 void
 UeChannel::UpdateMeans()
 {
-    PerDirection<double> interference{0, site->uplinkInterference};
+    PerDirection<double> interference{0, m_site->GetUplinkInterference()};
     for (const auto& [other, gain] : m_interferers)
     {
-        interference[DOWNLINK] += other->meanDownlinkPower * gain;
+        interference[DOWNLINK] += other->GetMeanDownlinkPower() * gain;
     }
     for (auto direction : DIRECTIONS)
     {
-        m_mean[direction] =
-            site->power[direction] * m_gain / (site->noise[direction] + interference[direction]);
+        m_mean[direction] = m_site->GetPower(direction) * m_gain /
+                            (m_site->GetNoise(direction) + interference[direction]);
     }
-    m_version = site->version;
+    m_version = m_site->GetVersion();
 }
 
 double
 UeChannel::ReadTrace(Nanos time)
 {
-    auto step = static_cast<uint64_t>(std::max<Nanos>(0, time) / tracePeriod.GetNanoSeconds());
+    auto step = static_cast<uint64_t>(std::max<Nanos>(0, time) / m_tracePeriod.GetNanoSeconds());
     auto& [key, sinr] = m_samples[step % m_samples.size()];
     if (key != step + 1)
     {
         // Only steps with traffic are read, so each has dice of its own: the channel must not
         // depend on the agent.
-        Dice dice(traceSeed);
-        dice.random = Random(traceSeed, step);
-        const double value = (sinrTrace ? sinrTrace : cqiTrace)->Roll(step, dice);
+        Dice dice(m_traceSeed);
+        dice.random = Random(m_traceSeed, step);
+        const double value = GetTrace()->Roll(step, dice);
         key = step + 1;
-        sinr = sinrTrace ? std::pow(10, std::clamp(value, -100.0, 100.0) / 10)
-                         : site->sinrOfCqi[std::lround(std::clamp(value, 0.0, 15.0))];
+        sinr = m_sinrTrace
+                   ? FromDecibels(std::clamp(value, -100.0, 100.0))
+                   : m_site->GetSetup().sinrOfCqi[std::lround(std::clamp(value, 0.0, 15.0))];
     }
     return sinr;
 }

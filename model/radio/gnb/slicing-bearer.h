@@ -16,6 +16,7 @@ namespace ns3::slicing
 {
 
 struct Bearer;
+class Ue;
 
 /// A packet in a queue. It is segmented by counting bytes, so the packet and its tags stay whole.
 struct Entry
@@ -115,6 +116,7 @@ struct alignas(64) Bearer
     uint32_t usedInTurn{0};              //!< RBs
     boost::circular_buffer<Entry> queue; //!< a deque would allocate as it moves along
 
+    Ue* ue{nullptr};
     std::list<Block> blocks; //!< from the oldest pending one on
     uint64_t key{0};         //!< tells its draws from those of the UE's other bearers
     uint64_t pushed{0};      //!< packets

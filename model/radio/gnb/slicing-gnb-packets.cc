@@ -33,7 +33,7 @@ Gnb::Accept(Bearer& bearer, const Entry& entry, Nanos now)
     }
     else if (!OfferToBackhaul(bearer, entry, now, nullptr) && entry.packet)
     {
-        bearer.channel->port->Drop(entry.packet, DOWNLINK);
+        bearer.ue->GetPort()->Drop(entry.packet, DOWNLINK);
     }
 }
 
@@ -69,18 +69,14 @@ Gnb::SendEarlyPackets()
     {
         // The UE may have changed cell or left in the same instant.
         Gnb* gnb = ue->GetGnb();
-        gnb ? gnb->Send(ue, session, direction, packet) : ue->port->Drop(packet, direction);
+        gnb ? gnb->Send(ue, session, direction, packet) : ue->GetPort()->Drop(packet, direction);
     }
 }
 
 bool
 Gnb::OfferToBackhaul(Bearer& bearer, const Entry& entry, Nanos now, const Backhaul::Pass* exit)
 {
-    const Backhaul::Waiting waiting{static_cast<Ue*>(bearer.channel),
-                                    &bearer,
-                                    bearer.lane,
-                                    entry,
-                                    exit};
+    const Backhaul::Waiting waiting{bearer.ue, &bearer, bearer.lane, entry, exit};
     const Offer offer{waiting,
                       m_scheduler->GetDemand(bearer, entry, now),
                       m_backhaul->Push(waiting)};
@@ -106,7 +102,7 @@ Gnb::DropFromBackhaul(const Backhaul::Waiting& waiting, Nanos now, DropReason re
     const auto& entry = waiting.entry;
     GetMeters().Drop(
         *waiting.lane->statistics,
-        {entry.arrival, now, waiting.lane->slice, DOWNLINK, waiting.ue->id, entry.bytes},
+        {entry.arrival, now, waiting.lane->slice, DOWNLINK, waiting.ue->GetId(), entry.bytes},
         entry.bytes,
         reason);
 }
@@ -165,7 +161,7 @@ Gnb::Cross(const Backhaul::Waiting& waiting, Nanos now)
         DropFromBackhaul(waiting, now, DEPARTED);
         if (entry.packet)
         {
-            waiting.ue->port->Drop(entry.packet, DOWNLINK);
+            waiting.ue->GetPort()->Drop(entry.packet, DOWNLINK);
         }
     }
 }
@@ -186,7 +182,7 @@ inline void
 Gnb::DrainFeed(Nanos until)
 {
     m_feed.Drain(until, [this](Bearer& bearer, Nanos time, uint32_t payload) {
-        if (bearer.lane->statistics->active && bearer.channel->present)
+        if (bearer.lane->statistics->active && bearer.ue->IsPresent())
         {
             Accept(bearer, {time, payload + HEADER_BYTES, nullptr}, time);
         }

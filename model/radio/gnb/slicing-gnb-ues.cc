@@ -70,24 +70,14 @@ Gnb::Attach(Ptr<Ue> ue)
     {
         Fail("a handover needs two gNBs in one RadioEnvironment");
     }
-    if (ue->sinrTrace && ue->cqiTrace)
-    {
-        Fail("a UE has both a Sinr and a Cqi; set one");
-    }
-    for (const auto& law : {ue->sinrTrace, ue->cqiTrace})
-    {
-        if (law)
-        {
-            law->Validate();
-        }
-    }
+    ue->GetChannel().Validate();
 
     CatchUp();
     auto packets = from ? from->Release(*ue, &m_feed) : Packets();
-    ue->site = this;
-    m_live |= ue->port != nullptr;
-    m_environment->Attach(PeekPointer(ue));
-    m_ues[ue->id] = ue;
+    ue->m_gnb = this;
+    m_live |= ue->GetPort() != nullptr;
+    m_environment->Attach(&ue->GetChannel(), &m_site);
+    m_ues[ue->GetId()] = ue;
     for (uint32_t session = 0; session < ue->GetNSessions(); ++session)
     {
         Bind(*ue, ue->GetSession(session));
@@ -106,7 +96,7 @@ Gnb::Bind(Ue& ue, Ue::Session& session)
     {
         auto& bearer = session.bearers[direction];
         bearer.lane = &m_scheduler->GetLane(*FindSlice(session.slice), direction);
-        bearer.lane->ues += ue.present;
+        bearer.lane->ues += ue.IsPresent();
         bearer.link = {};
         bearer.turn = bearer.lane->turns;
         bearer.meanBytes = 0;
@@ -115,9 +105,9 @@ Gnb::Bind(Ue& ue, Ue::Session& session)
 }
 
 void
-Gnb::TakeOver(UeChannel& ue)
+Gnb::TakeOver(UeChannel& channel)
 {
-    if (auto& own = static_cast<Ue&>(ue); !FindMissingSlice(own))
+    if (auto& own = static_cast<Ue&>(channel.GetOwner()); !FindMissingSlice(own))
     {
         Attach(&own);
     }
@@ -145,13 +135,13 @@ Gnb::Release(Ue& ue, Feed* to)
                                                                              unsent);
             packets.emplace_back(&bearer, entry);
         }
-        bearer.lane->ues -= ue.present;
+        bearer.lane->ues -= ue.IsPresent();
         bearer.lane = nullptr;
     });
-    m_feed.Move(ue, to);
-    m_environment->Detach(&ue);
-    ue.site = nullptr;
-    m_ues.erase(ue.id);
+    m_feed.Move(ue.GetChannel(), to);
+    m_environment->Detach(&ue.GetChannel());
+    ue.m_gnb = nullptr;
+    m_ues.erase(ue.GetId());
     return packets;
 }
 
@@ -161,7 +151,7 @@ Gnb::ChangePresence(Ue& ue)
     CatchUp();
     ForEachBearer(ue, [&](Bearer& bearer) {
         Empty(bearer);
-        bearer.lane->ues += ue.present ? -1 : 1;
+        bearer.lane->ues += ue.IsPresent() ? -1 : 1;
     });
 }
 

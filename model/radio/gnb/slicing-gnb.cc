@@ -4,6 +4,7 @@
 
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-decibels.h"
 #include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
@@ -18,15 +19,11 @@ TypeId
 Gnb::GetTypeId()
 {
     static TypeId tid = AddAttributes(
-        TypeId("ns3::slicing::Gnb")
-            .SetParent<PacketCell>()
-            .SetGroupName("Slicing")
-            .AddConstructor<Gnb>()
-            .AddAttribute("Mobility",
-                          "Where the gNB is.",
-                          PointerValue(),
-                          UntilSealed(MakePointerAccessor(&Gnb::mobility)),
-                          MakePointerChecker<MobilityModel>())
+        Site::AddAttributes(TypeId("ns3::slicing::Gnb")
+                                .SetParent<PacketCell>()
+                                .SetGroupName("Slicing")
+                                .AddConstructor<Gnb>(),
+                            &Gnb::m_site)
             .AddAttribute("Environment",
                           "The air that it shares with other gNBs; if unset, one of its own.",
                           PointerValue(),
@@ -105,29 +102,35 @@ Gnb::GetTopMcs() const
 void
 Gnb::ConfigureSite()
 {
-    auto linear = [](double decibels) { return std::pow(10, decibels / 10); };
-    constexpr double thermalNoise = -174; // dBm/Hz
-    const double rbWidth = 180e3 * (1 << numerology);
+    Site::Setup setup{};
     for (auto direction : DIRECTIONS)
     {
-        const double rbs = m_carrier->Rbs(direction);
-        power[direction] = linear(direction == DOWNLINK ? txPower : ueTxPower) / rbs;
-        noise[direction] =
-            linear(thermalNoise + (direction == DOWNLINK ? ueNoiseFigure : noiseFigure)) * rbWidth;
-        rbsPerNano[direction] =
-            rbs * m_carrier->SlotShare(direction) / static_cast<double>(m_carrier->SlotLength());
+        const uint32_t rbs = m_carrier->Rbs(direction);
+        // TS 38.214 table 5.1.2.2.1-1, configuration 1.
+        const uint32_t rbgSize = rbs <= 36 ? 2 : rbs <= 72 ? 4 : rbs <= 144 ? 8 : 16;
+        setup.bands[direction] = {rbs,
+                                  rbgSize,
+                                  180e3 * (1 << numerology),
+                                  m_carrier->SlotShare(direction) /
+                                      static_cast<double>(m_carrier->SlotLength()),
+                                  direction == DOWNLINK ? txPower : ueTxPower,
+                                  direction == DOWNLINK ? ueNoiseFigure : noiseFigure};
     }
 
     // A CQI stands for the SINR at which its MCS just meets the table's target (TS 38.214 clause
     // 5.2.2.1). The CQIs below MCS 0 go on at the usual 2 dB a step.
     const bool lowRate = mcsTable == 3;
     const auto& model = m_scheduler->GetLinkModel(DOWNLINK, lowRate ? 1e-5 : 0.1);
-    for (uint32_t cqi = 0; cqi < sinrOfCqi.size(); ++cqi)
+    for (uint32_t cqi = 0; cqi < setup.sinrOfCqi.size(); ++cqi)
     {
         const double stepsBelow = std::max(0.0, (lowRate ? 1.0 : 2.0) - cqi);
-        sinrOfCqi[cqi] = model.Threshold(McsOfCqi(mcsTable, cqi)) * linear(-2 * stepsBelow);
+        setup.sinrOfCqi[cqi] =
+            model.Threshold(McsOfCqi(mcsTable, cqi)) * FromDecibels(-2 * stepsBelow);
     }
-    m_environment->AddSite(this);
+    setup.catchUp = [this] { CatchUp(); };
+    setup.takeOver = [this](UeChannel& channel) { TakeOver(channel); };
+    m_site.Configure(std::move(setup));
+    m_environment->AddSite(&m_site);
 }
 
 void
@@ -135,7 +138,7 @@ Gnb::DoDispose()
 {
     for (auto& [id, ue] : m_ues)
     {
-        ue->site = nullptr;
+        ue->m_gnb = nullptr;
     }
     if (m_environment)
     {
@@ -148,7 +151,7 @@ Gnb::DoDispose()
     m_earlyOffers.clear();
     m_ues.clear();
     m_environment = nullptr;
-    mobility = nullptr;
+    m_site.SetMobility(nullptr);
     PacketCell::DoDispose();
 }
 

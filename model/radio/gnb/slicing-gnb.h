@@ -17,7 +17,7 @@ namespace ns3::slicing
  * from net devices (Send). With sources alone it schedules no ns-3 event, and runs the slots of a
  * frame when the frame ends; with net devices it wakes for each slot that has work.
  */
-class Gnb : public PacketCell, public RadioParameters, public Site
+class Gnb : public PacketCell, public RadioParameters
 {
   public:
     static TypeId GetTypeId();
@@ -76,8 +76,13 @@ class Gnb : public PacketCell, public RadioParameters, public Site
         return m_environment;
     }
 
-    void CatchUp() override;
-    void TakeOver(UeChannel& ue) override;
+    Site& GetSite()
+    {
+        return m_site;
+    }
+
+    /// Runs the slots that start before the present time.
+    void CatchUp();
 
   protected:
     void DoDispose() override;
@@ -108,6 +113,7 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     void ConfigureSite();
     void ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots);
 
+    void TakeOver(UeChannel& channel);
     void CheckServes(const Ue& ue) const;
     /// \return the name of a slice that the UE has joined and this cell lacks, or null
     const std::string* FindMissingSlice(Ue& ue) const;
@@ -134,6 +140,7 @@ class Gnb : public PacketCell, public RadioParameters, public Site
     void Arm();
     void Wake();
 
+    Site m_site;
     Ptr<RadioEnvironment> m_environment;
     uint64_t m_bufferSize{};
     DataRate m_backhaulRate;

@@ -2,6 +2,8 @@
 
 #include "slicing-scheduler.h"
 
+#include "slicing-ue.h"
+
 #include <algorithm>
 #include <utility>
 
@@ -79,7 +81,7 @@ Scheduler::Enqueue(Bearer& bearer, const Entry& entry, Nanos now, int64_t slot)
     auto refuse = [&](DropReason reason) {
         m_transmitter.Drop(bearer, entry, entry.bytes, now, reason);
     };
-    if (!lane.statistics->active || !bearer.channel->present)
+    if (!lane.statistics->active || !bearer.ue->IsPresent())
     {
         return refuse(DEPARTED);
     }
@@ -292,7 +294,7 @@ Scheduler::Nominate(Lane& lane, UeOrder order, const Slot& slot)
         {
             __builtin_prefetch(lane.backlog[i + ahead]);
             __builtin_prefetch(&lane.backlog[i + ahead]->known);
-            __builtin_prefetch(&lane.backlog[i + ahead / 2]->channel->site);
+            __builtin_prefetch(lane.backlog[i + ahead / 2]->channel);
         }
         Bearer& bearer = *lane.backlog[i];
         if ((i < lane.assessed ? bearer.need : Assess(bearer, slot)) > 0)

@@ -2,6 +2,8 @@
 
 #include "slicing-transmitter.h"
 
+#include "slicing-ue.h"
+
 namespace ns3::slicing
 {
 
@@ -21,7 +23,7 @@ FateOf(const Bearer& bearer, const Entry& entry, Nanos time)
             time,
             bearer.lane->slice,
             bearer.lane->direction,
-            bearer.channel->id,
+            bearer.channel->GetId(),
             entry.bytes};
 }
 
@@ -54,14 +56,14 @@ Transmitter::Charge(Bearer& bearer,
                                 {slot.decided,
                                  lane.slice,
                                  lane.direction,
-                                 bearer.channel->id,
+                                 bearer.channel->GetId(),
                                  rbs,
                                  block.mcs,
                                  block.bytes,
                                  block.attempts + 1},
                                 newBytes,
                                 work);
-    bearer.channel->Occupy(lane.direction, rbs);
+    bearer.channel->Occupy(lane.direction, {rbs});
     double slots = pool.GetAccount(lane.statistics->claim).Spend(work);
     return slot.onAir + m_slotLength + m_decodingDelay +
            static_cast<Nanos>(slots * static_cast<double>(m_slotLength));
@@ -75,7 +77,7 @@ Transmitter::Decode(Bearer& bearer, const Slot& slot, Block& block) const
     double rate = bearer.lane->link->ErrorRate(block.sinr, block.mcs, block.bytes, block.uses);
     return rate == 0 || Random(m_environment.GetSeed(),
                                BLOCK_DRAWS,
-                               bearer.channel->id,
+                               bearer.channel->GetId(),
                                bearer.key,
                                slot.number,
                                block.firstSlot)
@@ -95,7 +97,7 @@ Transmitter::Finish(Bearer& bearer, const Entry& entry, Nanos now, Nanos decoded
                                FateOf(bearer, entry, bearer.lastDelivery));
     if (entry.packet)
     {
-        bearer.channel->port->Deliver(entry.packet, bearer.lane->direction, bearer.lastDelivery);
+        bearer.ue->GetPort()->Deliver(entry.packet, bearer.lane->direction, bearer.lastDelivery);
     }
 }
 
@@ -235,7 +237,7 @@ Transmitter::Drop(Bearer& bearer,
                             reason);
     if (entry.packet)
     {
-        bearer.channel->port->Drop(entry.packet, bearer.lane->direction);
+        bearer.ue->GetPort()->Drop(entry.packet, bearer.lane->direction);
     }
 }
 

@@ -4,7 +4,6 @@
 
 #include "slicing-gnb.h"
 
-#include "ns3/pointer.h"
 #include "ns3/slicing-error.h"
 
 namespace ns3::slicing
@@ -15,31 +14,9 @@ NS_OBJECT_ENSURE_REGISTERED(Ue);
 TypeId
 Ue::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::Ue")
-                            .SetParent<Object>()
-                            .SetGroupName("Slicing")
-                            .AddConstructor<Ue>()
-                            .AddAttribute("Mobility",
-                                          "Where the UE is.",
-                                          PointerValue(),
-                                          MakePointerAccessor(&Ue::mobility),
-                                          MakePointerChecker<MobilityModel>())
-                            .AddAttribute("Sinr",
-                                          "The SINR in dB, for both directions, in place of path "
-                                          "loss, fading and interference.",
-                                          PointerValue(),
-                                          MakePointerAccessor(&Ue::sinrTrace),
-                                          MakePointerChecker<Law>())
-                            .AddAttribute("Cqi",
-                                          "As Sinr, but as a CQI from 0 to 15.",
-                                          PointerValue(),
-                                          MakePointerAccessor(&Ue::cqiTrace),
-                                          MakePointerChecker<Law>())
-                            .AddAttribute("TracePeriod",
-                                          "How long one value of Sinr or Cqi lasts.",
-                                          TimeValue(MilliSeconds(10)),
-                                          MakeTimeAccessor(&Ue::tracePeriod),
-                                          MakeTimeChecker(MicroSeconds(1)));
+    static TypeId tid = UeChannel::AddAttributes(
+        TypeId("ns3::slicing::Ue").SetParent<Object>().SetGroupName("Slicing").AddConstructor<Ue>(),
+        &Ue::m_channel);
     return tid;
 }
 
@@ -58,7 +35,8 @@ Ue::Join(const std::string& slice)
     for (auto direction : DIRECTIONS)
     {
         auto& bearer = session.bearers[direction];
-        bearer.channel = this;
+        bearer.ue = this;
+        bearer.channel = &m_channel;
         bearer.key = 2 * GetNSessions() + direction;
     }
     if (auto* gnb = GetGnb())
@@ -73,20 +51,14 @@ Ue::Join(const std::string& slice)
     return GetNSessions() - 1;
 }
 
-Gnb*
-Ue::GetGnb() const
-{
-    return static_cast<Gnb*>(site);
-}
-
 void
 Ue::SetPresent(bool isPresent)
 {
-    if (auto* gnb = GetGnb(); gnb && isPresent != present)
+    if (auto* gnb = GetGnb(); gnb && isPresent != m_present)
     {
         gnb->ChangePresence(*this);
     }
-    present = isPresent;
+    m_present = isPresent;
 }
 
 } // namespace ns3::slicing

@@ -13,7 +13,7 @@ namespace ns3::slicing
 class Gnb;
 
 /// A device: its radio paths, and a queue in each direction for each slice that it has joined.
-class Ue : public Object, public UeChannel
+class Ue : public Object
 {
   public:
     /// The UE's part in one slice.
@@ -24,6 +24,17 @@ class Ue : public Object, public UeChannel
     };
 
     static TypeId GetTypeId();
+
+    UeChannel& GetChannel()
+    {
+        return m_channel;
+    }
+
+    /// \return its number in trace sources, once it has been attached
+    uint32_t GetId() const
+    {
+        return m_channel.GetId();
+    }
 
     /**
      * Joins a slice. Joining the same one again changes nothing.
@@ -42,7 +53,15 @@ class Ue : public Object, public UeChannel
     }
 
     /// \return the gNB that serves it, or null
-    Gnb* GetGnb() const;
+    Gnb* GetGnb() const
+    {
+        return m_gnb;
+    }
+
+    bool IsPresent() const
+    {
+        return m_present;
+    }
 
     /**
      * Switches the UE off or on again. Switching it off drops its packets; its sources on the slot
@@ -50,7 +69,24 @@ class Ue : public Object, public UeChannel
      */
     void SetPresent(bool isPresent);
 
+    /// \return where its packets come out of the radio; null on the slot model
+    PacketPort* GetPort() const
+    {
+        return m_port;
+    }
+
+    void SetPort(PacketPort* port)
+    {
+        m_port = port;
+    }
+
   private:
+    friend Gnb;
+
+    Gnb* m_gnb{nullptr};
+    PacketPort* m_port{nullptr};
+    bool m_present{true};
+    UeChannel m_channel{*this};
     std::vector<std::unique_ptr<Session>> m_sessions;
 };
 

@@ -79,7 +79,7 @@ UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
 {
     // Random access occasions are common to all; the others are staggered between UEs.
     const int64_t period = m_periods[bearer.lane->access];
-    const int64_t offset = bearer.lane->access == RANDOM_ACCESS ? 0 : bearer.channel->id;
+    const int64_t offset = bearer.lane->access == RANDOM_ACCESS ? 0 : bearer.channel->GetId();
     auto occasion = [&](int64_t from) {
         return from + (period - (from + offset) % period) % period;
     };
@@ -187,7 +187,7 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
     case RANDOM_ACCESS: {
         Random random(m_environment.GetSeed(),
                       PREAMBLE_DRAWS,
-                      bearer.channel->id,
+                      bearer.channel->GetId(),
                       bearer.key,
                       slot);
         m_contenders.emplace_back(uint64_t{bearer.lane->slice} << 32 |
@@ -225,7 +225,7 @@ UplinkSignalling::ResolveContention(int64_t slot)
         {
             Random random(m_environment.GetSeed(),
                           BACKOFF_DRAWS,
-                          bearer->channel->id,
+                          bearer->channel->GetId(),
                           bearer->key,
                           slot);
             AwaitOccasion(*bearer,
