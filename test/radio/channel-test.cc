@@ -97,7 +97,21 @@ TEST_F(ChannelTest, FreeSpaceGivesFriisSnr)
     auto ue = AddUe(cell, cell.AddSlice(51), {At({100, 0, 0})});
     Simulate(0.01);
     EXPECT_NEAR(Decibels(ue), 43 - 83.33 - UE_NOISE, 0.01);
-    EXPECT_NEAR(Decibels(ue, UPLINK), 23 - 83.33 - (UE_NOISE - 2), 0.01);
+}
+
+TEST_F(ChannelTest, AUeSetsItsPowerByTs38213)
+{
+    auto& cell = AddCell({At({0, 0, 0}), {"UplinkP0", "-80"}, {"UplinkAlpha", "0.9"}});
+    auto near = AddUe(cell, cell.AddSlice(51), {At({100, 0, 0})});
+    auto far = AddUe(cell, 0, {At({10000, 0, 0})});
+    Simulate(0.01);
+    const double noise = -174 + 5 + 10 * std::log10(360e3);
+    const double power = -80 + 3.01 + 0.9 * 83.33;
+    EXPECT_NEAR(near->GetChannel().GetCouplingLoss(), 83.33, 0.01);
+    EXPECT_NEAR(Decibels(near, UPLINK), power - 83.33 - noise, 0.01);
+    EXPECT_NEAR(10 * std::log10(near->GetChannel().GetFullPowerRbs()), 23 - power, 0.01);
+    EXPECT_NEAR(Decibels(far, UPLINK), 23 - 123.33 - noise, 0.01);
+    EXPECT_EQ(far->GetChannel().GetFullPowerRbs(), 1);
 }
 
 TEST_F(ChannelTest, AGnbThatIsPutElsewhereIsHeardFromThere)

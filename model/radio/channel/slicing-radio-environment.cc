@@ -302,13 +302,13 @@ RadioEnvironment::Sample(UeChannel& ue)
                       others.end());
 
     Site* best = ue.m_site;
-    double toBeat = ue.m_site->GetPower(DOWNLINK) * own * std::pow(10, m_handoverMargin / 10);
+    double toBeat = ue.m_site->GetDownlinkPower() * own * std::pow(10, m_handoverMargin / 10);
     std::vector<UeChannel::Path> paths;
     for (std::size_t i = 0; i < count; ++i)
     {
         Site* site = m_sites[others[i].second];
         paths.push_back({site, m_pathLoss.GetGain(*site, ue)});
-        if (double power = site->GetPower(DOWNLINK) * paths.back().gain; power > toBeat)
+        if (double power = site->GetDownlinkPower() * paths.back().gain; power > toBeat)
         {
             toBeat = power;
             best = site;

@@ -19,9 +19,18 @@ Site::Configure(Setup setup)
     for (auto direction : DIRECTIONS)
     {
         const Band& band = m_setup.bands[direction];
-        m_power[direction] = FromDecibels(band.txPower) / band.rbs;
         m_noise[direction] = FromDecibels(thermalNoise + band.noiseFigure) * band.rbWidth;
     }
+    m_downlinkPower = FromDecibels(m_setup.bands[DOWNLINK].txPower) / m_setup.bands[DOWNLINK].rbs;
+    m_ueMaxPower = FromDecibels(m_setup.bands[UPLINK].txPower);
+}
+
+double
+Site::GetUplinkPower(double gain) const
+{
+    return std::min(m_ueMaxPower,
+                    FromDecibels(m_p0) * m_setup.bands[UPLINK].rbWidth / 180e3 *
+                        std::pow(gain, -m_alpha));
 }
 
 void
@@ -50,7 +59,7 @@ Site::UpdateInterference(const std::vector<Site*>& sites, Nanos span)
     {
         site->m_meanDownlinkPower =
             site->GetLoad(DOWNLINK, std::exchange(site->m_downlinkRbs, 0), span) *
-            site->m_power[DOWNLINK];
+            site->m_downlinkPower;
         site->m_uplinkInterference = 0;
         ++site->m_version;
     }
@@ -59,7 +68,7 @@ Site::UpdateInterference(const std::vector<Site*>& sites, Nanos span)
         for (auto* ue : site->m_transmitters)
         {
             const double power =
-                site->m_power[UPLINK] * site->GetLoad(UPLINK, ue->TakeUplinkRbs(), span);
+                ue->GetUplinkPower() * site->GetLoad(UPLINK, ue->TakeUplinkRbs(), span);
             for (const auto& [other, gain] : ue->GetInterferers())
             {
                 other->m_uplinkInterference += power * gain;

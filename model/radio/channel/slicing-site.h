@@ -67,10 +67,19 @@ class Site
 
     // For the channel layer. Powers are in mW per RB.
 
-    double GetPower(Direction direction) const
+    double GetDownlinkPower() const
     {
-        return m_power[direction];
+        return m_downlinkPower;
     }
+
+    /// \return all the power that a UE has, in mW
+    double GetUeMaxPower() const
+    {
+        return m_ueMaxPower;
+    }
+
+    /// \return the power of a grant of one RB over a path of this gain (TS 38.213 clause 7.1.1)
+    double GetUplinkPower(double gain) const;
 
     double GetNoise(Direction direction) const
     {
@@ -128,20 +137,36 @@ class Site
     double m_uplinkInterference{0};
 
     Setup m_setup{};
-    PerDirection<double> m_power{};
+    double m_downlinkPower{};
+    double m_ueMaxPower{};
     PerDirection<double> m_noise{};
     Ptr<MobilityModel> m_mobility;
+    double m_p0{};
+    double m_alpha{};
 };
 
 template <typename Owner>
 TypeId
 Site::AddAttributes(TypeId tid, Site Owner::*site)
 {
-    return tid.AddAttribute("Mobility",
-                            "Where the gNB is.",
-                            PointerValue(),
-                            UntilSealed(MakePartAccessor<PointerValue>(site, &Site::m_mobility)),
-                            MakePointerChecker<MobilityModel>());
+    return tid
+        .AddAttribute("Mobility",
+                      "Where the gNB is.",
+                      PointerValue(),
+                      UntilSealed(MakePartAccessor<PointerValue>(site, &Site::m_mobility)),
+                      MakePointerChecker<MobilityModel>())
+        .AddAttribute("UplinkP0",
+                      "Open-loop power control: the dBm that a UE sends in 180 kHz, before it "
+                      "makes up for path loss.",
+                      DoubleValue(-74),
+                      UntilSealed(MakePartAccessor<DoubleValue>(site, &Site::m_p0)),
+                      MakeDoubleChecker<double>(-202, 24))
+        .AddAttribute(
+            "UplinkAlpha",
+            "Open-loop power control: the share of its path loss in dB that a UE makes up for.",
+            DoubleValue(0.8),
+            UntilSealed(MakePartAccessor<DoubleValue>(site, &Site::m_alpha)),
+            MakeDoubleChecker<double>(0, 1));
 }
 
 } // namespace ns3::slicing

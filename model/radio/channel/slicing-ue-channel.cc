@@ -59,12 +59,13 @@ UeChannel::GetCouplingLoss() const
 void
 UeChannel::Disturb(Direction direction, const Occupancy& occupancy)
 {
-    const double rbs = occupancy.rbs * occupancy.symbolShare;
     if (direction == DOWNLINK)
     {
-        m_site->OccupyDownlink(rbs);
+        m_site->OccupyDownlink(occupancy.rbs * occupancy.symbolShare);
         return;
     }
+    const double rbs = std::min<double>(occupancy.rbs, m_site->GetUeMaxPower() / m_uplinkPower) *
+                       occupancy.symbolShare;
     if (m_uplinkRbs == 0 && rbs > 0)
     {
         m_site->AddTransmitter(this);
@@ -82,6 +83,11 @@ void
 UeChannel::SetPaths(double gain, std::vector<Path> interferers)
 {
     m_gain = gain;
+    m_uplinkPower = m_site->GetUplinkPower(gain);
+    if (!HasTrace())
+    {
+        m_fullPowerRbs = m_site->GetUeMaxPower() / m_uplinkPower;
+    }
     m_interferers = std::move(interferers);
     m_version = STALE;
 }
@@ -94,10 +100,11 @@ UeChannel::UpdateMeans()
     {
         interference[DOWNLINK] += other->GetMeanDownlinkPower() * gain;
     }
+    const PerDirection<double> power{m_site->GetDownlinkPower(), m_uplinkPower};
     for (auto direction : DIRECTIONS)
     {
-        m_mean[direction] = m_site->GetPower(direction) * m_gain /
-                            (m_site->GetNoise(direction) + interference[direction]);
+        m_mean[direction] =
+            power[direction] * m_gain / (m_site->GetNoise(direction) + interference[direction]);
     }
     m_version = m_site->GetVersion();
 }
@@ -115,9 +122,9 @@ UeChannel::ReadTrace(Nanos time)
         dice.random = Random(m_traceSeed, step);
         const double value = GetTrace()->Roll(step, dice);
         key = step + 1;
-        sinr = m_sinrTrace
-                   ? FromDecibels(std::clamp(value, -100.0, 100.0))
-                   : m_site->GetSetup().sinrOfCqi[std::lround(std::clamp(value, 0.0, 15.0))];
+        sinr = m_sinrTrace   ? FromDecibels(std::clamp(value, -100.0, 100.0))
+               : value < 0.5 ? 0
+                             : m_site->GetSetup().sinrOfCqi[std::lround(std::min(value, 15.0))];
     }
     return sinr;
 }

@@ -131,7 +131,13 @@ class UeChannel
         return m_interferers;
     }
 
-    /// \return the RBs that it has sent on since the last call
+    /// \return in mW per RB, up to GetFullPowerRbs
+    double GetUplinkPower() const
+    {
+        return m_uplinkPower;
+    }
+
+    /// \return the energy that it has sent since the last call, in RBs at GetUplinkPower
     double TakeUplinkRbs();
 
   private:
@@ -159,6 +165,7 @@ class UeChannel
     Ptr<MobilityModel> m_mobility;
     double m_gain{std::numeric_limits<double>::quiet_NaN()};
     std::vector<Path> m_interferers;
+    double m_uplinkPower{0};
     double m_uplinkRbs{0};
     PerDirection<float> m_subbandSinrs{};
 
