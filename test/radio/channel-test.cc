@@ -161,12 +161,38 @@ TEST_F(ChannelTest, ShadowingHasTheSpreadOfTr38901)
     EXPECT_NEAR(std::sqrt(variance), 4, 0.3);
 }
 
+TEST_F(ChannelTest, FrameDurationChangesNeitherPathsNorInterferenceNorHandovers)
+{
+    std::vector<std::vector<Watched::Fate>> fates;
+    for (const char* frame : {"10ms", "0.5ms", "250ms", "1s"})
+    {
+        auto air = Make<Object>("RadioEnvironment", {{"PathLoss", "UMi"}, {"Fading", "true"}});
+        std::vector<Watched*> cells;
+        for (double x : {0, 150})
+        {
+            auto& cell = AddCell({{"Environment", air}, {"FrameDuration", frame}, At({x, 0, 10})});
+            cell.AddSlice(51);
+            Load(AddUe(cell, 0, {At({x + 20, 20, 1.5}, 120 - x)}), DOWNLINK, Poisson("2ms", 1000));
+            Load(AddUe(cell, 0, {At({x + 40, 30, 1.5})}), UPLINK, Poisson("4ms", 500));
+            cells.push_back(&cell);
+        }
+        Simulate(1);
+        auto& all = fates.emplace_back(cells[0]->Fates(0));
+        const auto more = cells[1]->Fates(0);
+        all.insert(all.end(), more.begin(), more.end());
+        EXPECT_GT(all.size(), 1000U);
+        EXPECT_TRUE(all == fates.front()) << frame;
+        Reset();
+    }
+}
+
 class TwoCellsTest : public RadioTest
 {
   protected:
     Watched& AddSite(double x)
     {
-        auto& cell = AddCell(Ideal({{"Environment", m_air}, At({x, 0, 0})}));
+        auto& cell = AddCell(Ideal(
+            {{"Environment", m_air}, {"UplinkP0", "2.9"}, {"UplinkAlpha", "0"}, At({x, 0, 0})}));
         cell.AddSlice(51);
         return cell;
     }

@@ -28,6 +28,14 @@ IsStill(Ptr<MobilityModel> mobility)
     return !mobility || DynamicCast<ConstantPositionMobilityModel>(mobility);
 }
 
+/// \return the end of the period that the next nanosecond lies in
+Nanos
+NextMultiple(Time period)
+{
+    const Nanos span = period.GetNanoSeconds();
+    return ((Simulator::Now().GetNanoSeconds() + 1) / span + 1) * span;
+}
+
 } // namespace
 
 TypeId
@@ -62,17 +70,15 @@ RadioEnvironment::GetTypeId()
                           UntilSealed(MakeUintegerAccessor(&E::m_interferers)),
                           MakeUintegerChecker<uint32_t>())
             .AddAttribute("InterferencePeriod",
-                          "The span over which a cell's load is averaged; it takes effect at the "
-                          "end of a frame.",
+                          "The span over which a cell's load is averaged.",
                           TimeValue(MilliSeconds(10)),
                           MakeTimeAccessor(&E::m_interferencePeriod),
-                          MakeTimeChecker(NanoSeconds(1)))
+                          MakeTimeChecker(MicroSeconds(1)))
             .AddAttribute("PathPeriod",
-                          "The time between samples of a moving UE's path loss; it takes effect at "
-                          "the end of a frame.",
+                          "The time between samples of a moving UE's path loss.",
                           TimeValue(MilliSeconds(100)),
                           MakeTimeAccessor(&E::m_pathPeriod),
-                          MakeTimeChecker(NanoSeconds(1)))
+                          MakeTimeChecker(MicroSeconds(1)))
             .AddAttribute("Handover",
                           "Whether a moving UE changes to the gNB that it hears best.",
                           BooleanValue(true),
@@ -123,10 +129,15 @@ RadioEnvironment::AddSite(Site* site)
 void
 RadioEnvironment::NoteNeighbours()
 {
+    if (!m_interferenceScheduled)
+    {
+        m_lastInterference = Simulator::Now().GetNanoSeconds();
+    }
     for (Site* site : m_sites)
     {
         site->SetHasNeighbours(m_sites.size() > 1 && m_interferers > 0);
     }
+    ScheduleInterference();
 }
 
 void
@@ -134,6 +145,8 @@ RadioEnvironment::Close()
 {
     m_sites.clear();
     m_ues.clear();
+    m_moving.clear();
+    m_moved.clear();
 }
 
 void
@@ -166,15 +179,24 @@ RadioEnvironment::Detach(UeChannel* ue)
 }
 
 void
+RadioEnvironment::BeginFrame()
+{
+    if (m_sites.empty())
+    {
+        Fail("a gNB was disposed of while others in its RadioEnvironment still run");
+    }
+    if (!std::exchange(m_started, true))
+    {
+        Start();
+    }
+}
+
+void
 RadioEnvironment::Start()
 {
-    if (std::exchange(m_started, true))
-    {
-        return;
-    }
     Seal("the simulation starts");
+    m_start = Simulator::Now().GetNanoSeconds();
     NoteNeighbours();
-    m_lastInterference = m_lastPaths = Simulator::Now().GetNanoSeconds();
     for (const Site* site : m_sites)
     {
         Follow(*site);
@@ -191,6 +213,7 @@ RadioEnvironment::Follow(const Site& site)
     if (!IsStill(site.GetMobility()))
     {
         m_allVary = true;
+        SchedulePaths();
     }
     else if (site.GetMobility())
     {
@@ -207,6 +230,7 @@ RadioEnvironment::NoteSiteMove(Ptr<RadioEnvironment> environment,
     for (const auto& [id, ue] : environment->m_ues)
     {
         environment->m_moved.insert(id);
+        environment->SchedulePaths();
     }
 }
 
@@ -218,6 +242,7 @@ RadioEnvironment::NoteMove(Ptr<RadioEnvironment> environment,
     if (environment->m_ues.count(id) > 0)
     {
         environment->m_moved.insert(id);
+        environment->SchedulePaths();
     }
 }
 
@@ -233,6 +258,7 @@ RadioEnvironment::Enter(UeChannel* ue)
     if (!IsStill(ue->m_mobility))
     {
         m_moving.insert(ue->m_id);
+        SchedulePaths();
     }
     if (std::exchange(ue->m_entered, true))
     {
@@ -247,6 +273,7 @@ RadioEnvironment::Enter(UeChannel* ue)
     if (!m_allVary)
     {
         m_allVary = m_pathLoss.IsRandom(*ue->m_site, *ue);
+        SchedulePaths();
     }
     if (m_fading)
     {
@@ -319,38 +346,62 @@ RadioEnvironment::Sample(UeChannel& ue)
 }
 
 void
-RadioEnvironment::Update()
+RadioEnvironment::ScheduleBefore(Nanos time, void (RadioEnvironment::*step)())
 {
-    if (m_sites.empty())
-    {
-        Fail("a gNB was disposed of while others in its RadioEnvironment still run");
-    }
-    const Nanos now = Simulator::Now().GetNanoSeconds();
-    const bool interference = m_sites.front()->HasNeighbours() &&
-                              now - m_lastInterference >= m_interferencePeriod.GetNanoSeconds();
-    const bool paths = now - m_lastPaths >= m_pathPeriod.GetNanoSeconds();
-    if (!interference && !paths)
-    {
-        return;
-    }
+    // At the time itself, its order with frames and packets would depend on how they are driven.
+    Simulator::ScheduleWithContext(Simulator::NO_CONTEXT,
+                                   NanoSeconds(time - 1) - Simulator::Now(),
+                                   step,
+                                   Ptr<RadioEnvironment>(this));
+}
+
+void
+RadioEnvironment::CatchUp()
+{
     for (auto* site : m_sites)
     {
         site->GetSetup().catchUp();
     }
-    if (interference)
+}
+
+void
+RadioEnvironment::ScheduleInterference()
+{
+    if (m_sites.empty() || !m_sites.front()->HasNeighbours() ||
+        std::exchange(m_interferenceScheduled, true))
     {
-        Site::UpdateInterference(m_sites, now - std::exchange(m_lastInterference, now));
+        return;
     }
-    if (paths)
+    // The first spans double from 1 ms, so that a run does not begin with a period of silence.
+    const Nanos early = m_lastInterference + std::max<Nanos>(1000000, m_lastInterference - m_start);
+    ScheduleBefore(std::min(early, NextMultiple(m_interferencePeriod)),
+                   &RadioEnvironment::UpdateInterference);
+}
+
+void
+RadioEnvironment::UpdateInterference()
+{
+    CatchUp();
+    const Nanos end = Simulator::Now().GetNanoSeconds() + 1;
+    Site::UpdateInterference(m_sites, end - std::exchange(m_lastInterference, end));
+    m_interferenceScheduled = false;
+    ScheduleInterference();
+}
+
+void
+RadioEnvironment::SchedulePaths()
+{
+    const bool vary = m_allVary || !m_moving.empty() || !m_moved.empty();
+    if (vary && !m_sites.empty() && !std::exchange(m_pathsScheduled, true))
     {
-        m_lastPaths = now;
-        UpdatePaths();
+        ScheduleBefore(NextMultiple(m_pathPeriod), &RadioEnvironment::UpdatePaths);
     }
 }
 
 void
 RadioEnvironment::UpdatePaths()
 {
+    CatchUp();
     // A handover changes the sets, so they are copied.
     std::vector<uint32_t> movers;
     std::set_union(m_moving.begin(),
@@ -377,6 +428,8 @@ RadioEnvironment::UpdatePaths()
             best->GetSetup().takeOver(*ue);
         }
     }
+    m_pathsScheduled = false;
+    SchedulePaths();
 }
 
 } // namespace ns3::slicing

@@ -59,12 +59,12 @@ class RadioEnvironment : public Object, public Sealed
     /// Starts following a UE, or notes that it has another site.
     void Attach(UeChannel* ue, Site* site);
     void Detach(UeChannel* ue);
-    /// Samples the UEs that were attached before the run, now that positions and streams are set.
-    void Start();
-    /// Brings interference and the paths of moving UEs up to the present, if they are due.
-    void Update();
+    /// The first call samples the UEs, now that positions and streams are set, and starts the
+    /// clocks.
+    void BeginFrame();
 
   private:
+    void Start();
     void NoteNeighbours();
     void Follow(const Site& site);
     void Enter(UeChannel* ue);
@@ -72,6 +72,12 @@ class RadioEnvironment : public Object, public Sealed
     Site* Sample(UeChannel& ue);
     double GetDoppler(const UeChannel& ue) const;
 
+    /// Schedules a step for the last nanosecond before a time, and so before all else of that time.
+    void ScheduleBefore(Nanos time, void (RadioEnvironment::*step)());
+    void CatchUp();
+    void ScheduleInterference();
+    void UpdateInterference();
+    void SchedulePaths();
     void UpdatePaths();
     static void NoteSiteMove(Ptr<RadioEnvironment> environment, Ptr<const MobilityModel> mobility);
     static void NoteMove(Ptr<RadioEnvironment> environment,
@@ -97,7 +103,9 @@ class RadioEnvironment : public Object, public Sealed
     std::set<uint32_t> m_moved; //!< still UEs that, or whose sites, were put elsewhere
     bool m_allVary{false};      //!< a site moves, or the loss model is random
     Nanos m_lastInterference{0};
-    Nanos m_lastPaths{0};
+    Nanos m_start{0};
+    bool m_pathsScheduled{false};
+    bool m_interferenceScheduled{false};
 };
 
 } // namespace ns3::slicing

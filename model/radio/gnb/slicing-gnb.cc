@@ -183,7 +183,7 @@ Gnb::AddSlice(SliceId id, Ptr<const Slice> slice)
 void
 Gnb::BeginFrame(const CellState& state)
 {
-    m_environment->Start();
+    m_environment->BeginFrame();
     CatchUp();
     PacketCell::BeginFrame(state);
     for (const auto& offer : std::exchange(m_earlyOffers, {}))
@@ -223,7 +223,6 @@ Gnb::EndFrame(CellState& state)
     }
     CatchUp();
     m_scheduler->Expire(now.GetNanoSeconds());
-    m_environment->Update();
 
     PerDirection<Meter::Slots> slots{};
     for (auto direction : DIRECTIONS)
