@@ -2,8 +2,10 @@
 
 #include "slicing-packet-cell.h"
 
+#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/pointer.h"
+#include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/string.h"
 
@@ -30,6 +32,22 @@ PacketCell::GetTypeId()
                           DoubleValue(1),
                           UntilSealed(MakeDoubleAccessor(&PacketCell::m_processingCapacity)),
                           MakeDoubleChecker<double>(0, 1e6))
+            .AddAttribute("ProcessingWork",
+                          "What an RB costs: Operations, by its MCS, or DecodingTime, by which the "
+                          "uplink's also depends on the SINR's margin.",
+                          ChoiceValue<ProcessingPool::WorkModel>(ProcessingPool::OPERATIONS),
+                          UntilSealed(MakeChoiceAccessor<ProcessingPool::WorkModel>(
+                              &PacketCell::m_processingWork)),
+                          MakeEnumChecker(ProcessingPool::OPERATIONS,
+                                          "Operations",
+                                          ProcessingPool::DECODING_TIME,
+                                          "DecodingTime"))
+            .AddAttribute("LendProcessing",
+                          "Whether the processing that a slice cannot use in a slot goes to slices "
+                          "that are short, whatever their shares and the Sharing of RBs.",
+                          BooleanValue(false),
+                          UntilSealed(MakeBooleanAccessor(&PacketCell::m_lendProcessing)),
+                          MakeBooleanChecker())
             .AddAttribute("SlaWindow",
                           "The sliding window over which an SLA is judged, in whole frames.",
                           TimeValue(Seconds(1)),
@@ -77,7 +95,10 @@ PacketCell::ConfigureGrid(const Grid& grid)
         static_cast<uint32_t>(std::max<Nanos>(1, m_slaWindow.GetNanoSeconds() / frame));
     capacity.lends = m_sharing->Lends();
     m_ledger.Configure(m_sharing, capacity, grid.slotLength);
-    m_processing.Configure(capacity, GetMcsTable(grid.mcsTable), grid.layers);
+    m_processing.Configure(capacity,
+                           GetMcsTable(grid.mcsTable),
+                           grid.layers,
+                           {m_processingWork, m_lendProcessing});
     return capacity;
 }
 

@@ -77,6 +77,8 @@ class PacketCell : public Cell
   private:
     Ptr<SharingPolicy> m_sharing;
     double m_processingCapacity{};
+    ProcessingPool::WorkModel m_processingWork{};
+    bool m_lendProcessing{};
     Time m_slaWindow;
 
     double m_slotsPerFrame{1};

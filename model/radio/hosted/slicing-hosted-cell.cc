@@ -35,6 +35,13 @@ HostedCell::Configure()
         Fail("give the cell its gNB before its controller");
     }
     Capacity capacity = ConfigureGrid(m_grid);
+    // A host tells of no SINR, and schedules one direction before the other's needs are known.
+    if (const auto& options = GetProcessing().GetOptions();
+        options.lends || options.work != ProcessingPool::OPERATIONS)
+    {
+        Fail("a cell in another module's radio cannot honour ",
+             options.lends ? "LendProcessing" : "ProcessingWork = DecodingTime");
+    }
     capacity.slotShare = m_slotShares;
     return capacity;
 }

@@ -2,13 +2,20 @@
 
 #include "slicing-processing-pool.h"
 
+#include <cmath>
+#include <utility>
+
 namespace ns3::slicing
 {
 
 void
-ProcessingPool::Configure(const Capacity& capacity, const std::vector<Mcs>& table, uint32_t layers)
+ProcessingPool::Configure(const Capacity& capacity,
+                          const std::vector<Mcs>& table,
+                          uint32_t layers,
+                          Options options)
 {
     m_capacity = capacity;
+    m_options = options;
     auto work = [layers](Mcs mcs) {
         return 3.0 * layers + layers * layers + mcs.Efficiency() * layers / 3;
     };
@@ -18,7 +25,15 @@ ProcessingPool::Configure(const Capacity& capacity, const std::vector<Mcs>& tabl
     {
         m_work.push_back(pool > 0 ? work(mcs) / pool : 0);
     }
-    m_largestWork = m_work.back();
+    if (options.work == DECODING_TIME && pool > 0)
+    {
+        m_decoding = std::vector<DecodingTime>(table.begin(), table.end());
+        m_workPerMicrosecond = m_work.back() / m_decoding.back().Get(INFINITY);
+    }
+    for (auto direction : DIRECTIONS)
+    {
+        m_largestWork[direction] = Work(direction, static_cast<uint32_t>(table.size()) - 1, 0);
+    }
 }
 
 void
@@ -81,6 +96,42 @@ ProcessingPool::FollowGrants(const Ledger& ledger, PerDirection<bool> divided)
 }
 
 void
+ProcessingPool::Lend(const Ledger& ledger, PerDirection<bool> divided)
+{
+    // The MCSs are not chosen yet, so a lender keeps enough for the most work that its RBs can be.
+    // It also keeps its rate: its own work is done first, and a loan changes none of its delays.
+    double idle = 1;
+    std::size_t borrowers = 0;
+    for (std::size_t i = 0; i < m_accounts.size(); ++i)
+    {
+        auto& account = m_accounts[i];
+        double most = 0;
+        for (auto direction : DIRECTIONS)
+        {
+            most +=
+                divided[direction] * m_largestWork[direction] * ledger.Claims(direction)[i].grant;
+        }
+        idle -= std::min(most, account.m_rate);
+        account.m_shortfall = std::max(0.0, most - account.m_rate);
+        borrowers += account.m_shortfall > 0;
+    }
+    // Equal parts, and again with what some did not need.
+    for (std::size_t before = 0; idle > 0 && borrowers > 0 && borrowers != before;)
+    {
+        const double part = idle / static_cast<double>(borrowers);
+        before = std::exchange(borrowers, 0);
+        for (auto& account : m_accounts)
+        {
+            const double loan = std::min(part, account.m_shortfall);
+            account.m_rate += loan;
+            account.m_shortfall -= loan;
+            idle -= loan;
+            borrowers += account.m_shortfall > 0;
+        }
+    }
+}
+
+void
 ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int64_t slot)
 {
     if (!m_capacity.Limits(PROCESSING) || m_accounts.empty())
@@ -96,6 +147,18 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
     {
         FollowGrants(ledger, divided);
     }
+    else if (m_options.lends)
+    {
+        for (auto& account : m_accounts)
+        {
+            account.m_rate = account.m_share;
+        }
+    }
+    if (m_options.lends && !m_pooled)
+    {
+        Lend(ledger, divided);
+    }
+    const double oneRb = std::max(m_largestWork[DOWNLINK], m_largestWork[UPLINK]);
     for (auto& account : m_accounts)
     {
         if (slot == account.m_slot)
@@ -109,14 +172,14 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
         // Up to one RB of credit is saved, so that a share too small for an RB a slot still moves.
         // It shrinks with the rate, or a block paid for at a high rate would take ages at a low
         // one.
-        double saved = std::min(account.m_credit, m_largestWork);
+        double saved = std::min(account.m_credit, oneRb);
         if (account.m_rate < account.m_lastRate)
         {
             saved *= account.m_rate / account.m_lastRate;
         }
         saved +=
             account.m_rate * static_cast<double>(std::max<int64_t>(0, slot - account.m_slot - 1));
-        account.m_credit = std::min(saved, m_largestWork) + account.m_rate * (1 + 1e-9);
+        account.m_credit = std::min(saved, oneRb) + account.m_rate * (1 + 1e-9);
         account.m_lastRate = account.m_rate;
         account.m_spent = 0;
         account.m_slot = slot;

@@ -3,6 +3,7 @@
 #ifndef SLICING_NR_TABLES_H
 #define SLICING_NR_TABLES_H
 
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -19,6 +20,17 @@ struct Mcs
     double Efficiency() const
     {
         return modulationOrder * rateTimes1024 / 1024;
+    }
+
+    /// \return the linear SINR at which the channel's capacity equals the efficiency
+    double ShannonSinr() const
+    {
+        return std::exp2(Efficiency()) - 1;
+    }
+
+    bool operator==(const Mcs& other) const
+    {
+        return modulationOrder == other.modulationOrder && rateTimes1024 == other.rateTimes1024;
     }
 
     bool IsLowRate() const
