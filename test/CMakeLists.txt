@@ -21,6 +21,9 @@ foreach(test ${tests})
   target_sources(${program} PRIVATE ${test})
 endforeach()
 
+set_source_files_properties(radio/reference-test.cc PROPERTIES COMPILE_DEFINITIONS
+                            SLICING_REFERENCE="${CMAKE_CURRENT_SOURCE_DIR}/../utils/validation/reference")
+
 # These spend their time in the library, and compile far sooner without optimisation.
 target_compile_options(slicing-test-radio PRIVATE -O0)
 target_compile_options(slicing-test-device PRIVATE -O0)
