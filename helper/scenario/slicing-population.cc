@@ -100,11 +100,11 @@ PlacedUe::Follow(Presence& presence, const std::function<void(bool)>& change) co
     change(stays);
     if (!stays)
     {
-        presence.Add(ues.start,
-                     ues.stop,
-                     ues.churn,
-                     GetStream(StreamUse::UE_CHURN, cell, slice, number),
-                     change);
+        presence.Schedule(ues.start,
+                          ues.stop,
+                          ues.churn,
+                          GetStream(StreamUse::UE_CHURN, cell, slice, number),
+                          change);
     }
 }
 
@@ -128,13 +128,16 @@ PlaceUes(const Scenario& scenario,
                 AddTraffic(ues.emplace_back(PlacedUe{cell, id, count, &group, mobility, {}}));
             }
         }
-        if (const auto demand = controller.GetSlice(id)->demand)
+        if (const auto slice = controller.GetSlice(id); slice->demand)
         {
+            // Rounding takes out the last bits, which depend on the frame's length.
+            const double bytesPerRb =
+                std::round(bytesPerDemandRb /
+                           controller.GetCell()->GetFrameDuration().GetSeconds() * 16) /
+                16 * static_cast<double>(slice->demandPeriod.GetNanoSeconds()) / 1e9;
             auto ue = ues.end() - count;
-            for (const auto& source : DemandSource::Spread(demand,
-                                                           controller.GetCell()->GetFrameDuration(),
-                                                           bytesPerDemandRb,
-                                                           count))
+            for (const auto& source :
+                 DemandSource::Spread(slice->demand, slice->demandPeriod, bytesPerRb, count))
             {
                 (ue++)->sources.emplace_back(source);
             }

@@ -2,6 +2,7 @@
 
 #include "slicing-presence.h"
 
+#include "ns3/simulator.h"
 #include "ns3/slicing-seed.h"
 
 #include <cmath>
@@ -17,10 +18,23 @@ Presence::Add(Time start,
               std::function<void(bool)> change)
 {
     m_changes.emplace(start.GetNanoSeconds(), m_things.size());
-    m_things.push_back({stop.IsZero() ? NEVER : stop.GetNanoSeconds(),
-                        churn,
-                        Random(churn ? DrawSeed(stream) : 0),
-                        std::move(change)});
+    m_things.emplace_back(stop, churn, stream, std::move(change));
+}
+
+void
+Presence::Schedule(Time start,
+                   Time stop,
+                   Ptr<const Churn> churn,
+                   int64_t stream,
+                   std::function<void(bool)> change)
+{
+    // Both are scheduled now, so that they come before the packets of their instants.
+    Thing* thing = &m_scheduled.emplace_back(stop, churn, stream, std::move(change));
+    Simulator::Schedule(start - Simulator::Now(), &Thing::Fire, thing);
+    if (!stop.IsZero())
+    {
+        Simulator::Schedule(stop - Simulator::Now(), &Thing::Fire, thing);
+    }
 }
 
 void
@@ -41,6 +55,32 @@ Presence::Advance(Time now)
         {
             thing.change(thing.present);
         }
+    }
+}
+
+Presence::Thing::Thing(Time stop,
+                       Ptr<const Churn> churn,
+                       int64_t stream,
+                       std::function<void(bool)> change)
+    : stop(stop.IsZero() ? NEVER : stop.GetNanoSeconds()),
+      churn(churn),
+      random(churn ? DrawSeed(stream) : 0),
+      change(std::move(change))
+{
+}
+
+void
+Presence::Thing::Fire()
+{
+    const Nanos now = Simulator::Now().GetNanoSeconds();
+    const bool before = present;
+    if (const Nanos next = Pass(now); next < stop)
+    {
+        Simulator::Schedule(NanoSeconds(next - now), &Thing::Fire, this);
+    }
+    if (present != before)
+    {
+        change(present);
     }
 }
 

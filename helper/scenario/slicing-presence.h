@@ -8,6 +8,7 @@
 #include "ns3/slicing-random.h"
 #include "ns3/slicing-source.h"
 
+#include <deque>
 #include <functional>
 #include <queue>
 
@@ -30,12 +31,24 @@ class Presence
              int64_t stream,
              std::function<void(bool)> change);
 
-    /// Reports each thing whose presence at this time differs from that at the last call.
+    /// As Add, for a thing that does not wait for Advance: each change is an event at its own time.
+    void Schedule(Time start,
+                  Time stop,
+                  Ptr<const Churn> churn,
+                  int64_t stream,
+                  std::function<void(bool)> change);
+
+    /// Reports each added thing whose presence at this time differs from that at the last call.
     void Advance(Time now);
 
   private:
     struct Thing
     {
+        Thing(Time stop, Ptr<const Churn> churn, int64_t stream, std::function<void(bool)> change);
+
+        /// Makes the change that is due now, and schedules the next.
+        void Fire();
+
         /// \return the time of its next change
         Nanos Pass(Nanos time);
 
@@ -49,6 +62,7 @@ class Presence
 
     using Change = std::pair<Nanos, std::size_t>;
 
+    std::deque<Thing> m_scheduled;
     std::vector<Thing> m_things;
     std::priority_queue<Change, std::vector<Change>, std::greater<>> m_changes;
 };

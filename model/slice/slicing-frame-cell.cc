@@ -66,6 +66,7 @@ FrameCell::AddSlice(SliceId /* id */, Ptr<const Slice> slice)
              "' has no Demand, which is the only load that the frame model takes; set one, or use "
              "the slot model");
     }
+    slice->demand->SetStepDuration(GetFrameDuration());
     m_laws.push_back(slice->demand);
     m_demands.push_back(0);
 }

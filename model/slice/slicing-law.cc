@@ -2,12 +2,22 @@
 
 #include "slicing-law.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 namespace ns3::slicing
 {
 
 NS_OBJECT_ENSURE_REGISTERED(Law);
+
+std::string
+Law::Range::Explain() const
+{
+    return highest == AMOUNT.highest && lowest == 0
+               ? fmt::format("is negative, which {} cannot be", quantity)
+               : fmt::format("is not {}, which is from {} to {}", quantity, lowest, highest);
+}
 
 TypeId
 Law::GetTypeId()
@@ -40,9 +50,14 @@ Law::Validate()
 }
 
 void
-Law::ValidateAmount()
+Law::ValidateRange(const Range& /* range */)
 {
     Validate();
+}
+
+void
+Law::SetStepDuration(Time /* duration */)
+{
 }
 
 double

@@ -3,9 +3,12 @@
 #ifndef SLICING_LAW_H
 #define SLICING_LAW_H
 
+#include "ns3/nstime.h"
 #include "ns3/object.h"
 #include "ns3/slicing-random.h"
 
+#include <limits>
+#include <string>
 #include <vector>
 
 namespace ns3::slicing
@@ -28,14 +31,39 @@ struct Dice
 class Law : public Object
 {
   public:
+    /// The values that a quantity can take.
+    struct Range
+    {
+        double lowest;
+        double highest;
+        const char* quantity;  //!< as in "a CQI"
+        bool isSeconds{false}; //!< so draws of whole numbers are too coarse for a small mean
+
+        bool Contains(double value) const
+        {
+            return value >= lowest && value <= highest;
+        }
+
+        /// \return the end of a message about a value outside it, from "is" on
+        std::string Explain() const;
+    };
+
+    static constexpr Range AMOUNT{0,
+                                  std::numeric_limits<double>::max(),
+                                  "a demand or a size",
+                                  false};
+
     static TypeId GetTypeId();
 
     /// Reads any files and checks the attributes, so that bad input is an Error before a run
     /// begins.
     virtual void Validate();
 
-    /// As Validate, for a demand, a size or a gap: a negative mean or record is an Error too.
-    virtual void ValidateAmount();
+    /// As Validate, but a mean or a recorded value outside the range is an Error too.
+    virtual void ValidateRange(const Range& range);
+
+    /// Says how long a step lasts, before the first draw. A trace with time stamps needs to know.
+    virtual void SetStepDuration(Time duration);
 
     /**
      * \param step the caller's place in the sequence, from 0. The caller keeps it, so that many

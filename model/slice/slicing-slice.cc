@@ -93,12 +93,17 @@ Slice::GetTypeId()
                           TimeValue(Seconds(0)),
                           MakeTimeAccessor(&Slice::stop),
                           MakeTimeChecker(Seconds(0)))
-            .AddAttribute(
-                "Demand",
-                "The law of the slice's downlink demand in RBs per slot, drawn once a frame.",
-                PointerValue(),
-                UntilSealed(MakePointerAccessor(&Slice::demand)),
-                MakePointerChecker<Law>())
+            .AddAttribute("Demand",
+                          "The law of the slice's downlink demand in RBs per slot.",
+                          PointerValue(),
+                          UntilSealed(MakePointerAccessor(&Slice::demand)),
+                          MakePointerChecker<Law>())
+            .AddAttribute("DemandPeriod",
+                          "How long a draw of Demand lasts on the models with packets. The frame "
+                          "model draws once a frame.",
+                          TimeValue(MilliSeconds(10)),
+                          UntilSealed(MakeTimeAccessor(&Slice::demandPeriod)),
+                          MakeTimeChecker(MicroSeconds(125), Days(1)))
             .AddAttribute("DelayBound",
                           "The SLA's delay bound L; 0 takes 100 ms for eMBB, 10 ms for URLLC and "
                           "300 ms for mMTC.",
@@ -212,7 +217,7 @@ Slice::Validate() const
     }
     if (demand)
     {
-        demand->ValidateAmount();
+        demand->ValidateRange(Law::AMOUNT);
     }
     if (!stop.IsZero() && stop <= start)
     {

@@ -61,6 +61,7 @@ struct SliceParameters
     Time start;
     Time stop;
     Ptr<Law> demand;
+    Time demandPeriod;
     double feePrice{};
     double rbPenaltyPrice{};
     double delayPenaltyPrice{};

@@ -19,4 +19,26 @@ Source::Validate()
 {
 }
 
+std::string
+Source::GetNote() const
+{
+    return {};
+}
+
+void
+Source::NotifyDelivery(uint32_t /* id */, Nanos /* delay */)
+{
+}
+
+void
+Source::NotifyWithheld(uint32_t /* id */)
+{
+}
+
+const QoeCounts*
+Source::GetQoe() const
+{
+    return nullptr;
+}
+
 } // namespace ns3::slicing

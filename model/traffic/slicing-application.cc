@@ -193,7 +193,7 @@ TrafficApplication::SendDue()
     const Nanos now = m_next.time;
     while (m_next.time <= now)
     {
-        if (m_enabled)
+        if (m_enabled && m_next.id != Arrival::WAKE_UP)
         {
             Send(m_next.payload);
         }

@@ -100,13 +100,11 @@ DriftingLaw::Validate()
 }
 
 void
-DriftingLaw::ValidateAmount()
+DriftingLaw::ValidateRange(const Range& range)
 {
     Validate();
-    if (m_min < 0)
-    {
-        Fail("Drifting law: Min is ", m_min, ", but a demand, a size or a gap cannot be negative");
-    }
+    GetFamily().ValidateMean(m_min, range);
+    GetFamily().ValidateMean(m_max, range);
 }
 
 double
@@ -135,7 +133,7 @@ DailyLaw::GetTypeId()
                           MakeDoubleAccessor(&DailyLaw::m_amplitude),
                           MakeDoubleChecker<double>(0, 1))
             .AddAttribute("Period",
-                          "The steps of one cycle; the default is a day of 10 ms frames.",
+                          "The steps of one cycle; the default is a day of 10 ms steps.",
                           UintegerValue(8640000),
                           MakeUintegerAccessor(&DailyLaw::m_period),
                           MakeUintegerChecker<uint64_t>(1))
@@ -148,9 +146,9 @@ DailyLaw::GetTypeId()
 }
 
 void
-DailyLaw::ValidateAmount()
+DailyLaw::ValidateRange(const Range& range)
 {
-    GetFamily().ValidateAmount();
+    GetFamily().ValidateRange(range);
 }
 
 double
@@ -215,10 +213,17 @@ BurstyLaw::Validate()
 }
 
 void
-BurstyLaw::ValidateAmount()
+BurstyLaw::ValidateRange(const Range& range)
 {
-    GetLaw(true).ValidateAmount();
-    GetLaw(false).ValidateAmount();
+    GetLaw(true).ValidateRange(range);
+    GetLaw(false).ValidateRange(range);
+}
+
+void
+BurstyLaw::SetStepDuration(Time duration)
+{
+    GetLaw(true).SetStepDuration(duration);
+    GetLaw(false).SetStepDuration(duration);
 }
 
 bool

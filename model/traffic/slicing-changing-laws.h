@@ -35,7 +35,7 @@ class DriftingLaw : public MovingLaw
     static TypeId GetTypeId();
 
     void Validate() override;
-    void ValidateAmount() override;
+    void ValidateRange(const Range& range) override;
     double GetMean(uint64_t step) const override;
     uint64_t GetEpoch(uint64_t step) const override;
 
@@ -51,7 +51,7 @@ class DailyLaw : public MovingLaw
   public:
     static TypeId GetTypeId();
 
-    void ValidateAmount() override;
+    void ValidateRange(const Range& range) override;
     double GetMean(uint64_t step) const override;
     uint64_t GetEpoch(uint64_t step) const override;
 
@@ -71,7 +71,8 @@ class BurstyLaw : public SeededLaw
     static TypeId GetTypeId();
 
     void Validate() override;
-    void ValidateAmount() override;
+    void ValidateRange(const Range& range) override;
+    void SetStepDuration(Time duration) override;
     double Roll(uint64_t step, Dice& dice) override;
     bool IsZero() const override;
     std::vector<double> GetProbabilities(uint64_t step) const override;

@@ -16,12 +16,12 @@ struct DemandSource::Draws
 {
     struct Entry
     {
-        uint64_t frame;
+        uint64_t step;
         double rbs;
         uint32_t takers; //!< the sources that have yet to take it
     };
 
-    /// \return the frame with the given number among those with a demand, if there is one
+    /// \return the step with the given number among those with a demand, if there is one
     std::optional<Entry> Take(uint64_t number)
     {
         while (number == forgotten + kept.size())
@@ -30,13 +30,13 @@ struct DemandSource::Draws
             {
                 return std::nullopt;
             }
-            const double rbs = law->DrawWhole(frames);
+            const double rbs = law->DrawWhole(steps);
             silence = rbs > 0 ? 0 : silence + 1;
             if (rbs > 0)
             {
-                kept.push_back({frames, rbs, sources});
+                kept.push_back({steps, rbs, sources});
             }
-            ++frames;
+            ++steps;
         }
         Entry& entry = kept[number - forgotten];
         const Entry taken = entry;
@@ -49,14 +49,15 @@ struct DemandSource::Draws
     }
 
     Ptr<Law> law;
-    double frameDuration{};
-    double bytesPerRb{}; //!< for one source
+    double period{};
+    uint32_t bursts{};   //!< in a period
+    double bytesPerRb{}; //!< for one source, in one burst
     uint32_t sources{};
     uint32_t packetSize{};
 
     std::deque<Entry> kept;
     uint64_t forgotten{0};
-    uint64_t frames{0};
+    uint64_t steps{0};
     uint32_t silence{0};
 };
 
@@ -70,22 +71,25 @@ DemandSource::GetTypeId()
 
 std::vector<Ptr<DemandSource>>
 DemandSource::Spread(Ptr<Law> demand,
-                     Time frameDuration,
+                     Time period,
                      double bytesPerRb,
                      uint32_t ues,
                      uint32_t packetSize)
 {
-    if (!demand || !frameDuration.IsStrictlyPositive() || !(bytesPerRb > 0) || ues == 0 ||
+    if (!demand || !period.IsStrictlyPositive() || !(bytesPerRb > 0) || ues == 0 ||
         packetSize == 0 || packetSize > MAX_PAYLOAD)
     {
-        Fail("to become packets, a Demand needs a law, a UE, a frame and bytes per RB above 0, and "
-             "a packet size from 1 to ",
-             MAX_PAYLOAD);
+        Fail(
+            "to become packets, a Demand needs a law, a UE, a period and bytes per RB above 0, and "
+            "a packet size from 1 to ",
+            MAX_PAYLOAD);
     }
+    demand->SetStepDuration(period);
     auto draws = std::make_shared<Draws>();
     draws->law = demand;
-    draws->frameDuration = static_cast<double>(frameDuration.GetNanoSeconds());
-    draws->bytesPerRb = bytesPerRb / ues;
+    draws->period = static_cast<double>(period.GetNanoSeconds());
+    draws->bursts = static_cast<uint32_t>((period.GetNanoSeconds() - 1) / MAX_BURST_GAP + 1);
+    draws->bytesPerRb = bytesPerRb / draws->bursts / ues;
     draws->sources = ues;
     draws->packetSize = packetSize;
 
@@ -102,7 +106,7 @@ DemandSource::Spread(Ptr<Law> demand,
 void
 DemandSource::Validate()
 {
-    m_draws->law->ValidateAmount();
+    m_draws->law->ValidateRange(Law::AMOUNT);
 }
 
 Direction
@@ -130,13 +134,21 @@ DemandSource::Begin()
 MessageSource::Message
 DemandSource::NextMessage()
 {
-    const auto draw = m_draws->Take(m_taken++);
-    if (!draw)
+    if (m_burstsLeft == 0)
     {
-        return END;
+        const auto draw = m_draws->Take(m_taken++);
+        if (!draw)
+        {
+            return END;
+        }
+        m_step = draw->step;
+        m_rbs = draw->rbs;
+        m_burstsLeft = m_draws->bursts;
     }
+    const double time = static_cast<double>(m_step + 1) * m_draws->period -
+                        m_burstsLeft-- * m_draws->period / m_draws->bursts;
     const uint32_t size = m_draws->packetSize;
-    m_carry += draw->rbs * m_draws->bytesPerRb;
+    m_carry += m_rbs * m_draws->bytesPerRb;
     const double full = std::floor(m_carry / (size + HEADER_BYTES));
     m_carry -= full * (size + HEADER_BYTES);
     double payload = full * size;
@@ -145,7 +157,7 @@ DemandSource::NextMessage()
         payload += std::floor(m_carry) - HEADER_BYTES;
         m_carry -= std::floor(m_carry);
     }
-    return {static_cast<double>(draw->frame) * m_draws->frameDuration, payload, size};
+    return {time, payload, size};
 }
 
 } // namespace ns3::slicing

@@ -13,24 +13,27 @@ namespace ns3::slicing
 {
 
 /**
- * Turns a slice's Demand, in RBs, into downlink packets at the start of each frame: full ones and
- * then a shorter one. Only a remainder too small for a packet is carried over. Its time 0 is the
- * start of frame 0, and it takes the same draws from the law as the frame model does.
+ * Turns a slice's Demand, in RBs, into downlink packets, on a clock of its own. A draw lasts for a
+ * period, and its bytes come in equal bursts at most MAX_BURST_GAP apart: full packets and then a
+ * shorter one. Only a remainder too small for a packet is carried over. It takes the same draws
+ * from the law as the frame model does.
  */
 class DemandSource : public MessageSource
 {
   public:
+    static constexpr Nanos MAX_BURST_GAP = 10'000'000;
+
     static TypeId GetTypeId();
 
     /**
-     * Makes the sources of a slice's UEs. Each takes an equal fraction of one draw a frame, so
+     * Makes the sources of a slice's UEs. Each takes an equal fraction of one draw a period, so
      * their sum follows the law. A draw is kept until all have taken it: keep all of them running.
-     * \param bytesPerRb the IP bytes that one RB per slot carries in a frame, headers included
+     * \param bytesPerRb the IP bytes that one RB per slot carries in a period, headers included
      * \param ues how many sources to make
      * \param packetSize the UDP payload of a full packet
      */
     static std::vector<Ptr<DemandSource>> Spread(Ptr<Law> demand,
-                                                 Time frameDuration,
+                                                 Time period,
                                                  double bytesPerRb,
                                                  uint32_t ues = 1,
                                                  uint32_t packetSize = 1400);
@@ -50,6 +53,9 @@ class DemandSource : public MessageSource
     std::shared_ptr<Draws> m_draws;
     bool m_first{false};
     uint64_t m_taken{0};
+    uint64_t m_step{0}; //!< of the draw that is being sent
+    double m_rbs{0};
+    uint32_t m_burstsLeft{0};
     double m_carry{0};
 };
 

@@ -148,6 +148,23 @@ PoissonLaw::GetTypeId()
     return tid;
 }
 
+void
+PoissonLaw::ValidateMean(double mean, const Range& range) const
+{
+    FamilyLaw::ValidateMean(mean, range);
+    if (range.isSeconds && mean > 0 && mean < 1)
+    {
+        Fail("a Poisson law draws whole numbers, so ",
+             range.quantity,
+             " with a mean of ",
+             mean,
+             " s would be 0 or whole seconds; use an Exponential law, or for Poisson arrivals set "
+             "Interval = \"",
+             mean,
+             "s\" and Arrivals = \"Poisson\"");
+    }
+}
+
 double
 PoissonLaw::RollAround(double mean, Random& random) const
 {

@@ -58,6 +58,7 @@ class PoissonLaw : public FamilyLaw
 {
   public:
     static TypeId GetTypeId();
+    void ValidateMean(double mean, const Range& range) const override;
     double RollAround(double mean, Random& random) const override;
 
   private:

@@ -57,15 +57,18 @@ FamilyLaw::AddMean(TypeId tid, const std::string& name, const std::string& help,
 }
 
 void
-FamilyLaw::ValidateAmount()
+FamilyLaw::ValidateRange(const Range& range)
 {
     Validate();
-    if (GetMean() < 0)
+    ValidateMean(GetMean(), range);
+}
+
+void
+FamilyLaw::ValidateMean(double mean, const Range& range) const
+{
+    if (!range.Contains(mean))
     {
-        Fail(GetInstanceTypeId().GetName(),
-             ": the mean is ",
-             GetMean(),
-             ", but a demand, a size or a gap cannot be negative");
+        Fail(GetInstanceTypeId().GetName(), ": the mean, ", mean, ", ", range.Explain());
     }
 }
 

@@ -39,10 +39,13 @@ class FamilyLaw : public SeededLaw
   public:
     static TypeId GetTypeId();
 
-    void ValidateAmount() override;
+    void ValidateRange(const Range& range) override;
     double Roll(uint64_t step, Dice& dice) final;
     bool IsZero() const final;
     std::vector<double> GetProbabilities(uint64_t step) const final;
+
+    /// Throws an Error if this mean does not suit a quantity.
+    virtual void ValidateMean(double mean, const Range& range) const;
 
     virtual double GetMean() const;
     virtual double RollAround(double mean, Random& random) const = 0;

@@ -138,11 +138,19 @@ void
 ServiceSource::Validate()
 {
     auto refuse = [this](const char* cause) { Fail(GetInstanceTypeId().GetName(), ": ", cause); };
-    for (const auto& law : {m_gap, m_size, m_bytes})
+    if (m_gap)
+    {
+        m_gap->ValidateRange({0, Law::AMOUNT.highest, "a gap", true});
+    }
+    for (const auto& law : {m_size, m_bytes})
     {
         if (law)
         {
-            law->ValidateAmount();
+            law->ValidateRange(Law::AMOUNT);
+        }
+        if (law && !m_gap && !IsPaced())
+        {
+            law->SetStepDuration(m_interval);
         }
     }
     CheckOneTiming({});

@@ -10,6 +10,8 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#include <cmath>
+
 namespace ns3::slicing
 {
 
@@ -28,10 +30,8 @@ struct TraceLaw::Column
             }
             values.push_back(reader.GetNumber(0));
             zero = zero && values.back() == 0;
-            if (values.back() < 0 && firstNegative.empty())
-            {
-                firstNegative = reader.Describe(0);
-            }
+            lowest = std::min(lowest, values.back());
+            highest = std::max(highest, values.back());
         }
         if (values.empty())
         {
@@ -41,7 +41,8 @@ struct TraceLaw::Column
 
     std::vector<double> values;
     bool zero{true};
-    std::string firstNegative;
+    double lowest{HUGE_VAL};
+    double highest{-HUGE_VAL};
 };
 
 TypeId
@@ -103,12 +104,20 @@ TraceLaw::Validate()
 }
 
 void
-TraceLaw::ValidateAmount()
+TraceLaw::ValidateRange(const Range& range)
 {
     Validate();
-    if (!m_column->firstNegative.empty())
+    if (range.Contains(m_scale * m_column->lowest) && range.Contains(m_scale * m_column->highest))
     {
-        Fail(m_column->firstNegative, " is negative, which a demand, a size or a gap cannot be");
+        return;
+    }
+    CsvReader reader(m_file, {m_columnName});
+    for (uint64_t row = 0; reader.NextRow(); ++row)
+    {
+        if (row >= m_skipRows && !range.Contains(m_scale * reader.GetNumber(0)))
+        {
+            Fail(reader.Describe(0), m_scale == 1 ? " " : ", times Scale, ", range.Explain());
+        }
     }
 }
 

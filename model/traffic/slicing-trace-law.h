@@ -19,7 +19,7 @@ class TraceLaw : public SeededLaw, public Sealed
     static TypeId GetTypeId();
 
     void Validate() override;
-    void ValidateAmount() override;
+    void ValidateRange(const Range& range) override;
     double Roll(uint64_t step, Dice& dice) override;
     bool IsZero() const override;
 

@@ -230,14 +230,37 @@ TEST(TraceLaw, ReadsAFileAgainOnceItHasChanged)
     EXPECT_EQ(before->Draw(0), 1);
 }
 
+TEST(Law, NamesTheFirstValueOutsideARange)
+{
+    const Law::Range cqi{0, 15, "a CQI"};
+    TextFile file("CQI,RSRP\n12,-95\n900,-97\n11,-94\n");
+    auto check = [&](const char* column, const char* scale) {
+        return [&, column, scale] {
+            MakeLaw("Trace", {{"File", file.path}, {"Column", column}, {"Scale", scale}})
+                ->ValidateRange(cqi);
+        };
+    };
+    EXPECT_THAT(
+        check("RSRP", "1"),
+        FailsWith("load.csv:2: '-95' in column 'RSRP' is not a CQI, which is from 0 to 15"));
+    EXPECT_THAT(check("CQI", "1"), FailsWith("load.csv:3: '900'"));
+    EXPECT_NO_THROW(check("CQI", "0.01")());
+    EXPECT_THAT([&] { Constant(16)->ValidateRange(cqi); }, FailsWith("is not a CQI"));
+    EXPECT_THAT(
+        [&] {
+            MakeLaw("Drifting", {{"Law", Constant(1)}})->ValidateRange(cqi);
+        },
+        FailsWith("the mean, 20, is not a CQI"));
+}
+
 TEST(Law, RefusesWhatMakesNoSense)
 {
     TextFile file("sinr\n3\n-2\n");
     auto trace = MakeLaw("Trace", {{"File", file.path}, {"Column", "sinr"}});
     EXPECT_EQ(trace->Draw(1), -2);
-    EXPECT_THAT([&] { trace->ValidateAmount(); },
+    EXPECT_THAT([&] { trace->ValidateRange(Law::AMOUNT); },
                 FailsWith("load.csv:3: '-2' in column 'sinr' is negative"));
-    EXPECT_THAT([] { Constant(-1)->ValidateAmount(); }, FailsWith("negative"));
+    EXPECT_THAT([] { Constant(-1)->ValidateRange(Law::AMOUNT); }, FailsWith("negative"));
     EXPECT_THAT([] { MakeLaw("Uniform", {{"Min", "2"}}); }, FailsWith("below Min"));
     EXPECT_THAT([&] { MakeLaw("Drifting", {{"Law", trace}}); }, FailsWith("needs a Law"));
     EXPECT_THAT([] { MakeLaw("Bursty"); }, FailsWith("On and Off"));

@@ -150,6 +150,45 @@ TEST(ServiceSource, RefusesFloodsAndContradictions)
                 FailsWith("need an Interval"));
 }
 
+TEST(ServiceSource, RefusesAPoissonLawForAGapBelowASecond)
+{
+    const auto poisson = MakeLaw("Poisson", {{"Mean", "0.01"}});
+    for (const auto& law : {poisson,
+                            MakeLaw("Daily", {{"Law", poisson}}),
+                            MakeLaw("Drifting", {{"Law", poisson}, {"Min", "0.01"}}),
+                            MakeLaw("Bursty", {{"On", poisson}, {"Off", Constant(1)}})})
+    {
+        EXPECT_THAT(
+            [&] {
+                MakeSource("Urllc", {{"Gap", law}});
+            },
+            FailsWith(R"(Interval = "0.01s" and Arrivals = "Poisson")"));
+    }
+    EXPECT_NO_THROW(MakeSource("Urllc", {{"Gap", MakeLaw("Poisson", {{"Mean", "30"}})}}));
+}
+
+TEST(Arrival, BecomesTheFragmentsOfRfc791)
+{
+    auto split = [](const Arrival& arrival) {
+        std::vector<uint32_t> sizes;
+        ForEachIpPacket(arrival, [&sizes](uint32_t bytes) { sizes.push_back(bytes); });
+        return sizes;
+    };
+    EXPECT_THAT(split({0, 1472}), testing::ElementsAre(1500));
+    EXPECT_THAT(split({0, 1473}), testing::ElementsAre(1500, 21));
+    EXPECT_THAT(split({0, 3000}), testing::ElementsAre(1500, 1500, 68));
+    EXPECT_THAT(split({0, 0, Arrival::WAKE_UP}), testing::IsEmpty());
+}
+
+TEST(DemandSource, SpreadsALongPeriodOverBursts)
+{
+    TextFile file("1\n0\n2\n");
+    auto source =
+        DemandSource::Spread(MakeLaw("Trace", {{"File", file.path}}), MilliSeconds(20), 256).at(0);
+    EXPECT_EQ(Until(source, 60 * MS),
+              (Packets{{0, 100}, {10 * MS, 100}, {40 * MS, 228}, {50 * MS, 228}}));
+}
+
 TEST(DemandSource, SendsFullPacketsThenAShorterOne)
 {
     auto source = DemandSource::Spread(Constant(3), MilliSeconds(10), 1000).at(0);
