@@ -49,12 +49,16 @@ if(TARGET slicing-test-learn)
   target_compile_options(slicing-test-learn PRIVATE -O0)
 endif()
 
-# Each example must run to its last table.
+target_compile_definitions(slicing-test-scenario PRIVATE
+                           SLICING_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
+
+# Each example must run to its last table, and succeed. CTest would check only one of the two.
 set(examples tutorial own-agent multi-cell flow-analysis)
 set(outputs "video +downlink" "own agent: 1" "car is in cell 2.*driving +uplink" "downloads downlink")
 foreach(example output IN ZIP_LISTS examples outputs)
   if(TARGET slicing-${example})
-    add_test(NAME example.${example} COMMAND slicing-${example})
-    set_tests_properties(example.${example} PROPERTIES PASS_REGULAR_EXPRESSION "${output}")
+    add_test(NAME example.${example}
+             COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:slicing-${example}> "-DOUTPUT=${output}"
+                     -P ${CMAKE_CURRENT_SOURCE_DIR}/run-example.cmake)
   endif()
 endforeach()
