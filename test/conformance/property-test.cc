@@ -2,9 +2,8 @@
 
 // What must hold in seeded random scenarios, under a hostile agent.
 
-#include "scenario-fixture.h"
+#include "random-scenario.h"
 
-#include "ns3/rng-seed-manager.h"
 #include "ns3/slicing-packet-cell.h"
 
 #include <cmath>
@@ -13,111 +12,6 @@ namespace ns3::slicing
 {
 namespace
 {
-
-/// Writes a valid scenario with random features.
-class ScenarioWriter
-{
-  public:
-    ScenarioWriter(uint64_t seed, bool lena)
-        : m_random(seed),
-          m_lena(lena)
-    {
-    }
-
-    std::string Write()
-    {
-        const uint32_t slices = 1 + m_random.Below(5);
-        m_text << "[Run]\nFrames = 60\n[Layout]\n";
-        FastKey("Cells", {"1", "1", "3"});
-        Key("InterSiteDistance", {"200", "500"});
-        m_text << "[Radio]\n";
-        FastKey("PathPeriod", {"'20ms'"});
-        Key("PathLoss", {"'FreeSpace'", "'UMa'", "'UMi'"});
-        FastKey("Fading", {"true", "false"});
-        m_text << "[Controller]\n";
-        Key("Reward", {"'Quadratic'", "'Sigmoid'", "'Sla'"});
-        m_text << "[Cell]\n";
-        Key("ResourceBlocks", {"11", "24", "51"});
-        Key("Numerology", {"0", "1", "2"});
-        FastKey("Pattern", {"'FDD'", "'FDD'", "'DDDSU'", "'DSUU'"});
-        Key("Sharing",
-            {"'Isolation'",
-             "'Isolation'",
-             "'Lending'",
-             "'Lending'",
-             "'Ratios'",
-             "'StrictPriority'",
-             "'NvsResource'",
-             "'NvsRate'",
-             "'NoSlicing'"});
-        Key("ProcessingCapacity", {"0", "0.1", "1"});
-        FastKey("BufferSize", {"0", "20000"});
-        FastKey("BackhaulRate", {"0", "'5Mbps'"});
-        FastKey("BackhaulQueue", {"5000", "1000000"});
-        FastKey("BlockHeader", {"0", "0", "20"});
-        FastKey("UplinkSendingDelay", {"0", "2"});
-        FastKey("RawBufferReports", {"false", "true"});
-        FastKey("Bler", {"-1", "-1", "0.5"});
-        FastKey("HarqAttempts", {"1", "4"});
-        FastKey("AccessPreambles", {"1", "54"});
-        FastKey("AccessAttempts", {"1", "10"});
-        for (uint32_t slice = 0; slice < slices; ++slice)
-        {
-            WriteSlice(slice);
-        }
-        return m_text.str();
-    }
-
-  private:
-    void WriteSlice(uint32_t number)
-    {
-        constexpr auto churn = "{ MeanOn = '150ms', MeanOff = '50ms' }";
-        m_text << "[[Slice]]\nName = 's" << number << "'\n";
-        Key("Service", {"'eMBB'", "'URLLC'", "'mMTC'"});
-        // Later slices may ask for more than is left, and be refused.
-        Key("MinRb", {"0", "2", number < 2 ? "5" : "9"});
-        Key("Start", {number < 2 ? "0" : "'10ms'", "'105ms'"});
-        Key("Stop", {"0", "0", "'400ms'"});
-        Key("Churn", {nullptr, churn});
-        Key("UplinkAccess", {m_lena ? "'SchedulingRequest'" : nullptr});
-        FastKey("Scheduler", {"'RoundRobin'", "'ProportionalFair'", "'EarliestDeadline'"});
-        Key("QueueLimit", {"3000", "1000000"});
-        Key("DiscardTime", {"0", "'7ms'"});
-        Key("MaxRatio", {"50", "100"});
-        Key("DedicatedRatio", {"0", "15"});
-        Key("Demand", {"1", "{ Type = 'Poisson', Mean = 1 }"});
-        m_text << "[Slice.Traffic]\nDirection = 'Both'\nArrivals = 'Poisson'\n";
-        Key("PacketSize", {"20", "1400"});
-        Key("Interval", {"'5ms'", "'50ms'"});
-        m_text << "[Slice.Ues]\n";
-        Key("Count", {"1", "3"});
-        Key("Radius", {"150", "900"});
-        FastKey("Speed", {"0", "300"});
-        Key("Churn", {nullptr, churn});
-    }
-
-    /// Writes the key with one of the values, or not at all for null.
-    void Key(const char* name, const std::vector<const char*>& values)
-    {
-        if (const char* value = values[m_random.Below(values.size())])
-        {
-            m_text << name << " = " << value << '\n';
-        }
-    }
-
-    /// As Key, for what the nr model refuses.
-    void FastKey(const char* name, const std::vector<const char*>& values)
-    {
-        if (!m_lena)
-        {
-            Key(name, values);
-        }
-    }
-
-    Random m_random;
-    bool m_lena;
-    std::ostringstream m_text;
-};
 
 /// Asks for anything finite: nothing, less than nothing, crumbs, or more than there is.
 class HostileAgent : public Agent
@@ -274,18 +168,26 @@ TEST_P(Properties, HoldInRandomScenariosUnderAHostileAgent)
 {
     const std::map<std::string, uint32_t> cases{{"frame", 60}, {"slot", 60}, {"ip", 20}, {"nr", 8}};
     double deliveries = 0;
-    for (uint32_t seed = 1; seed <= Cases(cases.at(GetParam())) && !HasFailure(); ++seed)
+    for (uint32_t seed = FirstCase(); seed <= Cases(cases.at(GetParam())) && !HasFailure(); ++seed)
     {
-        const std::string text = ScenarioWriter(seed, GetParam() == "nr").Write();
-        SCOPED_TRACE("case " + std::to_string(seed) + ":\n" + text);
-        RngSeedManager::SetRun(seed);
+        RandomScenario random(seed, GetParam() == "nr" ? NOT_ON_NR : 0U);
+        if (GetParam() == "frame")
+        {
+            random.SetSlices("Demand", "{ Type = 'Poisson', Mean = 3 }");
+        }
+        if (GetParam() == "nr")
+        {
+            // 5G-LENA takes seconds for each simulated second of load.
+            random.SetSlices("Traffic.Interval", "'10ms'").SetSlices("Traffic.PacketSize", "1400");
+        }
+        const std::string text = random.Write(MilliSeconds(600));
+        SCOPED_TRACE(text);
         const Scenario scenario =
             FromText(text, {"Run.Model=" + GetParam(), "Run.SharedAgent=true"});
         const auto first = Audit(scenario);
         EXPECT_EQ(Audit(scenario), first);
         deliveries += first.back();
     }
-    RngSeedManager::SetRun(1);
     EXPECT_EQ(deliveries > 0, GetParam() != "frame");
 }
 
