@@ -2,10 +2,11 @@
 
 #include "slicing-cell-helper.h"
 
+#include "slicing-builder.h"
+
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-type-names.h"
-#include "ns3/uinteger.h"
 
 namespace ns3::slicing
 {
@@ -85,9 +86,10 @@ CellHelper::Control(Ptr<Cell> cell, std::optional<uint32_t> id)
         SetAgent(DEFAULT_AGENT);
     }
     auto controller = m_controller.Create<Controller>();
-    controller->SetAttribute("CellId", UintegerValue(id.value_or(m_controllers.size())));
-    controller->SetCell(cell);
-    controller->SetAgent(m_sharedAgent ? m_sharedAgent : m_agent.Create<Agent>());
+    ControlCell(*controller,
+                id.value_or(m_controllers.size()),
+                cell,
+                m_sharedAgent ? m_sharedAgent : m_agent.Create<Agent>());
     for (const auto& slice : m_slices)
     {
         controller->AddSlice(slice);

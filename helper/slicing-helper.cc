@@ -2,6 +2,8 @@
 
 #include "slicing-helper.h"
 
+#include "slicing-builder.h"
+
 #include "ns3/channel-list.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-error.h"
@@ -52,12 +54,8 @@ SlicingHelper::InstallGnbs(const NodeContainer& nodes)
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         auto gnb = m_cell.Create<Gnb>();
-        gnb->GetSite().SetMobility((*node)->GetObject<MobilityModel>());
-        auto controller = Control(gnb, CountCells());
-        auto device = m_gnbs.emplace_back(CreateObject<GnbNetDevice>());
-        device->SetController(controller);
-        (*node)->AddDevice(device);
-        devices.Add(device);
+        PlaceGnb(*gnb, gnb->GetEnvironment(), (*node)->GetObject<MobilityModel>());
+        devices.Add(m_gnbs.emplace_back(InstallGnbDevice(*node, Control(gnb, CountCells()))));
     }
     return devices;
 }
@@ -91,12 +89,9 @@ SlicingHelper::InstallUes(const NodeContainer& nodes,
     for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         auto device = CreateObject<UeNetDevice>();
-        auto ue = device->GetUe();
         const auto mobility = (*node)->GetObject<MobilityModel>();
-        ue->GetChannel().SetMobility(mobility);
-        ue->Join(slice);
-        device->SetHome(gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(mobility));
-        (*node)->AddDevice(device);
+        PlaceUe(*device->GetUe(), mobility, slice);
+        InstallUeDevice(*node, device, gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(mobility));
         devices.Add(device);
     }
     return devices;

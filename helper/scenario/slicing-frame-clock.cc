@@ -4,12 +4,17 @@
 
 #include "ns3/map-scheduler.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+
+#include <atomic>
 
 namespace ns3::slicing
 {
 
 namespace
 {
+
+std::atomic<bool> g_simulatorTaken{false};
 
 /// Marks the event that ends a frame. No node has this number.
 constexpr uint32_t FRAME_END = Simulator::NO_CONTEXT - 1;
@@ -36,14 +41,24 @@ class FrameEndScheduler : public MapScheduler
 
 } // namespace
 
-void
-InstallFrameClock()
+FrameClock::FrameClock()
 {
+    if (!Simulator::Now().IsZero() || g_simulatorTaken.exchange(true))
+    {
+        Fail("ns-3 runs one simulation in a process, and another is still alive; destroy that "
+             "first, or use a second process");
+    }
     Simulator::SetScheduler(ObjectFactory(FrameEndScheduler::GetTypeId().GetName()));
 }
 
+FrameClock::~FrameClock()
+{
+    Simulator::Destroy();
+    g_simulatorTaken = false;
+}
+
 void
-RunUntilBefore(Time span)
+FrameClock::Run(Time span)
 {
     Simulator::ScheduleWithContext(FRAME_END, span, static_cast<void (*)()>(&Simulator::Stop));
     Simulator::Run();

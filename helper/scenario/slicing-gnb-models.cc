@@ -5,7 +5,7 @@
 #include "slicing-streams.h"
 #include "slicing-traffic-switch.h"
 
-#include "ns3/pointer.h"
+#include "ns3/slicing-builder.h"
 #include "ns3/slicing-core-helper.h"
 #include "ns3/slicing-gnb-net-device.h"
 #include "ns3/slicing-ue-net-device.h"
@@ -39,8 +39,7 @@ GnbModel::AddCell(const Scenario& scenario, const Vector& position)
         m_environment->AssignStreams(GetStream(StreamUse::RADIO));
     }
     auto gnb = m_gnbs.emplace_back(scenario.cell.Create<Gnb>());
-    gnb->SetAttribute("Environment", PointerValue(m_environment));
-    gnb->GetSite().SetMobility(StandAt(position));
+    PlaceGnb(*gnb, m_environment, StandAt(position));
     return gnb;
 }
 
@@ -55,8 +54,7 @@ GnbModel::Configure(Ue& ue, const PlacedUe& placed, const Controller& controller
         channel.GetTrace()->AssignStreams(
             GetStream(StreamUse::CHANNEL_TRACE, placed.cell, placed.slice, placed.number));
     }
-    channel.SetMobility(placed.mobility);
-    ue.Join(controller.GetSlice(placed.slice)->name);
+    PlaceUe(ue, placed.mobility, controller.GetSlice(placed.slice)->name);
 }
 
 TypeId
@@ -116,9 +114,8 @@ IpModel::Populate(const Scenario& scenario,
     for (uint32_t cell = 0; cell < m_gnbs.size(); ++cell)
     {
         const auto& controller = controllers[cell];
-        auto home = CreateObject<GnbNetDevice>();
-        home->SetController(controller);
-        m_gnbs[cell]->GetSite().GetMobility()->GetObject<Node>()->AddDevice(home);
+        const auto node = m_gnbs[cell]->GetSite().GetMobility()->GetObject<Node>();
+        const auto home = InstallGnbDevice(node, controller);
 
         const auto ues = PlaceUes(scenario, cell, *controller, m_gnbs[cell]->GetBytesPerDemandRb());
         std::vector<Ptr<UeNetDevice>> devices;
@@ -126,8 +123,7 @@ IpModel::Populate(const Scenario& scenario,
         {
             auto device = devices.emplace_back(CreateObject<UeNetDevice>());
             Configure(*device->GetUe(), placed, *controller);
-            device->SetHome(home);
-            placed.mobility->GetObject<Node>()->AddDevice(device);
+            InstallUeDevice(placed.mobility->GetObject<Node>(), device, home);
         }
         // ns-3 searches a node's routes and interfaces for each packet, so cells share no host.
         const auto server = CreateObject<Node>();

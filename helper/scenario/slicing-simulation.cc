@@ -2,33 +2,20 @@
 
 #include "slicing-simulation.h"
 
-#include "slicing-frame-clock.h"
 #include "slicing-streams.h"
 
 #include "ns3/simulator.h"
-#include "ns3/uinteger.h"
-
-#include <atomic>
+#include "ns3/slicing-builder.h"
 
 namespace ns3::slicing
 {
 
-namespace
+Simulation::Simulation(Scenario scenario,
+                       const std::vector<Ptr<Agent>>& agents,
+                       std::shared_ptr<FrameClock> clock)
+    : m_scenario(std::move(scenario)),
+      m_clock(clock ? std::move(clock) : std::make_shared<FrameClock>())
 {
-
-/// Stands for ns-3's simulator, of which a process has one.
-std::atomic<bool> g_simulatorTaken{false};
-
-} // namespace
-
-Simulation::Simulation(Scenario scenario, const std::vector<Ptr<Agent>>& agents)
-    : m_scenario(std::move(scenario))
-{
-    if (!Simulator::Now().IsZero() || g_simulatorTaken.exchange(true))
-    {
-        Fail("ns-3 runs one simulation in a process, and another is still alive; destroy that "
-             "first, or use a second process");
-    }
     try
     {
         Build(agents);
@@ -48,8 +35,8 @@ Simulation::~Simulation()
 void
 Simulation::Destroy()
 {
-    Simulator::Destroy();
-    for (const auto& controller : m_controllers)
+    m_clock.reset();
+    for (const auto& controller : GetControllers())
     {
         controller->Dispose();
     }
@@ -57,7 +44,6 @@ Simulation::Destroy()
     {
         m_model->Dispose();
     }
-    g_simulatorTaken = false;
 }
 
 void
@@ -68,32 +54,30 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
     {
         Fail("there are ", agents.size(), " agents for ", cells, " cells");
     }
-    InstallFrameClock();
     m_model = ObjectSpec{m_scenario.model, "", {}}.Create<Model>();
     for (uint32_t cell = 0; cell < cells; ++cell)
     {
-        auto controller = m_controllers.emplace_back(m_scenario.controller.Create<Controller>());
-        controller->SetAttribute("CellId", UintegerValue(cell));
+        auto controller = m_scenario.controller.Create<Controller>();
+        m_driver.Add(controller);
         At(m_scenario.cell.place, [&] {
-            controller->SetCell(m_model->AddCell(m_scenario, m_scenario.layout->GetPosition(cell)));
+            ControlCell(*controller,
+                        cell,
+                        m_model->AddCell(m_scenario, m_scenario.layout->GetPosition(cell)),
+                        agents.empty() ? nullptr : agents[cell % agents.size()]);
         });
 
-        AddSlices(cell);
+        AddSlices(controller);
         CheckMinimums(*controller);
-        if (!agents.empty())
-        {
-            controller->SetAgent(agents[cell % agents.size()]);
-        }
         controller->Validate();
     }
-    m_model->Populate(m_scenario, m_controllers, m_presence);
+    m_model->Populate(m_scenario, GetControllers(), m_presence);
     m_states.resize(cells);
 }
 
 void
-Simulation::AddSlices(uint32_t cell)
+Simulation::AddSlices(Ptr<Controller> controller)
 {
-    const auto controller = m_controllers[cell];
+    const uint32_t cell = controller->GetCellId();
     for (const auto& plan : m_scenario.slices)
     {
         const auto slice = plan.slice.Create<Slice>();
@@ -143,7 +127,7 @@ Simulation::CheckMinimums(const Controller& controller) const
 const std::vector<Ptr<Controller>>&
 Simulation::GetControllers() const
 {
-    return m_controllers;
+    return m_driver.GetControllers();
 }
 
 const CellState&
@@ -152,9 +136,9 @@ Simulation::Prepare(std::size_t cell)
     if (!m_prepared)
     {
         m_presence.Advance(Simulator::Now());
-        for (std::size_t i = 0; i < m_controllers.size(); ++i)
+        for (std::size_t i = 0; i < m_states.size(); ++i)
         {
-            m_states[i] = &m_controllers[i]->Prepare();
+            m_states[i] = &GetControllers()[i]->Prepare();
         }
         m_prepared = true;
     }
@@ -164,40 +148,36 @@ Simulation::Prepare(std::size_t cell)
 double
 Simulation::Step()
 {
-    for (Prepare(); m_begun < m_controllers.size(); ++m_begun)
-    {
-        m_controllers[m_begun]->BeginFrame();
-    }
-    return RunFrame();
+    return RunFrame(nullptr);
 }
 
 double
 Simulation::Step(const std::vector<Allocation>& allocations)
 {
-    if (allocations.size() != m_controllers.size())
-    {
-        Fail("there are ", allocations.size(), " allocations for ", m_controllers.size(), " cells");
-    }
-    for (Prepare(); m_begun < m_controllers.size(); ++m_begun)
-    {
-        m_controllers[m_begun]->BeginFrame(allocations[m_begun]);
-    }
-    return RunFrame();
+    return RunFrame(&allocations);
 }
 
 double
-Simulation::RunFrame()
+Simulation::RunFrame(const std::vector<Allocation>* allocations)
 {
-    RunUntilBefore(m_states.front()->frameDuration);
-    m_begun = 0;
+    BeginFrame(allocations);
+    m_clock->Run(m_states.front()->frameDuration);
+    return EndFrame();
+}
+
+void
+Simulation::BeginFrame(const std::vector<Allocation>* allocations)
+{
+    Prepare();
+    m_driver.BeginFrame(allocations);
+}
+
+double
+Simulation::EndFrame()
+{
     m_prepared = false;
     ++m_frames;
-    double reward = 0;
-    for (const auto& controller : m_controllers)
-    {
-        reward += controller->EndFrame().TotalReward();
-    }
-    return reward;
+    return m_driver.EndFrame();
 }
 
 const CellState&

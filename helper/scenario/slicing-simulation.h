@@ -3,7 +3,10 @@
 #ifndef SLICING_SIMULATION_H
 #define SLICING_SIMULATION_H
 
+#include "slicing-frame-clock.h"
 #include "slicing-model.h"
+
+#include "ns3/slicing-frame-driver.h"
 
 namespace ns3::slicing
 {
@@ -20,8 +23,11 @@ class Simulation
      * Throws an Error, which names the place in the scenario, for whatever would not run.
      * \param agents from CreateAgents or the caller: one for all cells, one for each, or none if
      *               the caller allocates
+     * \param clock one that it shares with others; by default its own
      */
-    explicit Simulation(Scenario scenario, const std::vector<Ptr<Agent>>& agents = {});
+    explicit Simulation(Scenario scenario,
+                        const std::vector<Ptr<Agent>>& agents = {},
+                        std::shared_ptr<FrameClock> clock = {});
     ~Simulation();
     Simulation(const Simulation&) = delete;
     Simulation& operator=(const Simulation&) = delete;
@@ -29,7 +35,7 @@ class Simulation
     /// \return a controller for each cell
     const std::vector<Ptr<Controller>>& GetControllers() const;
 
-    /// Lets slices and UEs come and go, once a frame. \return what the next frame is decided from
+    /// Lets slices come and go, once a frame. \return what the next frame is decided from
     const CellState& Prepare(std::size_t cell = 0);
 
     /// Runs a frame with the agents' allocations. \return the reward, summed over all cells
@@ -42,6 +48,11 @@ class Simulation
      */
     double Step(const std::vector<Allocation>& allocations);
 
+    /// The first part of a Step, for simulations that share a clock, which their owner then runs.
+    void BeginFrame(const std::vector<Allocation>* allocations = nullptr);
+    /// The last part of a Step. \return the reward, summed over all cells
+    double EndFrame();
+
     /// \return the frame that has just ended, or after Prepare what that returned
     const CellState& GetState(std::size_t cell = 0) const;
 
@@ -52,19 +63,19 @@ class Simulation
 
   private:
     void Build(const std::vector<Ptr<Agent>>& agents);
-    void AddSlices(uint32_t cell);
+    void AddSlices(Ptr<Controller> controller);
     void CheckMinimums(const Controller& controller) const;
     void Destroy();
-    double RunFrame();
+    double RunFrame(const std::vector<Allocation>* allocations);
 
     const Scenario m_scenario;
+    std::shared_ptr<FrameClock> m_clock;
     Ptr<Model> m_model;
-    std::vector<Ptr<Controller>> m_controllers;
+    FrameDriver m_driver;
     std::vector<const CellState*> m_states;
     Presence m_presence;
     uint64_t m_frames{0};
     bool m_prepared{false};
-    std::size_t m_begun{0}; //!< the cells that have begun the frame
 };
 
 } // namespace ns3::slicing

@@ -3,6 +3,7 @@
 #include "slicing-controller.h"
 
 #include "slicing-feasibility.h"
+#include "slicing-frame-driver.h"
 
 #include "ns3/boolean.h"
 #include "ns3/double.h"
@@ -12,6 +13,7 @@
 #include "ns3/uinteger.h"
 
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -109,7 +111,7 @@ Controller::DoDispose()
     Release();
     m_agent = nullptr;
     m_agentDecided = false;
-    ++m_run;
+    m_started = false;
     Object::DoDispose();
 }
 
@@ -204,19 +206,10 @@ void
 Controller::Start()
 {
     Validate();
-    Simulator::ScheduleNow(&Controller::Tick, Ptr<Controller>(this), ++m_run);
-}
-
-void
-Controller::Tick(uint64_t run)
-{
-    if (run != m_run)
+    if (!std::exchange(m_started, true))
     {
-        return;
+        FrameDriver::Start(this);
     }
-    Flush();
-    BeginFrame();
-    Simulator::Schedule(m_state.frameDuration, &Controller::Tick, Ptr<Controller>(this), run);
 }
 
 void

@@ -37,6 +37,19 @@ class Controller : public Object, public Roster
     void Validate();
     /// Runs frame after frame from now on, with ns-3 events.
     void Start();
+
+    /// \return whether ns-3 events drive it, as they do from Start until it is disposed of
+    bool IsStarted() const
+    {
+        return m_started;
+    }
+
+    /// \return whether a frame has begun and not ended
+    bool IsInFrame() const
+    {
+        return m_phase == RUNNING;
+    }
+
     /**
      * Ends a frame that is complete but still open, because Simulator::Stop fell on its last
      * instant. Call it before reading results. A part of a frame is never reported.
@@ -67,7 +80,6 @@ class Controller : public Object, public Roster
     void DescribeCell(CellState& state);
     void PrepareToBegin();
     void Apply(const Allocation& allocation, bool fromAgent);
-    void Tick(uint64_t run);
 
     Ptr<Cell> m_cell;
     Ptr<Agent> m_agent;
@@ -80,8 +92,7 @@ class Controller : public Object, public Roster
     uint64_t m_frames{0};
     Phase m_phase{ENDED};
     bool m_agentDecided{false};
-    /// Ticks of another run are ignored. An EventId kept here would keep the controller alive.
-    uint64_t m_run{0};
+    bool m_started{false};
 
     TracedCallback<const CellState&> m_frameTrace;
     TracedCallback<const CellState&, const SliceState&> m_allocationTrace;

@@ -93,6 +93,27 @@ TEST_F(ScriptTest, APacketSentAsAFrameBeginsBelongsToThatFrame)
     EXPECT_EQ(cell.Totals(0, UPLINK).Dropped(), 0U);
 }
 
+TEST_F(ScriptTest, AllCellsEndAFrameBeforeAnyBeginsTheNext)
+{
+    std::string order;
+    for (int cell = 0; cell < 2; ++cell)
+    {
+        const auto controller = AddGnb({10}).controller;
+        for (const std::string source : {"Allocation", "Reward"})
+        {
+            controller->TraceConnectWithoutContext(
+                source,
+                Callback<void, const CellState&, const SliceState&>(
+                    [&order, source](const CellState& state, const SliceState&) {
+                        order += source.front() + std::to_string(state.cell) + " ";
+                    }));
+        }
+    }
+    Simulator::Stop(MilliSeconds(15));
+    Simulator::Run();
+    EXPECT_EQ(order, "A0 A1 R0 R1 A0 A1 ");
+}
+
 TEST_F(ScriptTest, CellsOfTwoHelpersHaveDifferentNumbers)
 {
     const auto first = AddGnb({5}).controller;

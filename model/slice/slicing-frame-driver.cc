@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-frame-driver.h"
+
+#include "ns3/simulation-singleton.h"
+#include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+
+#include <algorithm>
+#include <map>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// The drivers whose first frame is yet to begin, by their FrameDuration.
+struct StartingDrivers : std::map<Time, Ptr<FrameDriver>>
+{
+};
+
+} // namespace
+
+void
+FrameDriver::Start(Ptr<Controller> controller)
+{
+    const Time duration = controller->GetCell()->GetFrameDuration();
+    auto& driver = (*SimulationSingleton<StartingDrivers>::Get())[duration];
+    if (!driver)
+    {
+        driver = Create<FrameDriver>();
+        Simulator::ScheduleNow([driver = driver, duration] {
+            SimulationSingleton<StartingDrivers>::Get()->erase(duration);
+            driver->Tick(duration);
+        });
+    }
+    driver->Add(controller);
+}
+
+void
+FrameDriver::Tick(Time frameDuration)
+{
+    auto isDisposed = [](const auto& controller) { return !controller->IsStarted(); };
+    m_controllers.erase(std::remove_if(m_controllers.begin(), m_controllers.end(), isDisposed),
+                        m_controllers.end());
+    if (!m_controllers.empty())
+    {
+        EndFrame();
+        BeginFrame();
+        Simulator::Schedule(frameDuration,
+                            &FrameDriver::Tick,
+                            Ptr<FrameDriver>(this),
+                            frameDuration);
+    }
+}
+
+void
+FrameDriver::Add(Ptr<Controller> controller)
+{
+    m_controllers.push_back(controller);
+}
+
+void
+FrameDriver::Prepare()
+{
+    for (const auto& controller : m_controllers)
+    {
+        controller->Prepare();
+    }
+}
+
+void
+FrameDriver::BeginFrame(const std::vector<Allocation>* allocations)
+{
+    const std::size_t cells = m_controllers.size();
+    if (allocations && allocations->size() != cells)
+    {
+        Fail("there are ", allocations->size(), " allocations for ", cells, " cells");
+    }
+    Prepare();
+    for (std::size_t cell = 0; cell < cells; ++cell)
+    {
+        if (Controller& controller = *m_controllers[cell]; !controller.IsInFrame())
+        {
+            allocations ? controller.BeginFrame((*allocations)[cell]) : controller.BeginFrame();
+        }
+    }
+}
+
+double
+FrameDriver::EndFrame()
+{
+    double reward = 0;
+    for (const auto& controller : m_controllers)
+    {
+        if (controller->IsInFrame())
+        {
+            reward += controller->EndFrame().TotalReward();
+        }
+    }
+    return reward;
+}
+
+} // namespace ns3::slicing
