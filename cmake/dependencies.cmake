@@ -22,6 +22,7 @@ slicing_require(EIGEN libeigen3-dev Eigen/Core)
 slicing_require(TOML libtomlplusplus-dev toml++/toml.h)
 slicing_require(JSON nlohmann-json3-dev nlohmann/json.hpp)
 slicing_require(CSV libcsv-dev csv.h csv)
+slicing_require(PCAP libpcap-dev pcap/pcap.h pcap)
 slicing_require(FMT libfmt-dev fmt/format.h fmt)
 
 include(CheckCXXCompilerFlag)

@@ -26,10 +26,10 @@ foreach(source ${slicing_sources})
   endif()
 endforeach()
 
-# In a batch, a using-directive would reach the files after it.
+# In a batch, a using-directive or libpcap's macros would reach the files after it.
 if(SLICING_UNITY)
   foreach(source ${slicing_sources})
-    file(STRINGS ${source} directives REGEX "^using namespace")
+    file(STRINGS ${source} directives REGEX "^(using namespace|#include <pcap)")
     if(directives)
       set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     endif()

@@ -15,6 +15,7 @@
 #include "ns3/udp-socket-factory.h"
 #include "ns3/uinteger.h"
 
+#include <iostream>
 #include <map>
 #include <optional>
 
@@ -177,6 +178,10 @@ Ptr<TrafficApplication>
 TrafficHelper::Install(Ptr<Node> server, Ptr<Node> ue, Ptr<Source> source) const
 {
     source->Validate();
+    if (const auto note = source->GetNote(); !note.empty() && m_notes.insert(note).second)
+    {
+        std::clog << "note: " << note << '\n';
+    }
     const bool uplink = source->GetDirection() == UPLINK;
     const Ptr<Node> sender = uplink ? ue : server;
     const Ptr<Node> receiver = uplink ? server : ue;

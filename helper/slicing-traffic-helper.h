@@ -60,7 +60,8 @@ class TrafficHelper
     Address FindRemote(Ptr<Node> node, uint32_t firstInterface) const;
 
     ObjectFactory m_factory;
-    std::set<std::string> m_named; //!< the attributes that were set
+    std::set<std::string> m_named;         //!< the attributes that were set
+    mutable std::set<std::string> m_notes; //!< those of sources that were printed
     uint16_t m_port{5000};
     uint8_t m_tos{0};
     bool m_preferIpv6{false};

@@ -15,7 +15,7 @@ export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 
 product_packages=(
     g++ cmake ninja-build ccache libns3-dev libtorch-dev libopenblas0 libboost-dev libeigen3-dev
-    libtomlplusplus-dev nlohmann-json3-dev libcsv-dev libfmt-dev
+    libtomlplusplus-dev nlohmann-json3-dev libcsv-dev libpcap-dev libfmt-dev
     python3 python3-distributed python3-jinja2 python3-matplotlib python3-pandas python3-scipy
     python3-tqdm
 )

@@ -188,6 +188,15 @@ ObjectSpecReader::ReadAttribute(const Setting& setting, Ptr<const AttributeCheck
         const Setting table = setting.kind == Setting::VALUE ? Expand(*base, setting) : setting;
         return {setting.key, nullptr, std::make_shared<ObjectSpec>(ReadTyped(*base, table))};
     }
+    if (setting.kind == Setting::ARRAY && (setting.key == "Address" || setting.key == "Bitrates"))
+    {
+        Setting list{Setting::VALUE, setting.key, setting.place, "", setting.overridden, {}};
+        for (const auto& item : setting.children)
+        {
+            list.text += (list.text.empty() ? "" : ",") + item.text;
+        }
+        return ReadAttribute(list, checker);
+    }
     return At(setting.place, [&] {
         setting.Expect(Setting::VALUE);
         const bool isFile = boost::ends_with(setting.key, "File") && !setting.text.empty();

@@ -283,6 +283,29 @@ ReadSlices(ObjectSpecReader& reader, Setting& root, Scenario& scenario)
     }
 }
 
+/// Checks one of each kind of source, and notes the input that it leaves out.
+void
+NoteTraffic(Scenario& scenario)
+{
+    for (const auto& slice : scenario.slices)
+    {
+        for (const auto& group : slice.groups)
+        {
+            for (const auto& traffic : group.traffic)
+            {
+                const auto source = traffic.source.Create<Source>();
+                At(traffic.source.place, [&source] { source->Validate(); });
+                auto& notes = scenario.notes;
+                if (const auto note = source->GetNote();
+                    !note.empty() && std::find(notes.begin(), notes.end(), note) == notes.end())
+                {
+                    notes.push_back(note);
+                }
+            }
+        }
+    }
+}
+
 } // namespace
 
 Scenario
@@ -349,6 +372,7 @@ LoadScenario(const std::string& nameOrFile,
     {
         scenario.parsedFiles.push_back(HoldFile(file));
     }
+    NoteTraffic(scenario);
     model->Check(scenario);
     return scenario;
 }

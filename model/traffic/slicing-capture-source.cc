@@ -2,20 +2,18 @@
 
 #include "slicing-capture-source.h"
 
-#include "slicing-csv-reader.h"
 #include "slicing-shared-file.h"
 
 #include "ns3/boolean.h"
 #include "ns3/slicing-compat.h"
+#include "ns3/slicing-error.h"
+#include "ns3/slicing-part-accessor.h"
 #include "ns3/slicing-random.h"
 #include "ns3/slicing-seed.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
-#include <boost/algorithm/string/predicate.hpp>
-
 #include <algorithm>
-#include <cmath>
 
 namespace ns3::slicing
 {
@@ -25,106 +23,9 @@ NS_OBJECT_ENSURE_REGISTERED(CaptureSource);
 namespace
 {
 
-enum Field
-{
-    TIME,
-    SOURCE,
-    DESTINATION,
-    LENGTH
-};
-
-constexpr double LATEST_SECONDS = 4e9; //!< Unix times pass, and nanoseconds fit in 63 bits
-constexpr double LONGEST_PACKET = 1e9;
-
-struct Record
-{
-    Nanos time;
-    uint32_t length;
-
-    bool operator<(const Record& other) const
-    {
-        return time < other.time;
-    }
-};
-
-Record
-ReadRecord(CsvReader& reader)
-{
-    double time = reader.GetAmount(TIME);
-    double length = reader.GetAmount(LENGTH);
-    if (time > LATEST_SECONDS)
-    {
-        Fail(reader.Describe(TIME), " is too large for a time in seconds");
-    }
-    if (length > LONGEST_PACKET || length != std::floor(length))
-    {
-        Fail(reader.Describe(LENGTH), " is not a packet's length in whole bytes");
-    }
-    return {std::llround(time * 1e9), static_cast<uint32_t>(length)};
-}
+constexpr uint32_t TRACTOR_OVERHEAD = 70;
 
 } // namespace
-
-/// A phone's packets in order of time, from 0.
-struct CaptureSource::Capture
-{
-    Capture(const std::string& file,
-            const std::vector<std::string>& columns,
-            const std::string& address)
-    {
-        CsvReader reader(file, columns);
-        auto isPhone = [&](Field field) {
-            auto text = reader.GetText(field);
-            if (text.empty() && reader.GetText(field == SOURCE ? DESTINATION : SOURCE) == address)
-            {
-                Fail(reader.Describe(field), " is not an address");
-            }
-            return text == address ||
-                   (text.size() == address.size() && boost::iequals(text, address));
-        };
-        std::string example;
-        Nanos first = NEVER;
-        Nanos last = 0;
-        while (reader.NextRow())
-        {
-            Record record = ReadRecord(reader);
-            const bool sent = isPhone(SOURCE);
-            if (isPhone(DESTINATION) || sent)
-            {
-                records[sent ? UPLINK : DOWNLINK].push_back(record);
-                first = std::min(first, record.time);
-                last = std::max(last, record.time);
-            }
-            else if (example.empty())
-            {
-                example = reader.Describe(SOURCE);
-            }
-        }
-        if (first == NEVER)
-        {
-            Fail(example,
-                 " is not the phone's Address, ",
-                 address,
-                 ", and no packet is from or to it; set Address");
-        }
-        for (auto& list : records)
-        {
-            if (!std::is_sorted(list.begin(), list.end()))
-            {
-                std::stable_sort(list.begin(), list.end());
-            }
-            for (auto& record : list)
-            {
-                record.time -= first;
-            }
-        }
-        auto gaps = static_cast<Nanos>(records[DOWNLINK].size() + records[UPLINK].size() - 1);
-        period = last == first ? 0 : last - first + std::max<Nanos>(1, (last - first) / gaps);
-    }
-
-    PerDirection<std::vector<Record>> records;
-    Nanos period; //!< of a repetition: the capture's length and one mean gap
-};
 
 TypeId
 CaptureSource::GetTypeId()
@@ -137,44 +38,62 @@ CaptureSource::GetTypeId()
         auto add = [&t](const char* name,
                         const char* help,
                         const char* value,
-                        std::string CaptureSource::*field) {
-            t.AddAttribute(name,
-                           help,
-                           StringValue(value),
-                           UntilSealed(MakeStringAccessor(field)),
-                           MakeStringChecker());
+                        std::string CaptureFormat::*field) {
+            t.AddAttribute(
+                name,
+                help,
+                StringValue(value),
+                UntilSealed(MakePartAccessor<StringValue>(&CaptureSource::m_format, field)),
+                MakeStringChecker());
         };
-        add("File", "The CSV file, with a row for each packet.", "", &CaptureSource::m_file);
+        t.AddAttribute("File",
+                       "A pcap or pcapng file, or a CSV file with a row for each packet.",
+                       StringValue(""),
+                       UntilSealed(MakeStringAccessor(&CaptureSource::m_file)),
+                       MakeStringChecker());
         add("Address",
-            "The phone's address. Packets that are neither from it nor to it are left out.",
+            "The phone's addresses, with commas between them. Packets of other hosts are left out.",
             "172.30.1.1",
-            &CaptureSource::m_address);
-        add("TimeColumn", "The column of times, in seconds.", "Time", &CaptureSource::m_timeColumn);
-        add("SourceColumn", "The column of senders.", "Source", &CaptureSource::m_sourceColumn);
+            &CaptureFormat::address);
+        add("TimeColumn", "The column of times, in seconds.", "Time", &CaptureFormat::timeColumn);
+        add("SourceColumn", "The column of senders.", "Source", &CaptureFormat::sourceColumn);
         add("DestinationColumn",
             "The column of receivers.",
             "Destination",
-            &CaptureSource::m_destinationColumn);
+            &CaptureFormat::destinationColumn);
         add("LengthColumn",
             "The column of lengths, in bytes.",
             "Length",
-            &CaptureSource::m_lengthColumn);
+            &CaptureFormat::lengthColumn);
+        using Times = CaptureFormat::Times;
         return t
+            .AddAttribute("Times",
+                          "Whether the times of a CSV file are Absolute or, with Delta, since the "
+                          "row before. If Unstated, they are absolute and must mostly rise.",
+                          ChoiceValue<Times>(Times::UNSTATED),
+                          UntilSealed(MakePartAccessor<ChoiceValue<Times>>(&CaptureSource::m_format,
+                                                                           &CaptureFormat::times)),
+                          MakeEnumChecker(Times::UNSTATED,
+                                          "Unstated",
+                                          Times::ABSOLUTE,
+                                          "Absolute",
+                                          Times::DELTA,
+                                          "Delta"))
             .AddAttribute("Direction",
                           "Whether the packets to the phone or those from it are replayed.",
                           ChoiceValue<Direction>(DOWNLINK),
                           UntilSealed(MakeChoiceAccessor<Direction>(&CaptureSource::m_direction)),
                           MakeDirectionChecker())
-            .AddAttribute(
-                "Overhead",
-                "The bytes of a length that are not UDP payload: 70 as in TRACTOR's own replay, 42 "
-                "for a capture on Ethernet, 28 for raw IP. At least 1 B of payload remains.",
-                UintegerValue(70),
-                UntilSealed(MakeUintegerAccessor(&CaptureSource::m_overhead)),
-                MakeUintegerChecker<uint32_t>(0, MAX_PAYLOAD))
+            .AddAttribute("Overhead",
+                          "The bytes of a length that are not UDP payload: 42 on Ethernet, 28 for "
+                          "raw IP. 65535 keeps each IP packet's size in a pcap file, and takes "
+                          "TRACTOR's 70 in a CSV file.",
+                          UintegerValue(BY_FILE),
+                          UntilSealed(MakeUintegerAccessor(&CaptureSource::m_overhead)),
+                          MakeUintegerChecker<uint32_t>(0, BY_FILE))
             .AddAttribute("Mtu",
                           "The size of IPv4 packet above which a captured packet is split.",
-                          UintegerValue(1500),
+                          UintegerValue(DEFAULT_MTU),
                           UntilSealed(MakeUintegerAccessor(&CaptureSource::m_mtu)),
                           MakeUintegerChecker<uint32_t>(68, MAX_PAYLOAD + HEADER_BYTES))
             .AddAttribute(
@@ -205,16 +124,19 @@ CaptureSource::Validate()
     {
         Fail("a Capture source needs a File");
     }
-    m_capture = ShareFile<Capture>(
-        m_file,
-        std::vector<std::string>{m_timeColumn, m_sourceColumn, m_destinationColumn, m_lengthColumn},
-        m_address);
+    m_capture = ShareFile<CaptureData>(m_file, m_format);
     if (m_repeat && m_capture->period == 0)
     {
         Fail(m_file,
              ": all of the phone's packets have the same time, so the capture cannot repeat; set "
              "Repeat to false");
     }
+}
+
+std::string
+CaptureSource::GetNote() const
+{
+    return m_capture ? m_capture->note : "";
 }
 
 Direction
@@ -272,7 +194,8 @@ CaptureSource::Begin()
         shift %= m_capture->period;
     }
     const auto& records = m_capture->records[m_direction];
-    m_next = std::lower_bound(records.begin(), records.end(), Record{shift, 0}) - records.begin();
+    m_next = std::lower_bound(records.begin(), records.end(), CaptureData::Record{shift, 0, 0}) -
+             records.begin();
     m_origin = -shift;
 }
 
@@ -289,9 +212,13 @@ CaptureSource::NextMessage()
         m_next = 0;
         m_origin += m_capture->period;
     }
-    const Record& record = records[m_next++];
+    const auto& record = records[m_next++];
+    const auto [length, overhead] = m_overhead != BY_FILE ? std::pair(record.length, m_overhead)
+                                    : record.ipLength > 0
+                                        ? std::pair(record.ipLength, HEADER_BYTES)
+                                        : std::pair(record.length, TRACTOR_OVERHEAD);
     return {static_cast<double>(m_origin) + static_cast<double>(record.time),
-            static_cast<double>(std::max(record.length, m_overhead + 1) - m_overhead),
+            static_cast<double>(std::max(length, overhead + 1) - overhead),
             m_mtu - HEADER_BYTES};
 }
 

@@ -3,6 +3,7 @@
 #ifndef SLICING_CAPTURE_SOURCE_H
 #define SLICING_CAPTURE_SOURCE_H
 
+#include "slicing-capture-data.h"
 #include "slicing-message-source.h"
 
 #include <memory>
@@ -10,14 +11,18 @@
 namespace ns3::slicing
 {
 
-/// Replays one direction of a phone's packet capture, from a CSV file such as Wireshark exports.
+/// Replays one direction of a phone's packet capture: a pcap or pcapng file, or a CSV export.
 class CaptureSource : public MessageSource
 {
   public:
+    /// The Overhead that follows from the kind of file.
+    static constexpr uint32_t BY_FILE = 65535;
+
     static TypeId GetTypeId();
     CaptureSource();
 
     void Validate() override;
+    std::string GetNote() const override;
     Direction GetDirection() const override;
     int64_t AssignStreams(int64_t stream) override;
 
@@ -28,17 +33,11 @@ class CaptureSource : public MessageSource
     Time GetShift();
 
   private:
-    struct Capture;
-
     void Begin() override;
     Message NextMessage() override;
 
     std::string m_file;
-    std::string m_address;
-    std::string m_timeColumn;
-    std::string m_sourceColumn;
-    std::string m_destinationColumn;
-    std::string m_lengthColumn;
+    CaptureFormat m_format;
     Direction m_direction{};
     uint32_t m_overhead{};
     uint32_t m_mtu{};
@@ -47,7 +46,7 @@ class CaptureSource : public MessageSource
 
     uint64_t m_seed;
     Ptr<CaptureSource> m_leader;
-    std::shared_ptr<const Capture> m_capture;
+    std::shared_ptr<const CaptureData> m_capture;
     std::size_t m_next{0};
     Nanos m_origin{0}; //!< the source's time at the start of this pass through the capture
 };

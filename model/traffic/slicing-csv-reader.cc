@@ -2,8 +2,6 @@
 
 #include "slicing-csv-reader.h"
 
-#include "ns3/slicing-suggest.h"
-
 #include <boost/algorithm/string/predicate.hpp>
 
 #include <algorithm>
@@ -16,28 +14,6 @@ namespace ns3::slicing
 
 namespace
 {
-
-/// A row near the top of a file, read with one of the delimiters.
-struct Candidate
-{
-    char delimiter{};
-    std::size_t line{0};
-    std::vector<std::string> fields;
-    std::size_t matches{0}; //!< how many of the wanted names it has
-    std::size_t words{0};   //!< how many of its fields begin with a letter
-
-    auto Rank() const
-    {
-        return std::make_pair(matches, words);
-    }
-};
-
-auto
-IsNamed(const std::string& name)
-{
-    return
-        [folded = FoldName(name)](const std::string& field) { return FoldName(field) == folded; };
-}
 
 bool
 IsTotal(std::string_view label)
@@ -70,83 +46,21 @@ CouldGroup(std::string_view number, std::size_t mark)
 
 } // namespace
 
-CsvReader::CsvReader(const std::string& file, const std::vector<std::string>& names)
-    : m_file(file)
+CsvReader::CsvReader(const std::string& file,
+                     const std::vector<std::string>& names,
+                     CsvOptions options)
+    : m_file(file),
+      m_options(options),
+      m_layout(file, names, options),
+      m_rows(file, m_layout.delimiter),
+      m_narrowest(m_layout.width),
+      m_firstLine(m_layout.headerLine)
 {
     for (const auto& name : names)
     {
         m_columns.push_back({name});
     }
-    if (names == std::vector<std::string>{""})
-    {
-        m_rows.emplace(m_file, m_delimiter);
-    }
-    else
-    {
-        FindHeader();
-    }
-}
-
-void
-CsvReader::FindHeader()
-{
-    // A file of one column ties, and takes the tab, which leaves a decimal comma in its field.
-    Candidate header;
-    for (char delimiter : {'\t', ';', ',', '|'})
-    {
-        CsvRows rows(m_file, delimiter);
-        for (std::size_t n = 0; n <= MAX_TITLE_ROWS && rows.Next(); ++n)
-        {
-            Candidate row{delimiter, rows.GetLine(), {}};
-            for (std::size_t i = 0; i < rows.GetSize() && !rows.IsMalformed(); ++i)
-            {
-                const auto& field = row.fields.emplace_back(rows[i]);
-                row.words += std::isalpha(static_cast<unsigned char>(field[0])) ? 1 : 0;
-            }
-            row.matches =
-                std::count_if(m_columns.begin(), m_columns.end(), [&row](const Column& c) {
-                    return std::any_of(row.fields.begin(), row.fields.end(), IsNamed(c.name));
-                });
-            if (row.Rank() > header.Rank())
-            {
-                header = std::move(row);
-            }
-        }
-    }
-    auto& fields = header.fields;
-    if (fields.empty())
-    {
-        Fail(m_file, ": has no header row to name the column '", m_columns[0].name, "'");
-    }
-    for (auto& column : m_columns)
-    {
-        auto found = std::find_if(fields.begin(), fields.end(), IsNamed(column.name));
-        if (found == fields.end())
-        {
-            fields.erase(std::remove(fields.begin(), fields.end(), ""), fields.end());
-            Fail(m_file,
-                 ":",
-                 header.line,
-                 ": there is no column '",
-                 column.name,
-                 "'",
-                 Suggest(column.name, fields));
-        }
-        if (std::any_of(found + 1, fields.end(), IsNamed(column.name)))
-        {
-            Fail(m_file,
-                 ":",
-                 header.line,
-                 ": two columns are named '",
-                 column.name,
-                 "'; rename one");
-        }
-        column.field = found - fields.begin();
-    }
-    m_delimiter = header.delimiter;
-    m_width = fields.size();
-    m_rows.emplace(m_file, m_delimiter);
-    while (m_rows->Next() && m_rows->GetLine() < header.line)
+    while (m_rows.GetLine() < m_layout.headerLine && m_rows.Next())
     {
     }
 }
@@ -154,56 +68,102 @@ CsvReader::FindHeader()
 bool
 CsvReader::NextRow()
 {
-    if (!m_rows->Next())
+    if (!m_rows.Next() || !CheckFields())
     {
-        if (m_count == 0)
-        {
-            Fail(m_file, ": has no rows of data");
-        }
-        if (m_gaps == 1 && m_followsGap && m_count > 2)
-        {
-            Fail(m_file,
-                 ":",
-                 m_lastLine,
-                 ": the last row stands apart, as a total would; delete it, or the empty row above "
-                 "it");
-        }
-        for (const auto& column : m_columns)
-        {
-            CheckMarks(column);
-        }
+        CheckEnd();
         return false;
     }
-    if (m_rows->IsMalformed())
-    {
-        Fail(m_file, ":", m_rows->GetLine(), ": a quote is misplaced or never closed");
-    }
-    for (std::size_t i = m_width; i < m_rows->GetSize(); ++i)
-    {
-        if (!(*m_rows)[i].empty())
-        {
-            Fail(m_file,
-                 ":",
-                 m_rows->GetLine(),
-                 ": the row has ",
-                 m_rows->GetSize(),
-                 " fields instead of ",
-                 m_width,
-                 "; a value that holds the delimiter needs quotes");
-        }
-    }
     // Where the first row has that label too, it is what the rows measure.
-    const bool total = IsTotal((*m_rows)[0]);
+    const bool total = IsTotal(m_rows[0]);
     m_measuresTotals = m_count > 0 ? m_measuresTotals : total;
     if (total && !m_measuresTotals)
     {
-        Fail(m_file, ":", m_rows->GetLine(), ": the row is a total or a mean, not data; delete it");
+        Fail(m_file, ":", m_rows.GetLine(), ": the row is a total or a mean, not data; delete it");
     }
-    m_followsGap = m_count > 0 && m_rows->GetLine() > m_lastLine + 1;
+    m_followsGap = m_count > 0 && m_rows.GetEmptyRows().size() >
+                                      (m_options.allowsMissing ? GetEmptyRows().size() : 0);
     m_gaps += m_followsGap;
-    m_lastLine = m_rows->GetLine();
+    m_lastLine = m_rows.GetLine();
+    m_firstLine = m_firstLine > 0 ? m_firstLine : m_lastLine;
     ++m_count;
     return true;
+}
+
+bool
+CsvReader::CheckFields()
+{
+    auto refuse = [this](const auto&... cause) {
+        Fail(m_file, ":", m_rows.GetLine(), ": ", cause...);
+    };
+    if (m_rows.IsMalformed())
+    {
+        refuse("a quote is misplaced or never closed");
+    }
+    const std::size_t size = m_rows.GetSize();
+    if (size < m_narrowest && m_count > 0 && m_rows.IsLast())
+    {
+        if (!m_options.allowsMissing)
+        {
+            refuse("the last row is cut short, with ",
+                   size,
+                   " of ",
+                   m_narrowest,
+                   " fields; delete it, or in a Trace set Missing = \"Skip\"");
+        }
+        return false;
+    }
+    m_narrowest = std::min(m_narrowest, size);
+    // Between spaces an empty cell leaves no mark, and those after it move left.
+    bool wrong = size < m_layout.width && m_layout.delimiter == ' ';
+    for (std::size_t i = m_layout.width; i < size; ++i)
+    {
+        wrong = wrong || !m_rows[i].empty();
+    }
+    if (wrong)
+    {
+        refuse("the row has ",
+               size,
+               " fields instead of ",
+               m_layout.width,
+               m_columns[0].name.empty() ? "; name the Column, or set ColumnNumber"
+               : size > m_layout.width   ? "; a value that holds the delimiter needs quotes"
+                                         : "; write NA for a missing value");
+    }
+    return true;
+}
+
+void
+CsvReader::CheckEnd() const
+{
+    if (m_count == 0)
+    {
+        Fail(m_file, ": has no rows of data");
+    }
+    if (m_gaps == 1 && m_followsGap && m_count > 2)
+    {
+        Fail(m_file,
+             ":",
+             m_lastLine,
+             ": the last row stands apart, as a total would; delete it, or the empty row above it");
+    }
+    for (const auto& column : m_columns)
+    {
+        CheckMarks(column);
+    }
+}
+
+std::vector<std::size_t>
+CsvReader::GetEmptyRows() const
+{
+    std::vector<std::size_t> lines;
+    for (const auto& row : m_rows.GetEmptyRows())
+    {
+        if (row.hasFields || (m_layout.width == 1 && (row.line > m_firstLine)))
+        {
+            lines.push_back(row.line);
+        }
+    }
+    return lines;
 }
 
 void
@@ -220,10 +180,10 @@ CsvReader::CheckMarks(const Column& column) const
     {
         Fail(column.comma.first,
              " is ambiguous: every row has a comma, which may be a decimal mark or separate two "
-             "columns; add a header row, and name the Column");
+             "columns; set ColumnNumber, or add a header row and name the Column");
     }
     // Semicolons come from the languages in which the comma is the decimal mark.
-    const Mark& unexpected = m_delimiter == ';' ? column.point : column.comma;
+    const Mark& unexpected = m_layout.delimiter == ';' ? column.point : column.comma;
     if (unexpected.cells > 0 && !unexpected.decimal)
     {
         Fail(unexpected.first,
@@ -235,14 +195,14 @@ CsvReader::CheckMarks(const Column& column) const
 std::string_view
 CsvReader::GetText(std::size_t column) const
 {
-    return (*m_rows)[m_columns[column].field];
+    return m_rows[m_layout.fields[column]];
 }
 
 std::string
 CsvReader::Describe(std::size_t column) const
 {
     const auto& name = m_columns[column].name;
-    return m_file + ":" + std::to_string(m_rows->GetLine()) + ": '" +
+    return m_file + ":" + std::to_string(m_rows.GetLine()) + ": '" +
            std::string(GetText(column).substr(0, 60)) + "'" +
            (name.empty() ? "" : " in column '" + name + "'");
 }
@@ -284,7 +244,9 @@ CsvReader::GetNumber(std::size_t column)
     {
         Fail(Describe(column),
              " is not a finite number written without units or thousands separators",
-             m_columns[column].name.empty() ? "; if the file has a header, name the Column" : "");
+             m_columns[column].name.empty() ? "; if the file has a header or several columns, name "
+                                              "the Column or set ColumnNumber"
+                                            : "");
     }
     return value;
 }

@@ -3,11 +3,10 @@
 #ifndef SLICING_CSV_READER_H
 #define SLICING_CSV_READER_H
 
+#include "slicing-csv-layout.h"
 #include "slicing-csv-rows.h"
 
 #include "ns3/slicing-error.h"
-
-#include <optional>
 
 namespace ns3::slicing
 {
@@ -19,10 +18,15 @@ namespace ns3::slicing
 class CsvReader
 {
   public:
-    static constexpr std::size_t MAX_TITLE_ROWS = 100;
-
     /// \param names the columns wanted; one empty name stands for a file of bare numbers
-    CsvReader(const std::string& file, const std::vector<std::string>& names);
+    CsvReader(const std::string& file,
+              const std::vector<std::string>& names,
+              CsvOptions options = {});
+
+    const CsvLayout& GetLayout() const
+    {
+        return m_layout;
+    }
 
     /**
      * Moves to the next row of data. Read to the end before using any number, since only then is
@@ -30,6 +34,12 @@ class CsvReader
      * \return false after the last row
      */
     bool NextRow();
+
+    /**
+     * \return the lines between this row and the one before that are rows without values. A blank
+     *         line is one only in a file of one column.
+     */
+    std::vector<std::size_t> GetEmptyRows() const;
 
     /// \param column an index into the names
     std::string_view GetText(std::size_t column) const;
@@ -52,21 +62,24 @@ class CsvReader
     struct Column
     {
         std::string name;
-        std::size_t field{0};
         std::size_t numbers{0}; //!< the cells that were read as numbers
         Mark point{};
         Mark comma{};
     };
 
-    void FindHeader();
+    /// \return false for a row to be left out
+    bool CheckFields();
+    void CheckEnd() const;
     void CheckMarks(const Column& column) const;
 
     std::string m_file;
     std::vector<Column> m_columns;
-    char m_delimiter{'\t'};
-    std::size_t m_width{1};
-    std::optional<CsvRows> m_rows;
-    std::size_t m_count{0}; //!< rows of data
+    CsvOptions m_options;
+    CsvLayout m_layout;
+    CsvRows m_rows;
+    std::size_t m_narrowest; //!< the fewest fields of a row so far
+    std::size_t m_firstLine; //!< of the header, or else of the first row of data
+    std::size_t m_count{0};  //!< rows of data
     std::size_t m_lastLine{0};
     std::size_t m_gaps{0}; //!< runs of empty rows between rows of data
     bool m_followsGap{false};

@@ -37,6 +37,7 @@ Trim(std::string_view text)
 
 CsvRows::CsvRows(const std::string& file, char delimiter)
     : m_file(file),
+      m_delimiter(delimiter),
       m_parser(std::make_unique<csv_parser>())
 {
     // A pipe has no size, and could not be read again once its header is found.
@@ -73,6 +74,11 @@ CsvRows::TakeLine()
         {
             Fail(m_file, ": is UTF-16 or not text at all; save it as CSV in UTF-8");
         }
+        // Python's csv module ends lines with CR CR LF on Windows.
+        if (boost::ends_with(m_text, "\r\r"))
+        {
+            m_text.pop_back();
+        }
         if (m_text.empty() || m_text.back() != '\r')
         {
             m_text += '\n';
@@ -93,7 +99,10 @@ CsvRows::ReadRow()
     auto onField = [](void* data, std::size_t size, void* self) {
         auto& rows = *static_cast<CsvRows*>(self);
         rows.m_fields += Trim({static_cast<const char*>(data), size});
-        rows.m_ends.push_back(rows.m_fields.size());
+        if (size > 0 || rows.m_delimiter != ' ')
+        {
+            rows.m_ends.push_back(rows.m_fields.size());
+        }
     };
     auto onRow = [](int /* terminator */, void* self) {
         static_cast<CsvRows*>(self)->m_complete = true;
@@ -126,14 +135,22 @@ CsvRows::ReadRow()
 bool
 CsvRows::Next()
 {
+    m_emptyRows.clear();
     while (ReadRow())
     {
         if (m_malformed || !m_fields.empty())
         {
             return true;
         }
+        m_emptyRows.push_back({m_line, !m_ends.empty()});
     }
     return false;
+}
+
+bool
+CsvRows::IsLast()
+{
+    return m_rest.empty() && m_stream.peek() == std::ifstream::traits_type::eof();
 }
 
 std::string_view

@@ -19,12 +19,30 @@ namespace ns3::slicing
 class CsvRows
 {
   public:
-    /// Throws an Error, here or in Next, for a file that cannot be read or is not text.
+    struct EmptyRow
+    {
+        std::size_t line;
+        bool hasFields; //!< it has delimiters or quotes, and is no blank line
+    };
+
+    /**
+     * Throws an Error, here or in Next, for a file that cannot be read or is not text.
+     * \param delimiter if a space, any run of spaces
+     */
     CsvRows(const std::string& file, char delimiter);
     ~CsvRows();
 
     /// Moves to the next row that is not empty. \return false at the end of the file
     bool Next();
+
+    /// \return the rows that Next passed over on its way to this one
+    const std::vector<EmptyRow>& GetEmptyRows() const
+    {
+        return m_emptyRows;
+    }
+
+    /// \return whether the file ends with this row
+    bool IsLast();
 
     /// \return whether the row has a misplaced or unclosed quote, so that its fields mean nothing
     bool IsMalformed() const
@@ -52,6 +70,7 @@ class CsvRows
     std::string_view TakeLine();
 
     std::string m_file;
+    char m_delimiter;
     std::ifstream m_stream;
     std::unique_ptr<csv_parser> m_parser;
     std::string m_text;      //!< up to a line feed: many lines, if they end in carriage returns
@@ -60,6 +79,7 @@ class CsvRows
     std::size_t m_line{0};
     std::string m_fields; //!< those of the row, end to end
     std::vector<std::size_t> m_ends;
+    std::vector<EmptyRow> m_emptyRows;
     bool m_complete{false};
     bool m_malformed{false};
 };

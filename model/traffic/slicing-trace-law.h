@@ -4,6 +4,7 @@
 #define SLICING_TRACE_LAW_H
 
 #include "slicing-seeded-law.h"
+#include "slicing-trace-data.h"
 
 #include "ns3/slicing-sealed.h"
 
@@ -12,7 +13,7 @@
 namespace ns3::slicing
 {
 
-/// A column of a CSV file, a row at a time, repeating.
+/// A column of a text file, a row at a time or by its time stamps, repeating.
 class TraceLaw : public SeededLaw, public Sealed
 {
   public:
@@ -20,21 +21,27 @@ class TraceLaw : public SeededLaw, public Sealed
 
     void Validate() override;
     void ValidateRange(const Range& range) override;
+    void SetStepDuration(Time duration) override;
     double Roll(uint64_t step, Dice& dice) override;
     bool IsZero() const override;
 
   private:
-    struct Column;
+    void CheckAttributes() const;
+    /// Throws an Error that names the first of the file's values that fails a test, if one does.
+    void CheckValues(const std::function<bool(double)>& test, const std::string& cause) const;
+    /// \return a value of the file, as it is drawn
+    double Convert(double value) const;
 
     std::string m_file;
-    std::string m_columnName;
+    TraceFormat m_format;
     double m_scale{};
-    uint64_t m_skipRows{};
+    bool m_toDecibels{};
     uint64_t m_offset{};
     uint64_t m_stepsPerRow{};
     bool m_randomStart{};
 
-    std::shared_ptr<const Column> m_column;
+    Nanos m_stepDuration{0};
+    std::shared_ptr<const TraceData> m_data;
 };
 
 } // namespace ns3::slicing
