@@ -2,60 +2,49 @@
 
 #include "slicing-nr-cell.h"
 
+#include "slicing-nr-internals.h"
 #include "slicing-nr-rlc-tap.h"
 #include "slicing-nr-scheduler.h"
 
 #include "ns3/drop-tail-queue.h"
+#include "ns3/log.h"
 #include "ns3/node.h"
+#include "ns3/nr-gnb-component-carrier-manager.h"
 #include "ns3/nr-gnb-net-device.h"
 #include "ns3/nr-gnb-phy.h"
 #include "ns3/nr-gnb-rrc.h"
 #include "ns3/nr-radio-bearer-info.h"
-#include "ns3/nr-ue-mac.h"
+#include "ns3/nr-ue-component-carrier-manager.h"
 #include "ns3/nr-ue-net-device.h"
 #include "ns3/nr-ue-rrc.h"
 #include "ns3/object-map.h"
+#include "ns3/pointer.h"
 #include "ns3/simple-net-device.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
 #include <algorithm>
+#include <cstring>
 #include <sstream>
 #include <tuple>
 
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingNrCell");
 NS_OBJECT_ENSURE_REGISTERED(NrCell);
 
 struct NrCell::Member
 {
     HostedUe& ue;
     Ptr<NrUeRrc> rrc;
+    NrMacSapProvider* mac;
     uint16_t rnti{0};
     std::map<std::size_t, PerDirection<std::weak_ptr<HostedQueue>>> queues{}; //!< by bearer
 };
 
 namespace
 {
-
-/**
- * 5G-LENA numbers its preambles from one counter for the whole process. Where that wraps, UEs get
- * their RNTIs in another order, and so break ties differently in a later simulation.
- */
-void RestartPreambles();
-
-/// The counter is private, and only an explicit instantiation may name it.
-template <uint8_t* counter>
-struct PreambleCounter
-{
-    friend void RestartPreambles()
-    {
-        *counter = 0;
-    }
-};
-
-template struct PreambleCounter<&NrUeMac::g_raPreambleId>;
 
 /// Marks the device of a UE that is in a slice.
 class Membership : public Object
@@ -91,6 +80,16 @@ ReadPattern(const NrGnbPhy& phy, const NrMacScheduler& scheduler, Direction dire
         Fail("the pattern ", phy.GetPattern(), " has no ", DIRECTION_NAMES[direction], " slot");
     }
     return {carrying / slots, phy.GetSymbolsPerSlot() - control / carrying};
+}
+
+/// \return what the RRC of a device puts below each RLC. The attribute has the name of its type.
+template <typename Manager>
+NrMacSapProvider*
+FindMac(const NetDevice& device)
+{
+    PointerValue manager;
+    device.GetAttribute(Manager::GetTypeId().GetName().substr(std::strlen("ns3::")), manager);
+    return manager.Get<Manager>()->GetNrMacSapProvider();
 }
 
 uint32_t
@@ -191,7 +190,7 @@ NrCell::SetGnb(Ptr<NetDevice> device, PerDirection<uint8_t> parts)
     SetGrid(
         {{m_parts[DOWNLINK].rbs, m_parts[UPLINK].rbs}, slotLengths[DOWNLINK], tables[DOWNLINK], 1},
         shares);
-    Simulator::ScheduleDestroy(&RestartPreambles);
+    Simulator::ScheduleDestroy(&RestartNrPreambles);
     m_gnb->GetRrc()->TraceConnectWithoutContext(
         "NewUeContext",
         MakeCallback(&NrCell::WatchBearers, Ptr<NrCell>(this)));
@@ -221,7 +220,9 @@ NrCell::Join(Ptr<NetDevice> device, const std::string& slice)
     HostedUe& ue = AddUe(slice);
     device->AggregateObject(CreateObject<Membership>());
     const Member* member =
-        (m_members[imsi] = std::make_unique<Member>(Member{ue, nrDevice->GetRrc()})).get();
+        (m_members[imsi] = std::make_unique<Member>(
+             Member{ue, nrDevice->GetRrc(), FindMac<NrUeComponentCarrierManager>(*nrDevice)}))
+            .get();
 
     ue.dropped = AddDropReporter(*device->GetNode());
     ue.reportedBytes = [this, member] {
@@ -254,6 +255,8 @@ void
 NrCell::TapGnbEnd(uint64_t imsi, uint16_t /* cellId */, uint16_t rnti, uint8_t /* channel */)
 {
     const auto member = m_members.find(imsi);
+    NS_LOG_INFO("IMSI " << imsi << " has a bearer as RNTI " << rnti
+                        << (member == m_members.end() ? ", in no slice" : ""));
     for (const auto& part : m_parts)
     {
         part.slicer->Bind(rnti, member == m_members.end() ? nullptr : &member->second->ue);
@@ -300,6 +303,7 @@ NrCell::TapAll(Member& member, const Object& rrc, Direction sending)
             }
         }
         TapRlc(*DynamicCast<NrDataRadioBearerInfo>(bearer->second),
+               sending == DOWNLINK ? FindMac<NrGnbComponentCarrierManager>(*m_gnb) : member.mac,
                queues[sending],
                queues[sending == DOWNLINK ? UPLINK : DOWNLINK]);
     }

@@ -2,6 +2,8 @@
 
 #include "slicing-nr-rlc-tap.h"
 
+#include "slicing-nr-internals.h"
+
 #include "ns3/boolean.h"
 #include "ns3/nr-pdcp-header.h"
 #include "ns3/nr-pdcp.h"
@@ -13,22 +15,12 @@
 #include "ns3/uinteger.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace ns3::slicing
 {
 
 namespace
 {
-
-/// Names what NrRlc shows only to its subclasses. The RRC makes the RLC, and takes no subclass.
-struct RlcMembers : NrRlc
-{
-    using NrRlc::m_lcid;
-    using NrRlc::m_macSapProvider;
-    using NrRlc::m_macSapUser;
-    using NrRlc::m_rnti;
-};
 
 uint32_t
 KeyOf(const Packet& pdu)
@@ -47,15 +39,17 @@ class Tap : public NrMacSapUser,
   public:
     Tap(NrRlc& rlc,
         Ptr<NrPdcp> pdcp,
+        NrMacSapProvider* mac,
         std::shared_ptr<HostedQueue> sending,
         std::shared_ptr<HostedQueue> receiving)
         : m_rlc(rlc),
           m_pdcp(pdcp),
-          m_rlcBelow(std::exchange(rlc.*&RlcMembers::m_macSapUser, this)),
-          m_mac(std::exchange(rlc.*&RlcMembers::m_macSapProvider, this)),
+          m_rlcBelow(ExchangeMacSapUser(rlc, this)),
+          m_mac(mac),
           m_sending(sending),
           m_receiving(receiving)
     {
+        rlc.SetNrMacSapProvider(this);
         rlc.SetNrRlcSapUser(this);
         pdcp->SetNrRlcSapProvider(this);
         sending->changed = [this] { Report(false); };
@@ -69,6 +63,8 @@ class Tap : public NrMacSapUser,
 
     void TransmitPdcpPdu(TransmitPdcpPduParameters params) override
     {
+        m_rnti = params.rnti;
+        m_channel = params.lcid;
         m_sending->Push(params.pdcpPdu, KeyOf(*params.pdcpPdu));
     }
 
@@ -128,8 +124,8 @@ class Tap : public NrMacSapUser,
         constexpr uint32_t headerEstimate = 2;
         const auto backlog = m_sending->GetBacklog();
         BufferStatusReportParameters report{};
-        report.rnti = m_rlc.*&RlcMembers::m_rnti;
-        report.lcid = m_rlc.*&RlcMembers::m_lcid;
+        report.rnti = m_rnti;
+        report.lcid = m_channel;
         report.txQueueSize = static_cast<uint32_t>(
             std::min<uint64_t>(backlog.bytes + headerEstimate * backlog.packets, INT32_MAX));
         report.txQueueHolDelay =
@@ -144,12 +140,15 @@ class Tap : public NrMacSapUser,
     NrMacSapProvider* m_mac;
     std::shared_ptr<HostedQueue> m_sending;
     std::shared_ptr<HostedQueue> m_receiving;
+    uint16_t m_rnti{0}; //!< these two come with the first packet, before there is a report to make
+    uint8_t m_channel{0};
 };
 
 } // namespace
 
 void
 TapRlc(NrDataRadioBearerInfo& bearer,
+       NrMacSapProvider* mac,
        std::shared_ptr<HostedQueue> sending,
        std::shared_ptr<HostedQueue> receiving)
 {
@@ -164,7 +163,7 @@ TapRlc(NrDataRadioBearerInfo& bearer,
     {
         rlc.SetAttribute("MaxTxBufferSize", UintegerValue(INT32_MAX));
         rlc.SetAttribute("EnablePdcpDiscarding", BooleanValue(false));
-        new Tap(rlc, bearer.m_pdcp, sending, receiving);
+        new Tap(rlc, bearer.m_pdcp, mac, sending, receiving);
     }
 }
 

@@ -8,7 +8,8 @@
 namespace ns3
 {
 class NrDataRadioBearerInfo;
-}
+class NrMacSapProvider;
+} // namespace ns3
 
 namespace ns3::slicing
 {
@@ -18,10 +19,12 @@ constexpr uint32_t NR_PDCP_BYTES = 2;
 
 /**
  * Routes one end of a 5G-LENA data bearer through two queues, unless that has been done.
+ * \param mac what the RRC has put below the RLC
  * \param sending holds the packets between PDCP and RLC, until the MAC asks for bytes
  * \param receiving is told of each packet that the RLC delivers
  */
 void TapRlc(NrDataRadioBearerInfo& bearer,
+            NrMacSapProvider* mac,
             std::shared_ptr<HostedQueue> sending,
             std::shared_ptr<HostedQueue> receiving);
 

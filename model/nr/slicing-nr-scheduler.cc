@@ -2,6 +2,7 @@
 
 #include "slicing-nr-scheduler.h"
 
+#include "ns3/log.h"
 #include "ns3/nr-mac-scheduler-ofdma-pf.h"
 #include "ns3/nr-mac-scheduler-ofdma-qos.h"
 #include "ns3/nr-mac-scheduler-ofdma-rr.h"
@@ -14,6 +15,8 @@
 
 namespace ns3::slicing
 {
+
+NS_LOG_COMPONENT_DEFINE("SlicingNrScheduler");
 
 namespace
 {
@@ -320,6 +323,11 @@ NrSlicer::Assign(uint32_t symbols,
         if (const auto& info = m_candidates[i].first; m_contenders[i].due > 0)
         {
             granted[info->m_beamId].emplace_back(info, std::ceil(1000 * m_contenders[i].due));
+        }
+        else
+        {
+            NS_LOG_LOGIC("RNTI " << info->m_rnti << " waits in the " << DIRECTION_NAMES[m_direction]
+                                 << ": no RBs are due to it");
         }
     }
     auto perBeam = granted.empty() ? Symbols() : assign(granted);

@@ -2,6 +2,7 @@
 
 #include "slicing-hosted-cell.h"
 
+#include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
@@ -10,6 +11,7 @@
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingHostedCell");
 NS_OBJECT_ENSURE_REGISTERED(HostedCell);
 
 TypeId
@@ -185,6 +187,7 @@ HostedCell::SetSymbols(uint32_t symbols)
 void
 HostedCell::Divide(uint32_t symbols, std::vector<Contender>& contenders)
 {
+    NS_ASSERT_MSG(m_begun[m_direction], "the host must call BeginSlot first");
     SetSymbols(symbols);
     const uint32_t band = m_grid.rbs[m_direction];
     auto& claims = GetLedger().Claims(m_direction);
@@ -212,6 +215,10 @@ HostedCell::Divide(uint32_t symbols, std::vector<Contender>& contenders)
         const uint32_t most = std::max(claims[i].grant, claims[i].quota) * m_symbols;
         purse.budget += std::min(claims[i].grant * symbols, most - std::min(most, purse.repeated));
         spare -= claims[i].grant;
+        NS_LOG_LOGIC("slot " << m_slot << ", " << DIRECTION_NAMES[m_direction] << ": slice "
+                             << claims[i].id << " needs " << claims[i].need
+                             << " RBs and is granted " << claims[i].grant << " for " << symbols
+                             << " of " << m_symbols << " symbols");
     }
     m_purses.back().budget = std::min(spare, m_purses.back().need) * symbols;
 
@@ -254,10 +261,17 @@ HostedCell::Allow(uint32_t symbols, std::vector<Contender>& contenders)
         const std::size_t index = PurseOf(contender.ue);
         const auto& purse = m_purses[index];
         const double work = purse.work + Work(contender.mcs, symbols);
-        contender.allowed =
-            contender.connecting ||
-            (purse.taken + symbols <= purse.budget &&
-             (!IsServed(contender.ue) || GetProcessing().GetAccount(index).Afford(1, work) == 1));
+        const bool hasRbs = purse.taken + symbols <= purse.budget;
+        const bool allowed = contender.connecting ||
+                             (hasRbs && (!IsServed(contender.ue) ||
+                                         GetProcessing().GetAccount(index).Afford(1, work) == 1));
+        if (contender.allowed && !allowed && contender.ue)
+        {
+            NS_LOG_LOGIC("slot " << m_slot << ": UE " << contender.ue->id
+                                 << " gets no more, since its slice is out of "
+                                 << (hasRbs ? "processing" : "RBs"));
+        }
+        contender.allowed = allowed;
     }
 }
 
@@ -269,6 +283,10 @@ HostedCell::Book(HostedUe& ue, const Block& block)
         return;
     }
     auto& statistics = GetMeters().Get(ue.slice);
+    NS_ASSERT_MSG(m_symbols > 0, "the host must call SetSymbols or Divide first");
+    NS_LOG_DEBUG("slot " << m_slot << ", " << DIRECTION_NAMES[m_direction] << ": UE " << ue.id
+                         << " has " << block.rbs << " RBs of " << block.symbols
+                         << " symbols at MCS " << block.mcs << ", attempt " << block.attempt);
     const uint32_t rbSymbols = block.rbs * block.symbols;
     const double work = Work(block.mcs, rbSymbols);
     if (block.attempt > 1)

@@ -25,10 +25,10 @@ class HostedCell : public PacketCell
         HostedUe* ue;    //!< null for a UE in no slice, which gets the RBs that no slice is granted
         bool connecting; //!< it has only signalling, which nothing holds back
         uint32_t mcs;
-        uint32_t need;     //!< the RBs that would empty its queues
-        double due{0};     //!< set by Divide: its part, by need, of the RBs granted to its slice
-        uint32_t taken{0}; //!< RB-symbols so far, kept up by the host
-        bool allowed{false};
+        uint32_t need;      //!< the RBs that would empty its queues
+        double due{0};      //!< set by Divide: its part, by need, of the RBs granted to its slice
+        uint32_t taken{0};  //!< RB-symbols so far, kept up by the host
+        bool allowed{true}; //!< set by Allow
     };
 
     static TypeId GetTypeId();
