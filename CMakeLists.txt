@@ -10,6 +10,7 @@ include(cmake/sources.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/built-in.cmake)
 include(cmake/nr.cmake)
+slicing_sort_headers()
 
 # ns-3 finds a module's dependencies by searching this file's text, so they are spelt out here.
 build_lib(

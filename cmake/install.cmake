@@ -20,7 +20,7 @@ install(FILES examples/slicing-sim.cc DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/${package} RENAME copyright)
 
 set(version_file ${PROJECT_BINARY_DIR}/${package}-config-version.cmake)
-write_basic_package_version_file(${version_file} COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(${version_file} COMPATIBILITY SameMajorVersion)
 install(FILES cmake/${package}-config.cmake ${version_file}
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/${package})
 install(EXPORT targets NAMESPACE ns3:: FILE ${package}-targets.cmake

@@ -1,5 +1,5 @@
-# Expands sources.txt into slicing_sources and slicing_headers.
-file(STRINGS sources.txt slicing_folders REGEX "^[^#]")
+# Expands sources.txt into slicing_sources, and slicing_headers, which are the public ones.
+file(STRINGS sources.txt slicing_lines REGEX "^[^#]")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS sources.txt)
 
 # Appends the files of a folder that match a pattern to a list, relative to the module.
@@ -8,14 +8,54 @@ macro(slicing_collect list folder pattern)
   list(APPEND ${list} ${found})
 endmacro()
 
-foreach(line ${slicing_folders})
+foreach(line ${slicing_lines})
   string(REPLACE " private" "" folder ${line})
-  slicing_collect(slicing_sources ${folder} *.cc)
-  if(folder STREQUAL line)
+  if(line MATCHES "\\.h$")
+    list(APPEND slicing_headers ${line})
+  elseif(folder STREQUAL line)
     slicing_collect(slicing_headers ${folder} *.h)
+  else()
+    slicing_collect(slicing_private_headers ${folder} *.h)
   endif()
+  slicing_collect(slicing_sources ${folder} *.cc)
 endforeach()
 slicing_collect(slicing_suite test *-test-suite.cc)
+
+# What an example or a public header includes is public too.
+function(slicing_publish file)
+  file(STRINGS ${file} includes REGEX "^#include .*slicing-")
+  foreach(include ${includes})
+    string(REGEX MATCH "slicing-[a-z0-9-]+\\.h" name "${include}")
+    set(header ${slicing_private_headers})
+    list(FILTER header INCLUDE REGEX "/${name}$")
+    if(header AND NOT header IN_LIST slicing_headers)
+      list(APPEND slicing_headers ${header})
+      slicing_publish(${header})
+    endif()
+  endforeach()
+  set(slicing_headers ${slicing_headers} PARENT_SCOPE)
+endfunction()
+
+# ns-3's build reaches only the public headers as ns3/<base name>, so the others get stubs here.
+function(slicing_stub header)
+  get_filename_component(name ${header} NAME)
+  set(stubs ${CMAKE_CURRENT_BINARY_DIR}/include/ns3)
+  file(RELATIVE_PATH path ${stubs} ${CMAKE_CURRENT_SOURCE_DIR}/${header})
+  file(CONFIGURE OUTPUT ${stubs}/${name} CONTENT "#include \"${path}\"\n")
+endfunction()
+
+macro(slicing_sort_headers)
+  slicing_collect(slicing_examples examples *.cc)
+  foreach(file ${slicing_headers} ${slicing_examples})
+    slicing_publish(${file})
+  endforeach()
+  foreach(header ${slicing_headers} ${slicing_private_headers})
+    slicing_stub(${header})
+  endforeach()
+  if(NOT PROJECT_NAME STREQUAL slicing)
+    include_directories(${CMAKE_CURRENT_BINARY_DIR}/include)
+  endif()
+endmacro()
 
 # As in libslicing-learn, these loops are vectorised, and round alike on every processor.
 foreach(source ${slicing_sources})

@@ -34,15 +34,11 @@ set(libslicing slicing)
 function(build_lib)
   cmake_parse_arguments(arg IGNORE_PCH LIBNAME
                         "SOURCE_FILES;HEADER_FILES;LIBRARIES_TO_LINK;TEST_SOURCES" ${ARGN})
-  # As in ns-3, every header is reached as ns3/<base name>.
-  set(stubs ${PROJECT_BINARY_DIR}/include/ns3)
   foreach(header ${arg_HEADER_FILES})
     get_filename_component(name ${header} NAME)
-    file(RELATIVE_PATH path ${stubs} ${PROJECT_SOURCE_DIR}/${header})
-    file(CONFIGURE OUTPUT ${stubs}/${name} CONTENT "#include \"${path}\"\n")
     string(APPEND all "#include \"ns3/${name}\"\n")
   endforeach()
-  file(CONFIGURE OUTPUT ${stubs}/slicing-module.h CONTENT "${all}")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/ns3/slicing-module.h CONTENT "${all}")
 
   add_library(slicing SHARED ${arg_SOURCE_FILES})
   # Under the sanitizers the tests compile sooner unoptimised, but spend their time in the library.
