@@ -2,6 +2,7 @@
 
 // What every model with packets must do, whatever simulates its radio.
 
+#include "non-empty.h"
 #include "scenario-fixture.h"
 
 #include "ns3/inet-socket-address.h"
@@ -177,7 +178,7 @@ TEST_P(Conformance, AnOverloadedSliceGetsItsQuotaAndHarmsNoOther)
     Begin();
     Step(SETTLE, 20, 10);
     const auto frames = Step(20, 20, 10);
-    for (const auto& frame : frames[HOG])
+    for (const auto& frame : NonEmpty(frames[HOG]))
     {
         EXPECT_EQ(frame.usedRb, 20);
     }

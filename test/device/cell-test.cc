@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "device-fixture.h"
+#include "non-empty.h"
 
 #include "ns3/pcap-file.h"
 #include "ns3/traffic-control-layer.h"
@@ -101,7 +102,7 @@ TEST_P(BusyCellTest, FlowMonitorEqualsTheSinksAndTheCell)
     EXPECT_EQ(all.droppedBy[BACKHAUL_FULL] > 0, cell.gnb->HasBackhaulLimit());
 
     Nanos delays = 0;
-    for (const auto& packet : cell.delivered)
+    for (const auto& packet : NonEmpty(cell.delivered))
     {
         delays += packet.time < SECOND ? packet.time - packet.arrival : 0;
     }
@@ -259,7 +260,7 @@ class HandoverTest : public DeviceTest, public testing::WithParamInterface<const
         EXPECT_EQ(AddressOf(phone->GetNode()), "10.1.0.2");
         EXPECT_EQ(Received(phone->GetNode()), 1000U * 1000);
         EXPECT_EQ(Received(m_server), 1000U * 1000);
-        for (const auto& group : m_monitor.GetSlices())
+        for (const auto& group : NonEmpty(m_monitor.GetSlices()))
         {
             auto all = m_cells.front().Totals(0, group.direction);
             all += m_cells.back().Totals(0, group.direction);
@@ -310,7 +311,7 @@ TEST_F(DeviceTest, AUeThatLeavesHasItsPacketsReportedAsLost)
                         cell.gnb,
                         DynamicCast<UeNetDevice>(phone)->GetUe());
     Simulate(0.3);
-    for (const auto& group : m_monitor.GetSlices())
+    for (const auto& group : NonEmpty(m_monitor.GetSlices()))
     {
         EXPECT_EQ(group.rxPackets, cell.Totals(0, group.direction).delivered);
         EXPECT_EQ(group.rxPackets + group.lostPackets, 300U);

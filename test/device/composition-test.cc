@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "device-fixture.h"
+#include "non-empty.h"
 
 #include "ns3/bulk-send-helper.h"
 #include "ns3/csma-helper.h"
@@ -32,7 +33,7 @@ TEST_F(CompositionTest, TcpFillsItsSliceInEitherDirection)
     const std::array sinks{transfer(m_server, phones[DOWNLINK]),
                            transfer(phones[UPLINK], m_server)};
     Simulate(2);
-    for (const auto& sink : sinks)
+    for (const auto& sink : NonEmpty(sinks))
     {
         // ns-3's segments carry 536 B in 588.
         EXPECT_NEAR(sink->GetTotalRx() / (BYTES_OF_5_RBS * 4000 * 0.95 * 536 / 588), 0.98, 0.025);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "radio-fixture.h"
 
 namespace ns3::slicing
@@ -251,11 +252,11 @@ TEST_F(ConservationTest, RandomHandoversDeparturesAndQuotasLoseTrackOfNothing)
         for (const auto* cell : cells)
         {
             std::map<std::pair<Nanos, Direction>, uint32_t> rbs;
-            for (const auto& grant : cell->grants)
+            for (const auto& grant : NonEmpty(cell->grants))
             {
                 ASSERT_LE((rbs[{grant.time, grant.direction}] += grant.rbs), 51U);
             }
-            for (const auto& packet : cell->delivered)
+            for (const auto& packet : NonEmpty(cell->delivered))
             {
                 ASSERT_GT(packet.time - packet.arrival, MS / 4);
             }
@@ -263,7 +264,7 @@ TEST_F(ConservationTest, RandomHandoversDeparturesAndQuotasLoseTrackOfNothing)
             {
                 EXPECT_EQ(cell->Totals(id).underWay + cell->Totals(id, UPLINK).underWay, 0U);
             }
-            for (const auto& s : cell->frames.back().slices)
+            for (const auto& s : NonEmpty(cell->frames.back().slices))
             {
                 EXPECT_EQ(s.report.link[DOWNLINK].backlogBytes, 0);
                 EXPECT_EQ(s.report.link[UPLINK].satisfaction, 1);

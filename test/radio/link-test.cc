@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "radio-fixture.h"
 
 #include <cmath>
@@ -45,7 +46,7 @@ TEST_F(LinkTest, TddPatternsGiveTheStandardsShares)
             EXPECT_NEAR(cell.Mbps(0, direction) / mbps, 1, 0.02) << pattern;
             EXPECT_NEAR(cell.frames.back().slices[0].report.link[direction].usedRb, 51, 1e-9);
         }
-        for (const auto& grant : cell.grants)
+        for (const auto& grant : NonEmpty(cell.grants))
         {
             Nanos onAir = grant.time / SLOT + (grant.direction == DOWNLINK ? 2 : 0);
             ASSERT_NE(slots[onAir % slots.size()], "UD"[grant.direction]);
@@ -146,7 +147,7 @@ TEST_F(LinkTest, TheOuterLoopReachesTheBlockErrorTarget)
              {{"DataRate", "10Mbps"}});
         Simulate(30);
         std::array<double, 5> attempts{};
-        for (const auto& grant : cell.grants)
+        for (const auto& grant : NonEmpty(cell.grants))
         {
             attempts[grant.attempt] += grant.rbs;
         }
@@ -165,7 +166,7 @@ TEST_F(LinkTest, ACqiTraceGivesTheStandardsMcsAfterTheReportDelay)
     auto& cell = AddCell({{"Bler", "0"}});
     Flood(AddUe(cell, cell.AddSlice(51), {{"Cqi", MakeLaw("Trace", {{"File", file.path}})}}));
     Simulate(0.14);
-    for (const auto& grant : cell.grants)
+    for (const auto& grant : NonEmpty(cell.grants))
     {
         // The first report that is 2 ms into a row comes 5 ms into it.
         EXPECT_EQ(grant.mcs, mcs[std::max<Nanos>(0, grant.time - 5 * MS) / (10 * MS)]);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "radio-fixture.h"
 
 namespace ns3::slicing
@@ -51,7 +52,7 @@ TEST_F(SchedulerTest, EveryAllocationChangesTheGrants)
         cell.grants.clear();
         Simulate(0.01);
         ASSERT_EQ(cell.grants.size(), 40U);
-        for (const auto& grant : cell.grants)
+        for (const auto& grant : NonEmpty(cell.grants))
         {
             EXPECT_EQ(grant.rbs, grant.direction == DOWNLINK ? rbs : 51 - rbs);
         }
@@ -144,7 +145,7 @@ TEST_F(SchedulerTest, DefaultProcessingNeverBinds)
             Load(AddUe(cell, cell.AddSlice(10)), UPLINK, Poisson("2ms", 700));
             Simulate(0.5);
             auto& rbs = grants.emplace_back();
-            for (const auto& grant : cell.grants)
+            for (const auto& grant : NonEmpty(cell.grants))
             {
                 rbs.push_back(grant.rbs);
             }
@@ -167,7 +168,7 @@ TEST_F(SchedulerTest, RoundRobinAndProportionalFairGiveEqualRbsOnSteadyChannels)
         Load(AddUe(cell, 0), DOWNLINK, Poisson("4ms", 300));
         Simulate(5);
         std::map<uint32_t, double> rbs;
-        for (const auto& grant : cell.grants)
+        for (const auto& grant : NonEmpty(cell.grants))
         {
             rbs[grant.ue] += grant.rbs;
         }

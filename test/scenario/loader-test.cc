@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "scenario-fixture.h"
 
 #include "ns3/slicing-built-in.h"
@@ -169,7 +170,7 @@ TEST(Loader, BuiltInScenariosRun)
                                                      {"sla-tractor-kpi", "tractor-kpi"},
                                                      {"sla-korea-5g", "korea-5g"}};
     const char* data = std::getenv("SLICING_DATA");
-    for (const auto& [name, text] : GetBuiltInScenarios())
+    for (const auto& [name, text] : NonEmpty(GetBuiltInScenarios()))
     {
         const bool needsData = folders.count(name) > 0;
         for (const std::string model : {"frame", "slot", "ip"})

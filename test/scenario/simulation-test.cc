@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "scenario-fixture.h"
 
 #include "ns3/rng-seed-manager.h"
@@ -50,7 +51,7 @@ ExpectFlowMonitorAgrees(const Scenario& scenario)
         {
             flows[{group.slice, group.direction}] = group;
         }
-        for (const auto& slice : recorder.Summarize().slices)
+        for (const auto& slice : NonEmpty(recorder.Summarize().slices))
         {
             for (auto direction : DIRECTIONS)
             {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "traffic-fixture.h"
 
 #include "ns3/simulator.h"
@@ -145,7 +146,7 @@ TEST_F(Control, TheAgentSeesOnlyEarlierDemandAndTheEstimateOfEquation65)
     Run(5);
     std::vector<double> seen;
     std::vector<double> estimates;
-    for (const auto& state : m_agent->decided)
+    for (const auto& state : NonEmpty(m_agent->decided))
     {
         EXPECT_EQ(state.frame, seen.size());
         EXPECT_EQ(state.frameStart, MilliSeconds(10 * state.frame));

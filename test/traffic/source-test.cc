@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "non-empty.h"
 #include "traffic-fixture.h"
 
 #include "ns3/slicing-demand-source.h"
@@ -235,7 +236,8 @@ TEST(DemandSource, EndsIfTheDemandIsAlwaysZero)
 {
     for (double value : {0.0, 0.4})
     {
-        for (const auto& source : DemandSource::Spread(Constant(value), MilliSeconds(10), 900, 100))
+        for (const auto& source :
+             NonEmpty(DemandSource::Spread(Constant(value), MilliSeconds(10), 900, 100)))
         {
             EXPECT_EQ(source->Next().time, NEVER);
         }
