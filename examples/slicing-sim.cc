@@ -191,6 +191,11 @@ Run(const SimOptions& options)
         saver.emplace(options.save, CountAgents(scenario), options.overwrite, options.load);
     }
     Recorder recorder(options.out, options.overwrite);
+    recorder.AddFields(scenario.run->fields);
+    if (scenario.run->ueFrames)
+    {
+        recorder.WriteUeFrames();
+    }
     const auto agents = PrepareAgents(options, scenario);
     // Not an error: an untrained learner is a fair baseline, and other agents need no training.
     if (!agents.front()->IsLearning() && options.load.empty())

@@ -84,6 +84,7 @@ CoreHelper::CoreHelper()
 void
 CoreHelper::SetDelay(Time delay)
 {
+    m_delay = delay;
     m_link.SetChannelAttribute("Delay", TimeValue(delay));
 }
 
@@ -127,7 +128,12 @@ CoreHelper::Install(Ptr<Node> server, const NetDeviceContainer& gnbs)
             ->AddNetworkRouteTo(network, mask, ends.GetAddress(1), ends.Get(0).second);
         RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(1).first)
             ->SetDefaultRoute(ends.GetAddress(0), ends.Get(1).second);
-        if (DynamicCast<GnbNetDevice>(*gnb)->GetGnb()->HasBackhaulLimit())
+        const auto cell = DynamicCast<GnbNetDevice>(*gnb)->GetGnb();
+        if (!m_delay.IsZero())
+        {
+            cell->SetAttribute("CoreDelay", TimeValue(m_delay));
+        }
+        if (cell->HasBackhaulLimit())
         {
             InstallBackhaul(link.Get(0), *gnb);
         }
@@ -190,6 +196,7 @@ CoreHelper::InstallBackhaul(Ptr<NetDevice> sender, Ptr<NetDevice> gnb)
     }
     auto disc = CreateObject<BackhaulQueueDisc>();
     disc->SetGnb(DynamicCast<GnbNetDevice>(gnb));
+    DynamicCast<GnbNetDevice>(gnb)->GetGnb()->OfferAheadOfCore();
     RemoveQueueDisc(sender);
     layer->SetRootQueueDiscOnDevice(sender, disc);
     return disc;

@@ -25,6 +25,7 @@ class CoreHelper
      */
     CoreHelper();
 
+    /// Install also makes this each cell's CoreDelay, so that it counts against the SLAs.
     void SetDelay(Time delay);
     void SetDataRate(DataRate rate);
 
@@ -55,6 +56,7 @@ class CoreHelper
     InternetStackHelper m_stack;
     PointToPointHelper m_link;
     Ipv4AddressHelper m_linkAddresses;
+    Time m_delay;
     uint32_t m_cells{0};
 };
 

@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::slicing
@@ -126,20 +127,10 @@ Add(SliceFlows& group, FlowId id, FlowMonitor::FlowStats stats)
 std::optional<double>
 SliceFlows::GetDelayPercentile(double percent) const
 {
-    auto total = static_cast<double>(rxPackets + lostPackets);
-    double rank = PercentileRank(percent, total);
-    if (total - rank < 10)
-    {
-        return std::nullopt;
-    }
-    for (const auto& [delay, count] : delays)
-    {
-        if (rank -= static_cast<double>(count); rank <= 0)
-        {
-            return delay;
-        }
-    }
-    return INFINITY;
+    const DelayPercentile percentile({delays.begin(), delays.end()},
+                                     lostPackets - departedPackets,
+                                     percent);
+    return percentile.hasTail ? std::optional(percentile.delay) : std::nullopt;
 }
 
 void
@@ -154,16 +145,25 @@ SliceFlowMonitorHelper::SetControllers(const std::vector<Ptr<Controller>>& contr
     m_controllers = controllers;
 }
 
+std::vector<Ptr<Controller>>
+SliceFlowMonitorHelper::GetControllers() const
+{
+    auto controllers = m_controllers;
+    for (const auto& gnb : AllDevices<GnbNetDevice>())
+    {
+        if (std::count(m_controllers.begin(), m_controllers.end(), gnb->GetController()) == 0)
+        {
+            controllers.push_back(gnb->GetController());
+        }
+    }
+    return controllers;
+}
+
 Ptr<FlowMonitor>
 SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
 {
     Time bound = MilliSeconds(100);
-    auto controllers = m_controllers;
-    for (const auto& gnb : AllDevices<GnbNetDevice>())
-    {
-        controllers.push_back(gnb->GetController());
-    }
-    for (const auto& controller : controllers)
+    for (const auto& controller : GetControllers())
     {
         for (SliceId id = 0; id < controller->GetNSlices(); ++id)
         {
@@ -222,6 +222,26 @@ SliceFlowMonitorHelper::GetSlices()
                 group.slice = name;
                 group.direction = direction;
                 Add(group, id, stats);
+            }
+        }
+    }
+
+    // FlowMonitor is not told why a packet was dropped.
+    for (const auto& controller : GetControllers())
+    {
+        for (SliceId id = 0; id < controller->GetNSlices(); ++id)
+        {
+            for (auto direction : DIRECTIONS)
+            {
+                const auto found = groups.find({controller->GetSlice(id)->name, direction});
+                const auto* totals = controller->GetCell()->GetTotals(id, direction);
+                if (found != groups.end() && totals)
+                {
+                    auto& group = found->second;
+                    group.departedPackets =
+                        std::min(group.lostPackets,
+                                 group.departedPackets + totals->droppedBy[DEPARTED]);
+                }
             }
         }
     }

@@ -19,14 +19,16 @@ struct SliceFlows
     std::vector<FlowId> flows;
     uint64_t txPackets{0};
     uint64_t rxPackets{0};
-    uint64_t lostPackets{0}; //!< dropped, or missing for longer than the loss timer
+    uint64_t lostPackets{0};     //!< dropped, or missing for longer than the loss timer
+    uint64_t departedPackets{0}; //!< of those, the ones whose UE or slice had left
     uint64_t rxBytes{0};
     Time delaySum;
     std::map<double, uint64_t> delays; //!< packets by the end of their bin, in seconds
 
     /**
      * \return the end of the percentile's bin in seconds, lost packets ranking last and counting as
-     *         infinite; nothing if fewer than 10 packets lie beyond the percentile
+     *         infinite, but for the departed; nothing if fewer than 10 packets lie beyond the
+     * percentile
      */
     std::optional<double> GetDelayPercentile(double percent) const;
 };
@@ -63,6 +65,8 @@ class SliceFlowMonitorHelper
 
   private:
     Ptr<FlowMonitor> GetMonitor() const;
+    /// \return those that were named, and those of all gNB devices
+    std::vector<Ptr<Controller>> GetControllers() const;
 
     FlowMonitorHelper m_helper;
     Ptr<FlowMonitor> m_monitor;

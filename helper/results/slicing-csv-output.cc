@@ -6,10 +6,13 @@
 #include <fmt/compile.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace ns3::slicing
 {
+
+constexpr const char* ROW_START = "frame,time_s,cell,slice";
 
 std::string
 CsvText(const std::string& text)
@@ -21,35 +24,55 @@ CsvText(const std::string& text)
                : '"' + boost::replace_all_copy(field, "\"", "\"\"") + '"';
 }
 
-const char* const FRAMES_HEADER =
-    "frame,time_s,cell,slice,demand_rb,allocated_rb,used_rb,processing,delay,fee,rb_penalty,"
-    "delay_penalty,reward,uplink_demand_rb,uplink_allocated_rb,uplink_used_rb,buffer,backhaul,"
-    "cost,sla_violated\n";
-
-FrameValues
-GetFrameValues(const CellState& cell, const SliceState& slice)
+FrameFormatter::FrameFormatter()
+    : m_numbers((1 + std::max(GetSliceFields().size(), GetUeFields().size())) * sizeof(Text))
 {
-    const auto& [downlink, uplink] = slice.report.link;
-    const auto& quota = slice.quota.amount;
-    auto share = [&](Resource resource) {
-        return cell.capacity.Limits(resource) ? quota[resource] : 0;
-    };
-    return {downlink.demandRb,
-            quota[DOWNLINK_RB],
-            downlink.usedRb,
-            quota[PROCESSING],
-            slice.report.Delay(),
-            slice.reward.fee,
-            slice.reward.rbPenalty,
-            slice.reward.delayPenalty,
-            slice.reward.Total(),
-            uplink.demandRb,
-            quota[UPLINK_RB],
-            uplink.usedRb,
-            share(BUFFER),
-            share(BACKHAUL),
-            slice.reward.cost,
-            static_cast<double>(slice.report.SlaViolated())};
+    for (const auto& field : GetSliceFields())
+    {
+        if (field.standard)
+        {
+            AddField(field);
+        }
+    }
+}
+
+void
+FrameFormatter::AddField(const SliceField& field)
+{
+    if (std::count(m_fields.begin(), m_fields.end(), &field) == 0)
+    {
+        m_fields.push_back(&field);
+    }
+}
+
+bool
+FrameFormatter::NeedsUeReports() const
+{
+    return std::any_of(m_fields.begin(), m_fields.end(), [](const SliceField* field) {
+        return field->needsUeReports;
+    });
+}
+
+std::string
+FrameFormatter::GetHeader() const
+{
+    std::string header = ROW_START;
+    for (const auto* field : m_fields)
+    {
+        header += ',' + field->name;
+    }
+    return header + '\n';
+}
+
+std::string
+FrameFormatter::GetUeHeader()
+{
+    std::string header = ROW_START;
+    for (const auto& field : GetUeFields())
+    {
+        header += ',' + field.name;
+    }
+    return header + '\n';
 }
 
 inline char*
@@ -60,18 +83,30 @@ FrameFormatter::Write(char* out, double number)
     {
         return std::copy_n("0,", 2, out);
     }
+    if (std::isnan(number))
+    {
+        return std::copy_n(",", 1, out);
+    }
     uint64_t bits = 0;
     std::memcpy(&bits, &number, sizeof bits);
     // Whole numbers differ only in their top bits, which a product alone does not spread.
-    Field& field = m_recent[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
-    if (field.number != number)
+    Text& recent = m_recent[((bits ^ bits >> 32) * 0x9e3779b97f4a7c15) >> (64 - HASH_BITS)];
+    if (recent.number != number)
     {
-        field.number = number;
-        field.size =
-            fmt::format_to(field.text.data(), FMT_COMPILE("{},"), number) - field.text.data();
+        recent.number = number;
+        recent.size =
+            fmt::format_to(recent.text.data(), FMT_COMPILE("{},"), number) - recent.text.data();
     }
-    std::memcpy(out, field.text.data(), field.text.size());
-    return out + field.size;
+    std::memcpy(out, recent.text.data(), recent.text.size());
+    return out + recent.size;
+}
+
+char*
+FrameFormatter::WriteStart(char* out, const CellState& cell)
+{
+    out = fmt::format_to(out, FMT_COMPILE("{},"), cell.frame);
+    out = Write(out, static_cast<double>(cell.frameStart.GetNanoSeconds()) / 1e9);
+    return Write(out, cell.cell);
 }
 
 void
@@ -79,23 +114,45 @@ FrameFormatter::AppendRows(std::string& rows,
                            const CellState& cell,
                            const std::vector<std::string>& names)
 {
-    std::array<char, 3 * sizeof(Field::text)> start;
-    char* startEnd = fmt::format_to(start.data(), FMT_COMPILE("{},"), cell.frame);
-    startEnd = Write(startEnd, static_cast<double>(cell.frameStart.GetNanoSeconds()) / 1e9);
-    startEnd = Write(startEnd, cell.cell);
+    std::array<char, 3 * sizeof(Text)> start;
+    char* startEnd = WriteStart(start.data(), cell);
+    m_numbers[0] = ',';
     for (const auto& slice : cell.slices)
     {
-        std::array<char, std::tuple_size_v<FrameValues> * sizeof(Field::text)> numbers;
-        numbers[0] = ',';
-        char* end = numbers.data() + 1;
-        for (double value : GetFrameValues(cell, slice))
+        char* end = m_numbers.data() + 1;
+        for (const auto* field : m_fields)
         {
-            end = Write(end, value);
+            end = Write(end, field->get(cell, slice));
         }
         end[-1] = '\n';
-        rows.append(start.data(), startEnd - start.data());
-        rows.append(names[slice.id]);
-        rows.append(numbers.data(), end - numbers.data());
+        rows.append(start.data(), startEnd - start.data())
+            .append(names[slice.id])
+            .append(m_numbers.data(), end - m_numbers.data());
+    }
+}
+
+void
+FrameFormatter::AppendUeRows(std::string& rows,
+                             const CellState& cell,
+                             const std::vector<std::string>& names)
+{
+    std::array<char, 3 * sizeof(Text)> start;
+    char* startEnd = WriteStart(start.data(), cell);
+    m_numbers[0] = ',';
+    for (const auto& slice : cell.slices)
+    {
+        for (const auto& ue : slice.ues)
+        {
+            char* end = m_numbers.data() + 1;
+            for (const auto& field : GetUeFields())
+            {
+                end = Write(end, field.get(cell, slice, ue));
+            }
+            end[-1] = '\n';
+            rows.append(start.data(), startEnd - start.data())
+                .append(names[slice.id])
+                .append(m_numbers.data(), end - m_numbers.data());
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 
 #include "slicing-summary.h"
 
-#include "ns3/slicing-state.h"
+#include "ns3/slicing-fields.h"
 
 #include <string>
 
@@ -15,39 +15,52 @@ namespace ns3::slicing
 /// \return a CSV field that a spreadsheet shows as this text, and never runs as a formula
 std::string CsvText(const std::string& text);
 
-/// The first line of frames.csv.
-extern const char* const FRAMES_HEADER;
-
-/// The numbers that follow the slice's name in a row of frames.csv.
-using FrameValues = std::array<double, 16>;
-
-FrameValues GetFrameValues(const CellState& cell, const SliceState& slice);
-
-/// Makes rows of frames.csv, with each number in the fewest digits that read back exactly.
+/// Makes frames.csv and ue_frames.csv, with each number in the fewest digits that read back
+/// exactly.
 class FrameFormatter
 {
   public:
+    /// Begins with the standard fields.
+    FrameFormatter();
+
+    /// Adds a column to frames.csv, unless it has it.
+    void AddField(const SliceField& field);
+    bool NeedsUeReports() const;
+
+    std::string GetHeader() const;
+    static std::string GetUeHeader();
+
     /// \param names those of the cell's slices by id, from CsvText
     void AppendRows(std::string& rows,
                     const CellState& cell,
                     const std::vector<std::string>& names);
 
+    /// The same for each UE in each slice.
+    void AppendUeRows(std::string& rows,
+                      const CellState& cell,
+                      const std::vector<std::string>& names);
+
   private:
     static constexpr int HASH_BITS = 10;
 
     /// A number and its text, which ends with a comma.
-    struct Field
+    struct Text
     {
         double number{0};
         std::array<char, 31> text{};
         uint8_t size{0};
     };
 
-    /// Writes a number and a comma, where there is room for a Field's text. \return their end
+    /// Writes a number and a comma, where there is room for a Text. \return their end
     char* Write(char* out, double number);
 
+    /// Writes a row's frame, time and cell. \return their end
+    char* WriteStart(char* out, const CellState& cell);
+
+    std::vector<const SliceField*> m_fields;
+    std::vector<char> m_numbers; //!< room for those of a row
     /// By a hash of the number. Most recur, and copying is several times as fast as formatting.
-    std::vector<Field> m_recent = std::vector<Field>(1 << HASH_BITS);
+    std::vector<Text> m_recent = std::vector<Text>(1 << HASH_BITS);
 };
 
 /// \return the content of delays.csv

@@ -14,6 +14,8 @@ namespace
 
 constexpr std::size_t ROW_BYTES_PER_WRITE = 1 << 18;
 constexpr std::size_t MAX_MARKS = 2048;
+/// The means of the queues and channels in ues.csv are over samples so far apart.
+constexpr int UE_SAMPLE_MS = 100;
 
 uint64_t
 StartOfLastFifth(uint64_t frames)
@@ -25,12 +27,13 @@ StartOfLastFifth(uint64_t frames)
 
 const std::vector<std::string> Recorder::FILES{"frames.csv",
                                                "delays.csv",
+                                               "ues.csv",
+                                               "ue_frames.csv",
                                                "flowmon.xml",
                                                "summary.json"};
 
 Recorder::Recorder(fs::path folder, bool overwrite)
-    : m_folder(std::move(folder)),
-      m_rows(FRAMES_HEADER)
+    : m_folder(std::move(folder))
 {
     if (!m_folder.empty())
     {
@@ -50,7 +53,37 @@ Recorder::~Recorder()
     for (const auto& cell : m_cells)
     {
         cell.controller->TraceDisconnectWithoutContext("Frame", cell.sink);
+        if (cell.cellWithUes)
+        {
+            cell.controller->TraceDisconnectWithoutContext("Allocation", cell.beginSink);
+        }
     }
+}
+
+void
+Recorder::CheckNotAttached() const
+{
+    if (!m_cells.empty())
+    {
+        Fail("choose what a recorder writes before it is attached");
+    }
+}
+
+void
+Recorder::AddFields(const std::string& names)
+{
+    CheckNotAttached();
+    for (const auto* field : FindSliceFields(names))
+    {
+        m_formatter.AddField(*field);
+    }
+}
+
+void
+Recorder::WriteUeFrames()
+{
+    CheckNotAttached();
+    m_ueFrames = true;
 }
 
 void
@@ -81,6 +114,23 @@ Recorder::Attach(Ptr<Controller> controller)
     controller->TraceConnectWithoutContext("Frame", sink);
     auto& record = m_cells.emplace_back(CellRecord{controller, sink, {}, {}});
     record.FollowSlices();
+    if (!m_folder.empty() && m_cells.size() == 1)
+    {
+        m_rows = m_formatter.GetHeader();
+    }
+    if (const auto packetCell = DynamicCast<PacketCell>(cell); packetCell && !m_folder.empty())
+    {
+        const bool eachFrame = m_ueFrames || m_formatter.NeedsUeReports();
+        packetCell->RequestUeReports(MilliSeconds(eachFrame ? 0 : UE_SAMPLE_MS));
+        record.cellWithUes = packetCell;
+        record.beginSink = MakeBoundCallback(&Recorder::MeetUes, this, m_cells.size() - 1);
+        controller->TraceConnectWithoutContext("Allocation", record.beginSink);
+        if (m_ueFrames && !m_ueFramesFile)
+        {
+            m_ueFramesFile = &m_files->Open(m_folder / "ue_frames.csv");
+            m_ueRows = FrameFormatter::GetUeHeader();
+        }
+    }
     for (SliceId id = 0; id < record.slices.size(); ++id)
     {
         record.slices[id].refusalsBefore = controller->GetRefusals(id);
@@ -111,6 +161,27 @@ Recorder::ExpectFrames(uint64_t frames)
 }
 
 void
+Recorder::MeetUes(Recorder* recorder,
+                  std::size_t index,
+                  const CellState& state,
+                  const SliceState& slice)
+{
+    auto& cell = recorder->m_cells[index];
+    if (cell.metFrame && (slice.age > 0 || cell.metFrame == state.frame))
+    {
+        return;
+    }
+    cell.metFrame = state.frame;
+    CellState start = state;
+    for (auto& s : start.slices)
+    {
+        s.ues.clear();
+    }
+    cell.cellWithUes->DescribeUes(start, true);
+    recorder->m_ues.Meet(cell.cellWithUes->GetUeNumbering(), start);
+}
+
+void
 Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
 {
     if (recorder->m_frames == 0 || state.frame > recorder->m_lastFrame)
@@ -131,13 +202,23 @@ Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
                                    s.reward.Total(),
                                    {downlink.demandRb, uplink.demandRb},
                                    {s.quota.amount[DOWNLINK_RB], s.quota.amount[UPLINK_RB]},
-                                   {downlink.usedRb, uplink.usedRb}};
+                                   {downlink.usedRb, uplink.usedRb},
+                                   s.report.SlaShortfall(),
+                                   {downlink.latePackets, uplink.latePackets}};
     }
     if (!recorder->m_folder.empty())
     {
         recorder->m_formatter.AppendRows(recorder->m_rows, state, cell.csvNames);
     }
-    if (recorder->m_rows.size() >= ROW_BYTES_PER_WRITE)
+    if (cell.cellWithUes && !recorder->m_folder.empty())
+    {
+        recorder->m_ues.Add(cell.cellWithUes->GetUeNumbering(), state);
+        if (recorder->m_ueFramesFile)
+        {
+            recorder->m_formatter.AppendUeRows(recorder->m_ueRows, state, cell.csvNames);
+        }
+    }
+    if (recorder->m_rows.size() + recorder->m_ueRows.size() >= ROW_BYTES_PER_WRITE)
     {
         recorder->WriteRows();
     }
@@ -170,6 +251,11 @@ Recorder::WriteRows()
 {
     m_framesFile->Write(m_rows);
     m_rows.clear();
+    if (m_ueFramesFile)
+    {
+        m_ueFramesFile->Write(m_ueRows);
+        m_ueRows.clear();
+    }
 }
 
 Summary
@@ -193,6 +279,7 @@ Recorder::Summarize()
             merged.slice = slice;
             merged.refusals += cell.controller->GetRefusals(id) - cell.slices[id].refusalsBefore;
             merged.sums += cell.slices[id].sums;
+            merged.cells += cell.slices[id].sums.frames > 0;
             for (auto direction : DIRECTIONS)
             {
                 if (const auto* totals = cell.controller->GetCell()->GetTotals(id, direction))
@@ -227,6 +314,7 @@ Recorder::Finish(const RunDescription& run, const std::string& flowMonitorXml)
     if (summary.hasPackets)
     {
         m_files->Open(m_folder / "delays.csv").Write(FormatDelays(summary));
+        m_files->Open(m_folder / "ues.csv").Write(m_ues.Format(summary.frameDuration));
     }
     if (!flowMonitorXml.empty())
     {

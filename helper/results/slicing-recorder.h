@@ -4,9 +4,11 @@
 #define SLICING_RECORDER_H
 
 #include "slicing-csv-output.h"
+#include "slicing-ue-table.h"
 
 #include "ns3/slicing-controller.h"
 #include "ns3/slicing-output-files.h"
+#include "ns3/slicing-packet-cell.h"
 
 #include <filesystem>
 #include <map>
@@ -34,6 +36,15 @@ class Recorder
     ~Recorder();
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
+
+    /**
+     * Adds columns to frames.csv. Call it before Attach.
+     * \param names those of GetSliceFields, separated by commas, or `all`
+     */
+    void AddFields(const std::string& names);
+
+    /// Also writes ue_frames.csv, with a row for each frame, UE and slice. Call it before Attach.
+    void WriteUeFrames();
 
     /**
      * Records a cell's frames that end after now, so a warm-up can be left out. The cells of a
@@ -70,12 +81,21 @@ class Recorder
         Callback<void, const CellState&> sink;
         std::vector<SliceRecord> slices;
         std::vector<std::string> csvNames;
+        Ptr<PacketCell> cellWithUes{}; //!< null unless its UEs are recorded
+        Callback<void, const CellState&, const SliceState&> beginSink{};
+        std::optional<uint64_t> metFrame{}; //!< the latest at whose start its UEs were noted
 
         /// Makes records for the slices that have been added to the controller.
         void FollowSlices();
     };
 
     static void Record(Recorder* recorder, std::size_t index, const CellState& state);
+    /// Notes where the UEs of a slice are as its first frame begins.
+    static void MeetUes(Recorder* recorder,
+                        std::size_t index,
+                        const CellState& state,
+                        const SliceState& slice);
+    void CheckNotAttached() const;
     void Mark();
     void WriteRows();
 
@@ -84,6 +104,10 @@ class Recorder
     OutputFile* m_framesFile{nullptr};
     FrameFormatter m_formatter;
     std::string m_rows;
+    OutputFile* m_ueFramesFile{nullptr};
+    bool m_ueFrames{false};
+    std::string m_ueRows;
+    UeTable m_ues;
     std::vector<CellRecord> m_cells;
 
     uint64_t m_frames{0};

@@ -23,7 +23,10 @@ using Json = nlohmann::ordered_json;
 constexpr int SUMMARY_VERSION = 1;
 
 Json
-PacketsJson(const Summary& summary, const SliceSummary& slice, const PacketTotals& totals)
+PacketsJson(const Summary& summary,
+            const SliceSummary& slice,
+            const PacketTotals& totals,
+            uint64_t late)
 {
     Json drops = Json::object();
     for (std::size_t reason = 0; reason < DROP_REASON_NAMES.size(); ++reason)
@@ -36,12 +39,18 @@ PacketsJson(const Summary& summary, const SliceSummary& slice, const PacketTotal
     return {{"offered_packets", totals.offered},
             {"delivered_packets", totals.delivered},
             {"dropped_packets", totals.Dropped()},
+            {"lost_packets", totals.Lost()},
+            {"late_packets", late},
             {"queued_packets", totals.underWay},
             {"drops", drops},
             {"offered_mbps", summary.Mbps(totals.offeredBytes)},
             {"throughput_mbps", summary.Mbps(totals.deliveredBytes)},
+            {"present_offered_mbps", summary.PresentMbps(slice, totals.offeredBytes)},
+            {"present_throughput_mbps", summary.PresentMbps(slice, totals.deliveredBytes)},
             {"delay_p50_ms", slice.DelayMs(totals, 50)},
             {"delay_p99_ms", slice.DelayMs(totals, 99)},
+            {"delay_p50_lost", std::isinf(totals.GetPercentile(50).delay)},
+            {"delay_p99_lost", std::isinf(totals.GetPercentile(99).delay)},
             {"delivered_delay_p50_ms", deliveredMs(50)},
             {"delivered_delay_p99_ms", deliveredMs(99)}};
 }
@@ -70,17 +79,20 @@ SliceJson(const Summary& summary, const SliceSummary& s)
               {"min_rate_mbps", static_cast<double>(sla.minRate.GetBitRate()) / 1e6},
               {"max_loss", sla.maxLoss},
               {"active_frames", s.sums.frames},
+              {"present_s", summary.PresentSeconds(s)},
               {"refusals", s.refusals},
               {"mean_reward", s.sums.Mean(s.sums.reward)},
-              {"sla_violation_rate", s.sums.Mean(static_cast<double>(s.sums.violations))}};
+              {"sla_violation_rate", s.sums.Mean(static_cast<double>(s.sums.violations))},
+              {"mean_sla_shortfall", s.sums.Mean(s.sums.slaShortfall)}};
     json.update(RbsJson(s.sums, DOWNLINK));
     if (summary.hasPackets)
     {
-        json.update(PacketsJson(summary, s, s.BothDirections()));
+        const auto& late = s.sums.latePackets;
+        json.update(PacketsJson(summary, s, s.BothDirections(), late[DOWNLINK] + late[UPLINK]));
         for (auto direction : DIRECTIONS)
         {
             Json& link = json[DIRECTION_NAMES[direction]] = RbsJson(s.sums, direction);
-            link.update(PacketsJson(summary, s, s.packets[direction]));
+            link.update(PacketsJson(summary, s, s.packets[direction], late[direction]));
         }
     }
     return json;

@@ -15,8 +15,6 @@ namespace
 
 using Row = std::vector<std::string>;
 
-/// A percentile is shown if this many packets lie beyond it.
-constexpr double TAIL_PACKETS = 10;
 const std::string TOO_FEW = "too few";
 
 std::string
@@ -26,19 +24,31 @@ Number(double value, int decimals, const char* unit = "")
 }
 
 std::string
-Percentile(const SliceSummary& slice, const PacketTotals& totals, double percent)
+Percentile(const PacketTotals& totals, double percent)
 {
-    const auto ended = static_cast<double>(totals.delivered + totals.Dropped());
-    if (ended * (100 - percent) < 100 * TAIL_PACKETS)
+    const auto percentile = totals.GetPercentile(percent);
+    if (!percentile.hasTail)
     {
         return TOO_FEW;
     }
-    const bool lost = PercentileRank(percent, ended) > static_cast<double>(totals.delivered);
-    return lost ? "lost" : Number(slice.DelayMs(totals, percent), 1);
+    return std::isinf(percentile.delay) ? "lost" : Number(1e3 * percentile.delay, 1);
 }
 
+/// \return the directions in which a slice was offered packets, or else the downlink
+std::vector<Direction>
+DirectionsOf(const SliceSummary& slice)
+{
+    if (slice.packets[UPLINK].offered == 0)
+    {
+        return {DOWNLINK};
+    }
+    return slice.packets[DOWNLINK].offered > 0 ? std::vector{DOWNLINK, UPLINK}
+                                               : std::vector{UPLINK};
+}
+
+/// \param first the reward and the SLA, which cover both directions, are in this row
 Row
-SliceRow(const Summary& summary, const SliceSummary& slice)
+SliceRow(const Summary& summary, const SliceSummary& slice, Direction direction, bool first)
 {
     std::string name = slice.slice->name;
     std::replace_if(
@@ -47,23 +57,23 @@ SliceRow(const Summary& summary, const SliceSummary& slice)
         [](unsigned char c) { return std::iscntrl(c); },
         '?');
     const auto& sums = slice.sums;
-    auto rbs = [&](const PerDirection<double>& sum) { return Number(sums.Mean(sum[DOWNLINK]), 1); };
     Row row{name,
-            rbs(sums.demandRb),
-            rbs(sums.allocatedRb),
-            Number(sums.Mean(sums.reward), 4),
-            Number(100 * sums.Mean(static_cast<double>(sums.violations)), 1, "%")};
+            Number(sums.Mean(sums.demandRb[direction]), 1),
+            Number(sums.Mean(sums.allocatedRb[direction]), 1),
+            first ? Number(sums.Mean(sums.reward), 4) : "",
+            first ? Number(100 * sums.Mean(static_cast<double>(sums.violations)), 1, "%") : ""};
     if (summary.hasPackets)
     {
-        const auto both = slice.BothDirections();
+        const auto& packets = slice.packets[direction];
         row.insert(row.end(),
-                   {Number(summary.Mbps(both.deliveredBytes), 3),
-                    std::to_string(both.offered),
-                    std::to_string(both.Dropped()),
-                    std::to_string(both.underWay),
-                    Percentile(slice, both, 50),
-                    Percentile(slice, both, 99)});
+                   {Number(summary.PresentMbps(slice, packets.deliveredBytes), 3),
+                    std::to_string(packets.offered),
+                    std::to_string(packets.Dropped()),
+                    std::to_string(packets.underWay),
+                    Percentile(packets, 50),
+                    Percentile(packets, 99)});
     }
+    row[0] += direction == UPLINK ? " (uplink)" : "";
     return row;
 }
 
@@ -122,28 +132,34 @@ FormatTable(const Summary& summary)
     bool tooFew = false;
     for (const auto& slice : summary.slices)
     {
-        const Row& row = rows.emplace_back(SliceRow(summary, slice));
-        tooFew = tooFew || row.back() == TOO_FEW;
+        const std::size_t first = rows.size();
+        for (auto direction : DirectionsOf(slice))
+        {
+            rows.push_back(SliceRow(summary, slice, direction, rows.size() == first));
+            tooFew = tooFew || rows.back().back() == TOO_FEW;
+        }
         if (slice.refusals > 0)
         {
-            remarks += fmt::format("Refusals of admission for {}: {}.\n", row[0], slice.refusals);
+            remarks +=
+                fmt::format("Refusals of admission for {}: {}.\n", rows[first][0], slice.refusals);
         }
     }
     if (summary.hasPackets)
     {
-        remarks += "Packets are those of both directions. A delay is 'lost' where its rank falls "
-                   "on a dropped packet.\n";
+        remarks +=
+            "A row is the downlink unless it says otherwise; the reward and the SLA cover both "
+            "directions.\nA delay is 'lost' where its rank falls on a lost packet.\n";
     }
     if (summary.hasPackets && tooFew)
     {
         remarks += fmt::format("'{}': a median takes {} packets, and a 99th percentile {}.\n",
                                TOO_FEW,
-                               2 * TAIL_PACKETS,
-                               100 * TAIL_PACKETS);
+                               2 * DelayPercentile::TAIL_PACKETS,
+                               100 * DelayPercentile::TAIL_PACKETS);
     }
     return fmt::format(
-        "{}\nRBs are downlink resource blocks per slot, of {} in a cell. "
-        "'SLA missed' is a share of the slice's frames.\n{}\n"
+        "{}\nRBs are resource blocks per slot, of {} in a cell's downlink. "
+        "Means and rates are over the frames in which a slice was present.\n{}\n"
         "Reward a frame (higher is better): {} over the run, {} over its last fifth.\n",
         Align(rows),
         summary.resourceBlocks,

@@ -6,6 +6,7 @@
 
 #include <boost/crc.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <fstream>
@@ -25,11 +26,13 @@ FrameSums::operator+=(const FrameSums& other)
     frames += other.frames;
     violations += other.violations;
     reward += other.reward;
+    slaShortfall += other.slaShortfall;
     for (auto direction : DIRECTIONS)
     {
         demandRb[direction] += other.demandRb[direction];
         allocatedRb[direction] += other.allocatedRb[direction];
         usedRb[direction] += other.usedRb[direction];
+        latePackets[direction] += other.latePackets[direction];
     }
     return *this;
 }
@@ -44,12 +47,13 @@ SliceSummary::BothDirections() const
 double
 SliceSummary::DelayMs(const PacketTotals& totals, double percent) const
 {
-    if (totals.delivered + totals.Dropped() == 0)
+    const double delay = totals.GetPercentile(percent).delay;
+    if (std::isinf(delay))
     {
-        return NAN;
+        return 1e3 * std::max(2 * slice->GetSla().delayBound.GetSeconds(),
+                              totals.delays.GetPercentile(100));
     }
-    const double lostDelay = 2 * slice->GetSla().delayBound.GetSeconds();
-    return 1e3 * totals.delays.GetPercentile(percent, totals.Dropped(), lostDelay);
+    return 1e3 * delay;
 }
 
 double
@@ -62,6 +66,19 @@ double
 Summary::Mbps(uint64_t bytes) const
 {
     return 8e-6 * static_cast<double>(bytes) / SimulatedSeconds();
+}
+
+double
+Summary::PresentSeconds(const SliceSummary& slice) const
+{
+    return static_cast<double>(frameDuration.GetNanoSeconds()) *
+           static_cast<double>(slice.sums.frames) / std::max(slice.cells, 1U) / 1e9;
+}
+
+double
+Summary::PresentMbps(const SliceSummary& slice, uint64_t bytes) const
+{
+    return slice.cells > 0 ? 8e-6 * static_cast<double>(bytes) / PresentSeconds(slice) : NAN;
 }
 
 DataFile::DataFile(const std::string& file)

@@ -22,6 +22,8 @@ struct FrameSums
     PerDirection<double> demandRb{};
     PerDirection<double> allocatedRb{};
     PerDirection<double> usedRb{};
+    double slaShortfall{0};
+    PerDirection<uint64_t> latePackets{};
 
     /// \return a sum as a mean per frame; not a number if there are no frames
     double Mean(double sum) const;
@@ -35,12 +37,13 @@ struct SliceSummary
     FrameSums sums;
     uint64_t refusals{0};
     PerDirection<PacketTotals> packets;
+    uint32_t cells{0}; //!< those in which it was active
 
     PacketTotals BothDirections() const;
 
     /**
-     * \return a percentile of the delay in ms; not a number if there are no packets. Dropped
-     * packets rank last, with twice the slice's bound or the longest delay, whichever is more.
+     * \return a percentile of the delay in ms; not a number if there are no packets. One that falls
+     * on a lost packet is given as twice the slice's bound or the longest delay, whichever is more.
      */
     double DelayMs(const PacketTotals& totals, double percent) const;
 };
@@ -61,6 +64,10 @@ struct Summary
     double SimulatedSeconds() const;
     /// \return the rate of some bytes over the whole run
     double Mbps(uint64_t bytes) const;
+    /// \return the time for which a slice was active, as a mean over the cells that had it
+    double PresentSeconds(const SliceSummary& slice) const;
+    /// \return the rate of some bytes over that time; not a number if there was none
+    double PresentMbps(const SliceSummary& slice, uint64_t bytes) const;
 };
 
 /// A file that a run read, with enough to tell whether another copy is the same.

@@ -5,6 +5,7 @@
 #include "slicing-streams.h"
 #include "slicing-traffic-switch.h"
 
+#include "ns3/simulator.h"
 #include "ns3/slicing-builder.h"
 #include "ns3/slicing-core-helper.h"
 #include "ns3/slicing-gnb-net-device.h"
@@ -16,6 +17,17 @@ namespace ns3::slicing
 NS_OBJECT_ENSURE_REGISTERED(GnbModel);
 NS_OBJECT_ENSURE_REGISTERED(SlotModel);
 NS_OBJECT_ENSURE_REGISTERED(IpModel);
+
+namespace
+{
+
+void
+AddSourceNow(Ptr<Ue> ue, Ptr<Source> source)
+{
+    ue->GetGnb()->AddSource(ue, 0, source);
+}
+
+} // namespace
 
 TypeId
 GnbModel::GetTypeId()
@@ -83,7 +95,13 @@ SlotModel::Populate(const Scenario& scenario,
             gnb->Attach(ue);
             for (const auto& source : placed.sources)
             {
-                gnb->AddSource(ue, 0, source);
+                if (source->GetDirection() == UPLINK || scenario.core->delay.IsZero())
+                {
+                    gnb->AddSource(ue, 0, source);
+                    continue;
+                }
+                // As under ip, where the downlink's packets reach the gNB after the core's delay.
+                Simulator::Schedule(scenario.core->delay, &AddSourceNow, ue, source);
             }
             placed.Follow(presence, [ue](bool present) { ue->SetPresent(present); });
         }

@@ -59,7 +59,18 @@ RunOptions::GetTypeId()
                           "If true, one agent serves all cells; if false, each has its own.",
                           BooleanValue(false),
                           MakeBooleanAccessor(&RunOptions::sharedAgent),
-                          MakeBooleanChecker());
+                          MakeBooleanChecker())
+            .AddAttribute("Fields",
+                          "More columns for frames.csv, separated by commas, or all.",
+                          StringValue(""),
+                          MakeStringAccessor(&RunOptions::fields),
+                          MakeStringChecker())
+            .AddAttribute(
+                "UeFrames",
+                "If true, the results include ue_frames.csv, with a row for each frame and UE.",
+                BooleanValue(false),
+                MakeBooleanAccessor(&RunOptions::ueFrames),
+                MakeBooleanChecker());
     return tid;
 }
 

@@ -28,6 +28,8 @@ class RunOptions : public Object
     std::string model;
     uint64_t frames{};
     bool sharedAgent{};
+    std::string fields;
+    bool ueFrames{};
 };
 
 /// The [Layout] table: cells on a hexagonal grid.

@@ -6,6 +6,7 @@
 
 #include "ns3/simulator.h"
 #include "ns3/slicing-builder.h"
+#include "ns3/slicing-packet-cell.h"
 
 namespace ns3::slicing
 {
@@ -65,6 +66,11 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
                         m_model->AddCell(m_scenario, m_scenario.layout->GetPosition(cell)),
                         agents.empty() ? nullptr : agents[cell % agents.size()]);
         });
+        if (const auto packetCell = DynamicCast<PacketCell>(controller->GetCell());
+            packetCell && !m_scenario.core->delay.IsZero())
+        {
+            packetCell->SetAttribute("CoreDelay", TimeValue(m_scenario.core->delay));
+        }
 
         AddSlices(controller);
         CheckMinimums(*controller);

@@ -101,6 +101,27 @@ EncodeObservation(const CellState& state, uint32_t maxSlices, float* observation
     }
 }
 
+void
+EncodeFields(const CellState& state,
+             uint32_t maxSlices,
+             const std::vector<const SliceField*>& fields,
+             float* observation)
+{
+    const std::size_t width = 1 + fields.size();
+    std::fill_n(observation, maxSlices * width, 0);
+    for (const auto& s : state.slices)
+    {
+        CheckRow(s, maxSlices);
+        float* next = observation + s.id * width;
+        *next++ = 1;
+        for (const auto* field : fields)
+        {
+            const double value = field->get(state, s);
+            *next++ = std::isnan(value) ? 0 : static_cast<float>(value);
+        }
+    }
+}
+
 Allocation
 DecodeShares(const CellState& state, uint32_t maxSlices, const std::vector<double>& shares)
 {

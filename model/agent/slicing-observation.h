@@ -3,7 +3,7 @@
 #ifndef SLICING_OBSERVATION_H
 #define SLICING_OBSERVATION_H
 
-#include "ns3/slicing-state.h"
+#include "ns3/slicing-fields.h"
 
 namespace ns3::slicing
 {
@@ -17,6 +17,16 @@ const std::vector<std::string>& GetObservationColumns();
  * \param observation room for maxSlices times GetObservationColumns().size() values
  */
 void EncodeObservation(const CellState& state, uint32_t maxSlices, float* observation);
+
+/**
+ * The same with raw values: a row is 1, to say that the slice is active, and then the fields. What
+ * was not measured is 0.
+ * \param observation room for maxSlices times one more than the fields
+ */
+void EncodeFields(const CellState& state,
+                  uint32_t maxSlices,
+                  const std::vector<const SliceField*>& fields,
+                  float* observation);
 
 /**
  * Decodes a continuous action: for each of the first 1 to 5 resources, in the order of Resource,

@@ -24,6 +24,9 @@ void SplitByWeight(const CellState& state,
 /// \return the RBs that the minimums leave to be divided
 uint32_t SpareRbs(const CellState& state, Direction direction);
 
+/// \return the RBs beyond the slices' LeastRbs, which take in their MinRatio too
+uint32_t UnreservedRbs(const CellState& state, Direction direction);
+
 } // namespace ns3::slicing
 
 #endif // SLICING_SPLIT_H

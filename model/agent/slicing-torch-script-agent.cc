@@ -28,6 +28,12 @@ TorchScriptAgent::GetTypeId()
                           StringValue(""),
                           MakeStringAccessor(&TorchScriptAgent::m_file),
                           MakeStringChecker())
+            .AddAttribute("Fields",
+                          "The raw fields that the policy observes, separated by commas; if empty, "
+                          "the standard observation.",
+                          StringValue(""),
+                          MakeStringAccessor(&TorchScriptAgent::m_fieldNames),
+                          MakeStringChecker())
             .AddAttribute("MaxSlices",
                           "The rows of an observation; 0 takes the number of slices in the cell, "
                           "active or not.",
@@ -64,6 +70,7 @@ void
 TorchScriptAgent::Validate(const CellState& state)
 {
     // A policy may keep state, so the trial has a copy of its own, as each cell has.
+    m_fields = FindSliceFields(m_fieldNames);
     Run(*Open(), state);
 }
 
@@ -74,6 +81,7 @@ TorchScriptAgent::Decide(const CellState& state)
     if (!script || state.frame == 0)
     {
         script = Open();
+        m_fields = FindSliceFields(m_fieldNames);
     }
     return Run(*script, state);
 }
@@ -83,10 +91,22 @@ TorchScriptAgent::Run(learn::Script& script, const CellState& state)
 {
     m_slicesSeen = std::max(m_slicesSeen, state.slices.empty() ? 0 : state.slices.back().id + 1);
     const uint32_t rows = m_maxSlices > 0 ? m_maxSlices : m_slicesSeen;
-    m_observation.resize(rows * GetObservationColumns().size());
+    m_observation.resize(rows *
+                         (m_fields.empty() ? GetObservationColumns().size() : 1 + m_fields.size()));
+    for (const auto* field : m_fields)
+    {
+        if (field->needsUeReports && state.frame > 0 && !state.hasRadioReports)
+        {
+            Fail(Describe(),
+                 " observes ",
+                 field->name,
+                 ", which needs a cell with UeReports = true");
+        }
+    }
     try
     {
-        EncodeObservation(state, rows, m_observation.data());
+        m_fields.empty() ? EncodeObservation(state, rows, m_observation.data())
+                         : EncodeFields(state, rows, m_fields, m_observation.data());
         const auto [values, integral] = script.Run(m_observation);
         if (!integral)
         {

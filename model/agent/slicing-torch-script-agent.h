@@ -6,6 +6,7 @@
 #include "slicing-action-table.h"
 
 #include "ns3/slicing-agent.h"
+#include "ns3/slicing-fields.h"
 #include "ns3/slicing-learn.h"
 
 namespace ns3::slicing
@@ -29,6 +30,8 @@ class TorchScriptAgent : public Agent
     void Serialize(Archive& archive) override;
 
     std::string m_file;
+    std::string m_fieldNames;
+    std::vector<const SliceField*> m_fields;
     uint32_t m_maxSlices{};
     uint32_t m_actionStep{};
     uint32_t m_slicesSeen{0};

@@ -36,6 +36,12 @@ Cell::GetDelayBound(const Slice& slice) const
     return slice.GetSla().delayBound.GetSeconds();
 }
 
+std::optional<double>
+Cell::GetFixedShare(const Slice& /* slice */) const
+{
+    return std::nullopt;
+}
+
 void
 Cell::Reallocate(const CellState& /* state */)
 {

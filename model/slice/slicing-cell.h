@@ -34,6 +34,9 @@ class Cell : public Object, public Sealed
     /// \return the slice's bound L, in the unit of this model's delays
     virtual double GetDelayBound(const Slice& slice) const;
 
+    /// \return the share of the RBs that is reserved for a slice, if quotas have no effect on it
+    virtual std::optional<double> GetFixedShare(const Slice& slice) const;
+
     /// Takes each slice's quota. The slices listed are the active ones; any other has left.
     virtual void BeginFrame(const CellState& state) = 0;
 

@@ -7,6 +7,7 @@
 
 #include "ns3/boolean.h"
 #include "ns3/double.h"
+#include "ns3/log.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -18,6 +19,7 @@
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingController");
 NS_OBJECT_ENSURE_REGISTERED(Controller);
 
 TypeId
@@ -88,15 +90,15 @@ Controller::GetTypeId()
             .AddTraceSource("SliceAdmitted",
                             "A slice has entered the cell.",
                             MakeTraceSourceAccessor(&Controller::m_admittedTrace),
-                            "ns3::slicing::Roster::AdmissionCallback")
+                            "ns3::slicing::Controller::AdmissionCallback")
             .AddTraceSource("SliceRefused",
                             "A slice was refused admission.",
                             MakeTraceSourceAccessor(&Controller::m_refusedTrace),
-                            "ns3::slicing::Roster::AdmissionCallback")
+                            "ns3::slicing::Controller::AdmissionCallback")
             .AddTraceSource("SliceLeft",
                             "A slice has left the cell.",
                             MakeTraceSourceAccessor(&Controller::m_leftTrace),
-                            "ns3::slicing::Roster::AdmissionCallback");
+                            "ns3::slicing::Controller::AdmissionCallback");
     return tid;
 }
 
@@ -108,7 +110,7 @@ Controller::DoDispose()
     {
         m_cell->Dispose();
     }
-    Release();
+    m_roster.Release();
     m_agent = nullptr;
     m_agentDecided = false;
     m_started = false;
@@ -159,9 +161,57 @@ Controller::AddSlice(Ptr<const Slice> slice)
     {
         Fail("give the controller its cell before its slices");
     }
-    const SliceId id = Enrol(slice, *m_cell);
+    const SliceId id = m_roster.Enrol(slice, *m_cell);
     m_estimators.emplace_back();
     return id;
+}
+
+uint32_t
+Controller::GetCellId() const
+{
+    return m_cellId;
+}
+
+void
+Controller::Arrive(SliceId id)
+{
+    m_roster.SetWanted(id, true);
+}
+
+void
+Controller::Leave(SliceId id)
+{
+    m_roster.SetWanted(id, false);
+}
+
+std::size_t
+Controller::GetNSlices() const
+{
+    return m_roster.GetNSlices();
+}
+
+Ptr<const Slice>
+Controller::GetSlice(SliceId id) const
+{
+    return m_roster.GetSlice(id);
+}
+
+SliceId
+Controller::FindSlice(const std::string& name) const
+{
+    return m_roster.FindSlice(name);
+}
+
+bool
+Controller::IsActive(SliceId id) const
+{
+    return m_roster.IsActive(id);
+}
+
+uint64_t
+Controller::GetRefusals(SliceId id) const
+{
+    return m_roster.GetRefusals(id);
 }
 
 void
@@ -194,7 +244,7 @@ Controller::Validate()
     all.slices.clear();
     for (SliceId id = 0; id < GetNSlices(); ++id)
     {
-        all.slices.push_back(GetFirstState(id, all.capacity, *m_cell));
+        all.slices.push_back(m_roster.GetFirstState(id, all.capacity, *m_cell));
     }
     if (m_agent && !all.slices.empty())
     {
@@ -227,7 +277,7 @@ Controller::Prepare()
     if (m_phase == ENDED)
     {
         DescribeCell(m_state);
-        UpdateActive(m_state, *m_cell);
+        m_roster.UpdateActive(m_state, *m_cell);
         m_phase = PREPARED;
     }
     return m_state;
@@ -282,6 +332,10 @@ Controller::Apply(const Allocation& allocation, bool fromAgent)
     m_agentDecided = fromAgent;
     for (const auto& s : m_state.slices)
     {
+        NS_LOG_DEBUG("cell " << m_cellId << " frame " << m_state.frame << ": slice "
+                             << s.slice->name << " asks for " << s.asked[DOWNLINK_RB].value_or(0)
+                             << " downlink RBs, and holds " << s.quota.Rb(DOWNLINK) << " down and "
+                             << s.quota.Rb(UPLINK) << " up");
         m_allocationTrace(m_state, s);
     }
 }
@@ -308,7 +362,10 @@ Controller::EndFrame()
             link.estimatedRb = m_estimators[s.id][direction].Update(link.demandRb, m_theta);
         }
         m_reportTrace(m_state, s);
-        s.reward = m_reward->Evaluate(*s.slice, m_state.capacity, s.quota, s.report);
+    }
+    m_reward->EvaluateCell(m_state);
+    for (const auto& s : m_state.slices)
+    {
         if (!std::isfinite(s.reward.Total()))
         {
             Fail("the reward of slice '",

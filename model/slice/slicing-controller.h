@@ -16,13 +16,16 @@ namespace ns3::slicing
  * After Start, ns-3 events drive it. Otherwise the caller does: BeginFrame, then let the simulator
  * run for a frame, then EndFrame. Slices come and go only between frames.
  */
-class Controller : public Object, public Roster
+class Controller : public Object
 {
   public:
     using FrameCallback = void (*)(const CellState& cell);
     using SliceFrameCallback = void (*)(const CellState& cell, const SliceState& slice);
+    using AdmissionCallback = void (*)(SliceId id, Ptr<const Slice> slice);
 
     static TypeId GetTypeId();
+
+    uint32_t GetCellId() const;
 
     /// Configures the cell. Call it once, before any slice is added.
     void SetCell(Ptr<Cell> cell);
@@ -33,6 +36,19 @@ class Controller : public Object, public Roster
 
     /// Adds a slice, which asks for admission at its Start and leaves at its Stop.
     SliceId AddSlice(Ptr<const Slice> slice);
+    /// Makes an absent slice ask for admission at the next frame between its Start and Stop.
+    void Arrive(SliceId id);
+    /// Makes a slice leave at the next frame, and stay away until Arrive. Its packets are dropped.
+    void Leave(SliceId id);
+
+    std::size_t GetNSlices() const;
+    Ptr<const Slice> GetSlice(SliceId id) const;
+    /// \return the id of the slice with this name; throws an Error if there is none
+    SliceId FindSlice(const std::string& name) const;
+    bool IsActive(SliceId id) const;
+    /// \return how often the slice was refused admission
+    uint64_t GetRefusals(SliceId id) const;
+
     /// Throws an Error if the agent cannot serve this cell and its slices. Start calls it.
     void Validate();
     /// Runs frame after frame from now on, with ns-3 events.
@@ -81,9 +97,11 @@ class Controller : public Object, public Roster
     void PrepareToBegin();
     void Apply(const Allocation& allocation, bool fromAgent);
 
+    uint32_t m_cellId{};
     Ptr<Cell> m_cell;
     Ptr<Agent> m_agent;
     Ptr<RewardFunction> m_reward;
+    Ptr<AdmissionControl> m_admission;
     double m_theta{};
     bool m_tieProcessing{};
 
@@ -98,6 +116,11 @@ class Controller : public Object, public Roster
     TracedCallback<const CellState&, const SliceState&> m_allocationTrace;
     TracedCallback<const CellState&, const SliceState&> m_reportTrace;
     TracedCallback<const CellState&, const SliceState&> m_rewardTrace;
+    Roster::Trace m_admittedTrace;
+    Roster::Trace m_refusedTrace;
+    Roster::Trace m_leftTrace;
+
+    Roster m_roster{m_cellId, m_admission, m_admittedTrace, m_refusedTrace, m_leftTrace};
 };
 
 } // namespace ns3::slicing

@@ -19,7 +19,7 @@ namespace
 /// Keeps sums finite whatever is asked, and is far above any real request.
 constexpr double LARGEST_REQUEST = 1e100;
 
-/// Divides groups of RBs. \return false if the minimums do not fit in whole groups
+/// Divides groups of RBs. \return false if the minimums and ratios cannot be met in whole groups
 bool
 DivideRbs(const Capacity& capacity,
           Direction direction,
@@ -29,7 +29,7 @@ DivideRbs(const Capacity& capacity,
     const double band = capacity.rb[direction];
     const double total = step == 1 ? band : std::ceil(band / step);
     auto minimum = [band, step](const SliceState& s) {
-        const double rbs = std::min<double>(s.slice->minRb, band);
+        const double rbs = s.LeastRbs(static_cast<uint32_t>(band));
         return step == 1 ? rbs : std::ceil(rbs / step);
     };
 
@@ -40,7 +40,17 @@ DivideRbs(const Capacity& capacity,
         double downlink = std::min(s.asked[DOWNLINK_RB].value_or(0), LARGEST_REQUEST);
         double asked = s.asked[direction].value_or(downlink * (band / capacity.rb[DOWNLINK]));
         s.quota.derived[direction] = !s.asked[direction];
-        s.quota.amount[direction] = std::clamp(asked / step - minimum(s), 0.0, LARGEST_REQUEST);
+        asked = (s.fixedShare ? *s.fixedShare * band : asked) / step;
+        if (s.slice->maxRatio < 100)
+        {
+            const double most = std::floor(s.slice->GetMostRbs(capacity.rb[direction]) / step);
+            if (most < minimum(s))
+            {
+                return false;
+            }
+            asked = std::min(asked, most);
+        }
+        s.quota.amount[direction] = std::clamp(asked - minimum(s), 0.0, LARGEST_REQUEST);
         spare -= minimum(s);
         extras += s.quota.amount[direction];
     }
@@ -83,7 +93,7 @@ ExpandGroups(const Capacity& capacity, Direction direction, std::vector<SliceSta
     }
     for (auto s = slices.rbegin(); s != slices.rend() && excess > 0; ++s)
     {
-        if (s->quota.amount[direction] - excess >= s->slice->minRb)
+        if (s->quota.amount[direction] - excess >= s->LeastRbs(capacity.rb[direction]))
         {
             s->quota.amount[direction] -= std::exchange(excess, 0);
         }
@@ -92,8 +102,15 @@ ExpandGroups(const Capacity& capacity, Direction direction, std::vector<SliceSta
 }
 
 double
-DeriveShare(const Capacity& capacity, Resource resource, const Quota& quota, std::size_t slices)
+DeriveShare(const Capacity& capacity, Resource resource, const SliceState& s, std::size_t slices)
 {
+    const Quota& quota = s.quota;
+    if (resource == BUFFER && s.fixedShare)
+    {
+        // Memory is not lent, and here the RBs that are reserved say nothing of those that are
+        // used.
+        return 1 / static_cast<double>(slices);
+    }
     if (resource == PROCESSING)
     {
         return (quota.amount[DOWNLINK_RB] + quota.amount[UPLINK_RB]) /
@@ -113,7 +130,7 @@ DivideShare(const Capacity& capacity, Resource resource, std::vector<SliceState>
         const auto& asked = s.asked[resource];
         s.quota.derived[resource] = !asked;
         s.quota.amount[resource] = asked ? std::clamp(*asked, 0.0, LARGEST_REQUEST)
-                                         : DeriveShare(capacity, resource, s.quota, slices.size());
+                                         : DeriveShare(capacity, resource, s, slices.size());
         (asked ? set : derived) += s.quota.amount[resource];
     }
     if (set + derived <= 1 + 1e-12)

@@ -22,6 +22,10 @@ void TakeRequests(const Allocation& allocation, CellState& state);
  * rounded to the nearest whole number, and divided by largest remainder, ties going to the lower
  * id. An unset uplink takes the downlink's share of the band.
  *
+ * The minimum is MinRb, or what MinRatio and DedicatedRatio guarantee. A request is cut to
+ * MaxRatio. A slice with a fixedShare is taken to ask for that, and for an equal part of the
+ * buffer.
+ *
  * With a quotaStep above 1, the same rule divides groups of RBs, with minimums rounded up. The last
  * slice that can bear it gets the band's short last group. Where the minimums do not fit in whole
  * groups, single RBs are divided.

@@ -28,6 +28,8 @@ FrameReport(double demand, double rbs, double processing, double delayBound)
     link.sla.rateRatio = link.satisfaction;
     link.sla.rateMissed = demand > rbs;
     link.sla.delayMissed = link.delay > delayBound;
+    link.sla.shortfall =
+        1 - link.satisfaction + (link.sla.delayMissed ? 1 - delayBound / link.delay : 0);
     return report;
 }
 

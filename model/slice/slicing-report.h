@@ -5,8 +5,15 @@
 
 #include "slicing-types.h"
 
+#include <algorithm>
+#include <limits>
+#include <optional>
+
 namespace ns3::slicing
 {
+
+/// Stands for a figure that was not measured, or a mean of nothing.
+constexpr double UNMEASURED = std::numeric_limits<double>::quiet_NaN();
 
 /// How a slice stands against its SLA, over the window that ends with a frame.
 struct SlaStatus
@@ -17,6 +24,8 @@ struct SlaStatus
     bool delayMissed{false};
     bool rateMissed{false}; //!< on the frame model: there was a shortfall
     bool lossMissed{false};
+    /// How far the three ratios are beyond their targets, summed: 0 exactly if the SLA is met.
+    double shortfall{0};
 };
 
 /**
@@ -28,23 +37,33 @@ struct LinkReport
     bool idle{true};        //!< nothing arrived, and nothing was under way
     double demandRb{0};     //!< RBs needed for the frame's arrivals, at each UE's MCS
     double estimatedRb{0};  //!< the next frame's demand by equation 6.5 of the thesis
-    double usedRb{0};       //!< borrowed RBs and retransmissions included
+    double usedRb{0};       //!< borrowed RBs and retransmissions included, per slot of a mean frame
     double backlogRb{0};    //!< RBs that would clear the backlog in one frame
     double backlogBytes{0}; //!< at the end of the frame; in the uplink, as reported to the gNB
     double bytesPerRb{0};   //!< the mean over the slice's latest arrivals: its channel quality
-    double satisfaction{1}; //!< bytes served over bytes waiting; min(x, d) / d on the frame model
-    double delay{0};        //!< D, in seconds; without a unit on the frame model
-    double refusedBytes{
-        0}; //!< lost for want of buffer or backhaul, which would else still be waiting
-    double refusedDelay{0}; //!< how long they would have waited, in seconds
+    /// Of the latest packets whose fate is known, the share in time; min(x, d) / d on `frame`.
+    double satisfaction{1};
+    /// In seconds, the mean over the packets delivered, dropped or waiting; no unit on `frame`.
+    double delay{0};
+    /// The mean delay of the packets behind the satisfaction, each counting at most twice the
+    /// bound, and that much unless it was delivered. If unset, the rewards take `delay`.
+    std::optional<double> cappedDelay;
+    /// demandRb at the cell's reference MCS, whatever the channel. If unset, the same.
+    std::optional<double> referenceDemandRb;
+    /// All that waits for its first transmission, reported or not. If unset, backlogBytes.
+    std::optional<double> unsentBytes;
     uint64_t offeredBytes{0};
-    uint64_t servedBytes{0};
+    uint64_t servedBytes{0}; //!< transmitted for the first time
+    uint64_t deliveredBytes{0};
     uint64_t discardedBytes{0}; //!< dropped before they were served
     uint64_t offeredPackets{0};
     uint64_t deliveredPackets{0};
     uint64_t droppedPackets{0};
     uint64_t duePackets{0};  //!< those whose delay bound ran out in this frame
     uint64_t latePackets{0}; //!< of those, the ones that were not delivered in time
+    uint64_t grants{0};      //!< retransmissions included
+    uint64_t retransmissions{0};
+    double mcs{UNMEASURED}; //!< the mean over the grants
     SlaStatus sla;
 };
 
@@ -71,11 +90,52 @@ struct SliceReport
         return link[DOWNLINK].sla.*part || link[UPLINK].sla.*part;
     }
 
+    /// \return how far the SLA is missed in the worse direction: a cost for constrained learning
+    double SlaShortfall() const
+    {
+        return std::max(link[DOWNLINK].sla.shortfall, link[UPLINK].sla.shortfall);
+    }
+
     bool SlaViolated() const
     {
         return Missed(&SlaStatus::delayMissed) || Missed(&SlaStatus::rateMissed) ||
                Missed(&SlaStatus::lossMissed);
     }
+};
+
+/// What happened to a UE in one slice and one direction during one frame.
+struct UeLinkReport
+{
+    uint64_t offeredBytes{0};
+    uint64_t deliveredBytes{0};
+    uint64_t offeredPackets{0};
+    uint64_t deliveredPackets{0};
+    uint64_t droppedPackets{0};
+    uint64_t latePackets{0}; //!< dropped, or delivered after the bound, in this frame
+    uint64_t grants{0};      //!< retransmissions included
+    uint64_t retransmissions{0};
+    double usedRb{0};         //!< per slot
+    double mcs{UNMEASURED};   //!< the mean over the grants
+    double delay{UNMEASURED}; //!< the mean over the packets delivered, in seconds
+
+    // At the end of the frame, if CellState::hasRadioReports.
+    double backlogBytes{UNMEASURED};    //!< in its queue
+    double headOfLineDelay{UNMEASURED}; //!< the age of its oldest packet, in seconds; 0 without one
+    double cqi{UNMEASURED};             //!< wideband, from 0 to 15
+    double sinrDb{UNMEASURED};          //!< without fast fading
+};
+
+/// What happened to a UE in one slice during one frame.
+struct UeReport
+{
+    uint32_t id{0};      //!< as in the cell's trace sources
+    bool present{false}; //!< switched on, and served by this cell at the end of the frame
+    PerDirection<UeLinkReport> link;
+
+    // At the end of the frame, if CellState::hasRadioReports.
+    double x{UNMEASURED}; //!< in metres
+    double y{UNMEASURED};
+    double couplingLossDb{UNMEASURED}; //!< to this cell; positive, antenna gain included
 };
 
 /// What a slice earned in one frame.

@@ -2,6 +2,8 @@
 
 #include "slicing-reward.h"
 
+#include "slicing-state.h"
+
 #include "ns3/double.h"
 
 #include <algorithm>
@@ -14,29 +16,21 @@ NS_OBJECT_ENSURE_REGISTERED(RewardFunction);
 NS_OBJECT_ENSURE_REGISTERED(QuadraticReward);
 NS_OBJECT_ENSURE_REGISTERED(SigmoidReward);
 
-namespace
-{
-
-/// \return the report as if the bytes that were turned away were still waiting
-LinkReport
-WithRefused(LinkReport link)
-{
-    const auto served = static_cast<double>(link.servedBytes);
-    const double waiting =
-        served + static_cast<double>(link.discardedBytes) + link.backlogBytes + link.refusedBytes;
-    link.satisfaction = waiting > 0 ? served / waiting : 1;
-    link.delay = std::max(link.delay, link.refusedDelay);
-    return link;
-}
-
-} // namespace
-
 TypeId
 RewardFunction::GetTypeId()
 {
     static TypeId tid =
         TypeId("ns3::slicing::RewardFunction").SetParent<Object>().SetGroupName("Slicing");
     return tid;
+}
+
+void
+RewardFunction::EvaluateCell(CellState& state)
+{
+    for (auto& s : state.slices)
+    {
+        s.reward = Evaluate(*s.slice, state.capacity, s.quota, s.report);
+    }
 }
 
 TypeId
@@ -75,21 +69,39 @@ ThesisReward::Evaluate(const Slice& slice,
                        const Quota& quota,
                        const SliceReport& report) const
 {
-    auto judge = [&](Direction direction) {
+    const double bound = report.delayBound;
+    auto describe = [&](Direction direction) -> Served {
         const auto& link = report.link[direction];
-        const double rbs = std::max(quota.amount[direction], link.usedRb);
-        const Reward terms = link.refusedDelay > 0
-                                 ? Terms(WithRefused(link), rbs, report.delayBound, true)
-                                 : Terms(link, rbs, report.delayBound, capacity.hasPackets);
+        if (!capacity.hasPackets)
+        {
+            const double rbs = std::max(quota.amount[direction], link.usedRb);
+            return {link.demandRb,
+                    std::min(rbs, link.demandRb),
+                    link.satisfaction,
+                    link.delay,
+                    bound,
+                    1};
+        }
+        // Only what became of the packets counts, not the RBs that they took or would have taken.
+        const double demand = link.referenceDemandRb.value_or(link.demandRb);
+        const double delay = link.cappedDelay.value_or(std::min(link.delay, 2 * bound));
+        return {demand, demand * link.satisfaction, link.satisfaction, delay, bound, bound};
+    };
+    auto isBusy = [&](Direction direction) {
+        const auto& link = report.link[direction];
+        return link.demandRb > 0 || link.satisfaction < 1;
+    };
+    auto judge = [&](Direction direction) {
+        const Reward terms = Terms(describe(direction));
         return Reward{m_fee * slice.feePrice * terms.fee,
                       m_rbPenalty * slice.rbPenaltyPrice * terms.rbPenalty,
                       m_delayPenalty * slice.delayPenaltyPrice * terms.delayPenalty};
     };
-    if (report.link[UPLINK].idle)
+    if (!isBusy(UPLINK))
     {
         return judge(DOWNLINK);
     }
-    if (report.link[DOWNLINK].idle && report.link[DOWNLINK].refusedDelay == 0)
+    if (!isBusy(DOWNLINK))
     {
         return judge(UPLINK);
     }
@@ -107,11 +119,11 @@ QuadraticReward::GetTypeId()
 }
 
 Reward
-QuadraticReward::Terms(const LinkReport& link, double rbs, double delayBound, bool measured) const
+QuadraticReward::Terms(const Served& served) const
 {
-    double shortfall = std::max(0.0, link.demandRb - rbs);
-    double excess = std::max(0.0, link.delay - delayBound) / (measured ? delayBound : 1);
-    return {std::min(rbs, link.demandRb), shortfall * shortfall, excess * excess};
+    double shortfall = served.demandRb - served.servedRb;
+    double excess = std::max(0.0, served.delay - served.delayBound) / served.delayUnit;
+    return {served.servedRb, shortfall * shortfall, excess * excess};
 }
 
 TypeId
@@ -140,21 +152,18 @@ SigmoidReward::GetTypeId()
 }
 
 Reward
-SigmoidReward::Terms(const LinkReport& link,
-                     double /* rbs */,
-                     double delayBound,
-                     bool /* measured */) const
+SigmoidReward::Terms(const Served& served) const
 {
     auto utility = [this](double x) { return 1 / (1 + std::exp(-m_steepness * x)); };
-    Reward terms{utility(link.satisfaction - m_rbMidpoint)};
-    if (link.satisfaction < 1)
+    Reward terms{utility(served.satisfaction - m_rbMidpoint)};
+    if (served.satisfaction < 1)
     {
         terms.rbPenalty = utility(1 - m_rbMidpoint) - terms.fee;
     }
-    if (link.delay > delayBound)
+    if (served.delay > served.delayBound)
     {
-        terms.delayPenalty =
-            utility(m_delayMidpoint - 1) - utility(m_delayMidpoint - link.delay / delayBound);
+        terms.delayPenalty = utility(m_delayMidpoint - 1) -
+                             utility(m_delayMidpoint - served.delay / served.delayBound);
     }
     return terms;
 }

@@ -10,21 +10,30 @@
 namespace ns3::slicing
 {
 
+struct CellState;
+
 /// Says what a slice earned in a frame.
 class RewardFunction : public Object
 {
   public:
     static TypeId GetTypeId();
 
+    /// What a slice earns by itself. Agents that know the formula also ask it about other frames.
     virtual Reward Evaluate(const Slice& slice,
                             const Capacity& capacity,
                             const Quota& quota,
                             const SliceReport& report) const = 0;
+
+    /**
+     * Sets the reward of each slice, once for each frame that has ended; by default from Evaluate.
+     * Override it to keep state or to couple slices. One object may serve several cells.
+     */
+    virtual void EvaluateCell(CellState& state);
 };
 
 /**
  * The shape of the thesis's rewards: a fee less two penalties, each with a factor and the slice's
- * price. Each direction that is not idle is judged alone, and the worse one counts.
+ * price. Each direction that has demand or failing packets is judged alone, and the worse counts.
  */
 class ThesisReward : public RewardFunction
 {
@@ -37,15 +46,22 @@ class ThesisReward : public RewardFunction
                     const SliceReport& report) const override;
 
   protected:
+    /// How one direction was served in a frame.
+    struct Served
+    {
+        double demandRb;
+        double servedRb;
+        double satisfaction;
+        double delay;
+        double delayBound;
+        double delayUnit; //!< in which an excess of delay is counted
+    };
+
     /// Adds the three factors as attributes, with the defaults of a subclass.
     static TypeId AddFactors(TypeId tid, const Reward& defaults);
 
   private:
-    /// One direction of a frame.
-    virtual Reward Terms(const LinkReport& link,
-                         double rbs,
-                         double delayBound,
-                         bool measured) const = 0;
+    virtual Reward Terms(const Served& served) const = 0;
 
     double m_fee{};
     double m_rbPenalty{};
@@ -59,10 +75,7 @@ class QuadraticReward : public ThesisReward
     static TypeId GetTypeId();
 
   private:
-    Reward Terms(const LinkReport& link,
-                 double rbs,
-                 double delayBound,
-                 bool measured) const override;
+    Reward Terms(const Served& served) const override;
 };
 
 /// The utility form of section 6.2, which is bounded whatever the delay.
@@ -72,10 +85,7 @@ class SigmoidReward : public ThesisReward
     static TypeId GetTypeId();
 
   private:
-    Reward Terms(const LinkReport& link,
-                 double rbs,
-                 double delayBound,
-                 bool measured) const override;
+    Reward Terms(const Served& served) const override;
 
     double m_steepness{};
     double m_rbMidpoint{};

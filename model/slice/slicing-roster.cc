@@ -2,6 +2,7 @@
 
 #include "slicing-roster.h"
 
+#include "ns3/log.h"
 #include "ns3/slicing-error.h"
 
 #include <algorithm>
@@ -20,7 +21,39 @@ PlaceOf(std::vector<SliceState>& slices, SliceId id)
     return std::find_if(slices.begin(), slices.end(), [id](const auto& s) { return s.id >= id; });
 }
 
+/// \return whether all slices can have their least RBs, with one more among them
+bool
+FitsRatios(const CellState& state, const SliceState& newcomer)
+{
+    auto ratio = [](const SliceState& s) {
+        return std::max(s.slice->minRatio, s.slice->dedicatedRatio);
+    };
+    double percent = ratio(newcomer);
+    for (const auto& s : state.slices)
+    {
+        percent += ratio(s);
+    }
+    return percent <= 100 + 1e-9 &&
+           std::all_of(DIRECTIONS.begin(), DIRECTIONS.end(), [&](Direction direction) {
+               const uint32_t band = state.capacity.rb[direction];
+               return state.SumOfLeastRbs(direction) + newcomer.LeastRbs(band) <= band;
+           });
+}
+
 } // namespace
+
+Roster::Roster(const uint32_t& cellId,
+               const Ptr<AdmissionControl>& admission,
+               const Trace& admittedTrace,
+               const Trace& refusedTrace,
+               const Trace& leftTrace)
+    : m_cellId(cellId),
+      m_admission(admission),
+      m_admittedTrace(admittedTrace),
+      m_refusedTrace(refusedTrace),
+      m_leftTrace(leftTrace)
+{
+}
 
 Roster::~Roster()
 {
@@ -37,12 +70,6 @@ Roster::Release()
             member.slice->Unseal();
         }
     }
-}
-
-uint32_t
-Roster::GetCellId() const
-{
-    return m_cellId;
 }
 
 SliceId
@@ -78,15 +105,9 @@ Roster::Checked(SliceId id) const
 }
 
 void
-Roster::Arrive(SliceId id)
+Roster::SetWanted(SliceId id, bool wanted)
 {
-    m_members[Checked(id)].wanted = true;
-}
-
-void
-Roster::Leave(SliceId id)
-{
-    m_members[Checked(id)].wanted = false;
+    m_members[Checked(id)].wanted = wanted;
 }
 
 std::size_t
@@ -132,6 +153,7 @@ Roster::GetFirstState(SliceId id, const Capacity& capacity, const Cell& cell) co
     SliceState state;
     state.id = id;
     state.slice = GetSlice(id);
+    state.fixedShare = cell.GetFixedShare(*state.slice);
     state.report.delayBound = cell.GetDelayBound(*state.slice);
     for (auto direction : DIRECTIONS)
     {
@@ -169,16 +191,30 @@ Roster::UpdateActive(CellState& state, const Cell& cell)
 void
 Roster::Admit(SliceId id, CellState& state, const Cell& cell)
 {
+    NS_LOG_STATIC_TEMPLATE_DEFINE("SlicingController");
     auto slice = m_members[id].slice;
-    if (state.SumOfMinimums() + slice->minRb > state.capacity.NarrowestBand() ||
-        (m_admission && !m_admission->Admit(*slice, state)))
+    const SliceState first = GetFirstState(id, state.capacity, cell);
+    const bool fitsMinRb = state.SumOfMinimums() + slice->minRb <= state.capacity.NarrowestBand();
+    const bool fits = fitsMinRb && FitsRatios(state, first);
+    if (fitsMinRb && !fits && state.frame == 0)
     {
+        Fail("with slice '",
+             slice->name,
+             "', the MinRatio, DedicatedRatio and MinRb of the slices add up to more than cell ",
+             m_cellId,
+             " has");
+    }
+    if (!fits || (m_admission && !m_admission->Admit(*slice, state)))
+    {
+        NS_LOG_INFO("cell " << m_cellId << " refuses slice " << slice->name
+                            << (fits ? " by its Admission" : ", whose minimums do not fit"));
         m_members[id].wanted = false;
         ++m_members[id].refusals;
         m_refusedTrace(id, slice);
         return;
     }
-    state.slices.insert(PlaceOf(state.slices, id), GetFirstState(id, state.capacity, cell));
+    state.slices.insert(PlaceOf(state.slices, id), first);
+    NS_LOG_INFO("cell " << m_cellId << " admits slice " << slice->name);
     m_members[id].active = true;
     m_admittedTrace(id, slice);
 }

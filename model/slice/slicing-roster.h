@@ -11,51 +11,42 @@
 namespace ns3::slicing
 {
 
-/// The part of a Controller that keeps its slices, and lets them come and go.
+/// Keeps the slices of a Controller, and lets them come and go.
 class Roster
 {
   public:
-    using AdmissionCallback = void (*)(SliceId id, Ptr<const Slice> slice);
+    using Trace = TracedCallback<SliceId, Ptr<const Slice>>;
 
-    uint32_t GetCellId() const;
-
-    /// Makes an absent slice ask for admission at the next frame between its Start and Stop.
-    void Arrive(SliceId id);
-
-    /// Makes a slice leave at the next frame, and stay away until Arrive. Its packets are dropped.
-    void Leave(SliceId id);
-
-    std::size_t GetNSlices() const;
-    Ptr<const Slice> GetSlice(SliceId id) const;
-
-    /// \return the id of the slice with this name; throws an Error if there is none
-    SliceId FindSlice(const std::string& name) const;
-
-    bool IsActive(SliceId id) const;
-
-    /// \return how often the slice was refused admission
-    uint64_t GetRefusals(SliceId id) const;
-
-  protected:
+    /// The arguments are the controller's attributes and trace sources, and must outlive this.
+    Roster(const uint32_t& cellId,
+           const Ptr<AdmissionControl>& admission,
+           const Trace& admittedTrace,
+           const Trace& refusedTrace,
+           const Trace& leftTrace);
     ~Roster();
+    Roster(const Roster&) = delete;
+    Roster& operator=(const Roster&) = delete;
+
+    /// Checks a new slice, and makes it known to the cell.
+    SliceId Enrol(Ptr<const Slice> slice, Cell& cell);
 
     /// Lets the slices be changed again, for another simulation.
     void Release();
 
-    /// Checks a new slice, and makes it known to the cell.
-    SliceId Enrol(Ptr<const Slice> slice, Cell& cell);
+    /// Says whether a slice is to be in the cell between its Start and Stop.
+    void SetWanted(SliceId id, bool wanted);
+
+    std::size_t GetNSlices() const;
+    Ptr<const Slice> GetSlice(SliceId id) const;
+    SliceId FindSlice(const std::string& name) const;
+    bool IsActive(SliceId id) const;
+    uint64_t GetRefusals(SliceId id) const;
 
     /// Lets the slices that are due at the state's frameStart leave its list, or enter it.
     void UpdateActive(CellState& state, const Cell& cell);
 
     /// \return the state of a slice that has had no frame yet
     SliceState GetFirstState(SliceId id, const Capacity& capacity, const Cell& cell) const;
-
-    uint32_t m_cellId{};
-    Ptr<AdmissionControl> m_admission;
-    TracedCallback<SliceId, Ptr<const Slice>> m_admittedTrace;
-    TracedCallback<SliceId, Ptr<const Slice>> m_refusedTrace;
-    TracedCallback<SliceId, Ptr<const Slice>> m_leftTrace;
 
   private:
     struct Member
@@ -71,6 +62,11 @@ class Roster
     SliceId Checked(SliceId id) const;
     void Admit(SliceId id, CellState& state, const Cell& cell);
 
+    const uint32_t& m_cellId;
+    const Ptr<AdmissionControl>& m_admission;
+    const Trace& m_admittedTrace;
+    const Trace& m_refusedTrace;
+    const Trace& m_leftTrace;
     std::vector<Member> m_members;
 };
 

@@ -2,6 +2,8 @@
 
 #include "slicing-slice.h"
 
+#include "slicing-five-qi.h"
+
 #include "ns3/double.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-compat.h"
@@ -62,6 +64,12 @@ Slice::GetTypeId()
                 ChoiceValue<Service>(EMBB),
                 UntilSealed(MakeChoiceAccessor<Service>(&Slice::service)),
                 MakeEnumChecker(EMBB, "eMBB", URLLC, "URLLC", MMTC, "mMTC"))
+            .AddAttribute("FiveQi",
+                          "A standard 5QI of TS 23.501, which sets the defaults of the SLA and the "
+                          "priority in place of the service; 0 means none.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Slice::m_fiveQi),
+                          MakeUintegerChecker<uint32_t>(0, 255))
             .AddAttribute("Sst",
                           "The S-NSSAI's slice/service type; 0 takes the service's standard value.",
                           UintegerValue(0),
@@ -108,25 +116,25 @@ Slice::GetTypeId()
                           "The SLA's delay bound L; 0 takes 100 ms for eMBB, 10 ms for URLLC and "
                           "300 ms for mMTC.",
                           TimeValue(Seconds(0)),
-                          UntilSealed(MakeTimeAccessor(&Slice::m_delayBound)),
+                          MakeTimeAccessor(&Slice::m_delayBound),
                           MakeTimeChecker(Seconds(0), Seconds(100)))
             .AddAttribute("DelayPercentile",
                           "The percentage of packets that must arrive within the bound; 0 takes 95 "
                           "for eMBB, 99 for URLLC and 90 for mMTC.",
                           DoubleValue(0),
-                          UntilSealed(MakeDoubleAccessor(&Slice::m_delayPercentile)),
+                          MakeDoubleAccessor(&Slice::m_delayPercentile),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute(
                 "MinRate",
                 "The rate that the SLA owes the slice in each direction, if it offers as much.",
                 DataRateValue(DataRate(0)),
-                UntilSealed(MakeDataRateAccessor(&Slice::m_minRate)),
+                MakeDataRateAccessor(&Slice::m_minRate),
                 MakeDataRateChecker())
             .AddAttribute("MaxLoss",
                           "The share of packets that the SLA lets be lost; -1 takes 1e-3 for eMBB, "
                           "1e-5 for URLLC and 0.1 for mMTC.",
                           DoubleValue(BY_SERVICE),
-                          UntilSealed(MakeDoubleAccessor(&Slice::m_maxLoss)),
+                          MakeDoubleAccessor(&Slice::m_maxLoss),
                           MakeDoubleChecker<double>(BY_SERVICE, 1))
             .AddAttribute("FeePrice",
                           "Multiplies the reward's fee for this slice.",
@@ -155,16 +163,17 @@ Slice::GetTypeId()
                           UntilSealed(MakeDoubleAccessor(&Slice::dedicatedRatio)),
                           MakeDoubleChecker<double>(0, 100))
             .AddAttribute("MinRatio",
-                          "The percentage of RBs guaranteed under RatiosSharing, the dedicated "
-                          "part included.",
+                          "The percentage of RBs that the slice gets whenever it needs them, the "
+                          "dedicated part included.",
                           DoubleValue(0),
                           UntilSealed(MakeDoubleAccessor(&Slice::minRatio)),
                           MakeDoubleChecker<double>(0, 100))
-            .AddAttribute("MaxRatio",
-                          "The percentage of RBs beyond which the slice cannot borrow.",
-                          DoubleValue(100),
-                          UntilSealed(MakeDoubleAccessor(&Slice::maxRatio)),
-                          MakeDoubleChecker<double>(0, 100))
+            .AddAttribute(
+                "MaxRatio",
+                "The percentage of RBs that the slice never exceeds, unless its MinRb is more.",
+                DoubleValue(100),
+                UntilSealed(MakeDoubleAccessor(&Slice::maxRatio)),
+                MakeDoubleChecker<double>(0, 100))
             .AddAttribute("Scheduler",
                           "The order in which the slice's UEs are served.",
                           ChoiceValue<UeOrder>(PROPORTIONAL_FAIR),
@@ -215,6 +224,10 @@ Slice::Validate() const
     {
         Fail("a slice needs a Name");
     }
+    if (m_fiveQi > 0)
+    {
+        FindFiveQi(m_fiveQi);
+    }
     if (demand)
     {
         demand->ValidateRange(Law::AMOUNT);
@@ -247,11 +260,24 @@ Slice::Validate() const
 Sla
 Slice::GetSla() const
 {
-    const auto& defaults = DefaultsOf(service);
-    return {m_delayBound.IsZero() ? MilliSeconds(defaults.delayBoundMs) : m_delayBound,
-            m_delayPercentile > 0 ? m_delayPercentile : defaults.delayPercentile,
+    const auto& byService = DefaultsOf(service);
+    Sla sla{MilliSeconds(byService.delayBoundMs),
+            byService.delayPercentile,
             m_minRate,
-            m_maxLoss >= 0 ? m_maxLoss : defaults.maxLoss};
+            byService.maxLoss};
+    if (m_fiveQi > 0)
+    {
+        // TS 23.501 clause 5.7.3.4.
+        const FiveQi& qos = FindFiveQi(m_fiveQi);
+        sla.delayBound = MilliSeconds(qos.delayBudgetMs);
+        sla.delayPercentile = qos.delayCritical ? 100 * (1 - qos.errorRate) : 98;
+        sla.maxLoss = qos.errorRate;
+        sla.lateIsLost = qos.delayCritical;
+    }
+    sla.delayBound = m_delayBound.IsZero() ? sla.delayBound : m_delayBound;
+    sla.delayPercentile = m_delayPercentile > 0 ? m_delayPercentile : sla.delayPercentile;
+    sla.maxLoss = m_maxLoss >= 0 ? m_maxLoss : sla.maxLoss;
+    return sla;
 }
 
 DataRate
@@ -269,7 +295,11 @@ Slice::GetSst() const
 uint32_t
 Slice::GetPriority() const
 {
-    return m_priority > 0 ? m_priority : DefaultsOf(service).priority;
+    if (m_priority > 0)
+    {
+        return m_priority;
+    }
+    return m_fiveQi > 0 ? FindFiveQi(m_fiveQi).priority : DefaultsOf(service).priority;
 }
 
 double

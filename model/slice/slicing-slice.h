@@ -11,6 +11,7 @@
 #include "ns3/object.h"
 #include "ns3/slicing-sealed.h"
 
+#include <algorithm>
 #include <string>
 
 namespace ns3::slicing
@@ -48,11 +49,52 @@ struct Sla
     double delayPercentile; //!< this percentage of packets arrives within the bound
     DataRate minRate;       //!< owed to the slice as a whole, but never more than it offered
     double maxLoss;         //!< share of packets
+    bool lateIsLost{false}; //!< a packet that misses the bound counts towards maxLoss
+
+    bool operator==(const Sla& other) const
+    {
+        return delayBound == other.delayBound && delayPercentile == other.delayPercentile &&
+               minRate == other.minRate && maxLoss == other.maxLoss &&
+               lateIsLost == other.lateIsLost;
+    }
 };
 
-/// The attributes of a Slice that do not depend on its service. Slice::GetTypeId describes them.
-struct SliceParameters
+/// Describes a slice. It holds no state of a run, so one object may serve several cells.
+class Slice : public Object, public Sealed
 {
+  public:
+    static TypeId GetTypeId();
+
+    /// Throws an Error if the attributes contradict each other.
+    void Validate() const;
+
+    Sla GetSla() const;
+    DataRate GetMinRate() const;
+    uint8_t GetSst() const;
+    /// \return the 5QI priority level: the lower number wins
+    uint32_t GetPriority() const;
+    double GetBlerTarget() const;
+    UplinkAccess GetUplinkAccess() const;
+
+    /// \return the RBs of a band that MinRatio and DedicatedRatio guarantee
+    uint32_t GetGuaranteedRbs(uint32_t band) const
+    {
+        return RbsOf(std::max(minRatio, dedicatedRatio), band);
+    }
+
+    /// \return the RBs of a band that are never lent
+    uint32_t GetDedicatedRbs(uint32_t band) const
+    {
+        return RbsOf(dedicatedRatio, band);
+    }
+
+    /// \return the RBs of a band that MaxRatio allows, but no fewer than MinRb
+    uint32_t GetMostRbs(uint32_t band) const
+    {
+        return std::max(RbsOf(maxRatio, band), std::min(minRb, band));
+    }
+
+    // The attributes that depend on neither the service nor the 5QI. GetTypeId describes them.
     std::string name;
     Service service{};
     uint32_t sd{};
@@ -71,26 +113,14 @@ struct SliceParameters
     UeOrder scheduler{};
     uint32_t queueLimit{};
     Time discardTime;
-};
-
-/// Describes a slice. It holds no state of a run, so one object may serve several cells.
-class Slice : public Object, public SliceParameters, public Sealed
-{
-  public:
-    static TypeId GetTypeId();
-
-    /// Throws an Error if the attributes contradict each other.
-    void Validate() const;
-
-    Sla GetSla() const;
-    DataRate GetMinRate() const;
-    uint8_t GetSst() const;
-    /// \return the 5QI priority level: the lower number wins
-    uint32_t GetPriority() const;
-    double GetBlerTarget() const;
-    UplinkAccess GetUplinkAccess() const;
 
   private:
+    static uint32_t RbsOf(double percent, uint32_t band)
+    {
+        return percent == 0 ? 0 : static_cast<uint32_t>(percent * band / 100 + 1e-9);
+    }
+
+    uint32_t m_fiveQi{};
     Time m_delayBound;
     double m_delayPercentile{};
     DataRate m_minRate;

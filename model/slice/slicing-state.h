@@ -25,6 +25,16 @@ struct SliceState
     std::shared_ptr<const SliceControl> control; //!< null unless the agent set any for the frame
     SliceReport report;
     Reward reward;
+    std::vector<UeReport> ues; //!< by rising id; empty unless the cell was asked for UeReports
+    /// The share of the RBs that the cell reserves whatever is asked, if its policy ignores quotas.
+    std::optional<double> fixedShare;
+
+    /// \return the RBs of a band below which its quota never falls
+    uint32_t LeastRbs(uint32_t band) const
+    {
+        return std::max(fixedShare ? 0 : std::min(slice->minRb, band),
+                        slice->GetGuaranteedRbs(band));
+    }
 };
 
 /// All that an agent is told about a cell.
@@ -38,6 +48,11 @@ struct CellState
     std::vector<SliceState> slices; //!< the active ones, by rising id
     std::vector<SliceState> asking; //!< those that wait for the agent to admit them, likewise
 
+    /// The UEs' queues, channels and positions, and neighbourLoad, are those of the last frame.
+    bool hasRadioReports{false};
+    /// The share of their RBs that the other cells used, on average; 0 if there are none.
+    PerDirection<double> neighbourLoad{UNMEASURED, UNMEASURED};
+
     /// For yardsticks that are defined to know the reward's formula. Learners leave it alone.
     Ptr<const RewardFunction> rewardFunction;
 
@@ -48,6 +63,17 @@ struct CellState
         for (const auto& slice : slices)
         {
             sum += slice.slice->minRb;
+        }
+        return sum;
+    }
+
+    /// \return SliceState::LeastRbs summed over the slices
+    uint32_t SumOfLeastRbs(Direction direction) const
+    {
+        uint32_t sum = 0;
+        for (const auto& slice : slices)
+        {
+            sum += slice.LeastRbs(capacity.rb[direction]);
         }
         return sum;
     }

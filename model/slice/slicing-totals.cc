@@ -10,11 +10,25 @@
 namespace ns3::slicing
 {
 
-double
-PercentileRank(double percent, double count)
+DelayPercentile::DelayPercentile(const DelayBins& delivered, uint64_t lost, double percent)
 {
+    auto total = static_cast<double>(lost);
+    for (const auto& bin : delivered)
+    {
+        total += static_cast<double>(bin.second);
+    }
     // As a double, 99.9 is slightly too large, which would move a whole rank up by one.
-    return std::ceil(percent * count / 100 * (1 - 1e-15));
+    double rank = std::ceil(percent * total / 100 * (1 - 1e-15));
+    hasTail = total - rank >= TAIL_PACKETS;
+    delay = total > 0 ? INFINITY : NAN;
+    for (const auto& [value, count] : delivered)
+    {
+        if (rank -= static_cast<double>(count); rank <= 0)
+        {
+            delay = value;
+            return;
+        }
+    }
 }
 
 DelayHistogram&
@@ -39,10 +53,10 @@ DelayHistogram::operator-=(const DelayHistogram& earlier)
     return *this;
 }
 
-std::vector<std::pair<double, uint64_t>>
+DelayBins
 DelayHistogram::GetBins() const
 {
-    std::vector<std::pair<double, uint64_t>> bins;
+    DelayBins bins;
     for (uint32_t bin = 0; bin < m_counts.size(); ++bin)
     {
         if (m_counts[bin] > 0)
@@ -57,21 +71,22 @@ DelayHistogram::GetBins() const
 }
 
 double
-DelayHistogram::GetPercentile(double percent, uint64_t lost, double lostDelay) const
+DelayHistogram::GetPercentile(double percent) const
 {
-    uint64_t total = std::accumulate(m_counts.begin(), m_counts.end(), lost);
-    double rank = PercentileRank(percent, static_cast<double>(total));
-    double longest = 0;
-    for (const auto& [delay, count] : GetBins())
-    {
-        longest = delay;
-        rank -= static_cast<double>(count);
-        if (rank <= 0)
-        {
-            return delay;
-        }
-    }
-    return lost > 0 ? std::max(longest, lostDelay) : 0;
+    const auto bins = GetBins();
+    return bins.empty() ? 0 : DelayPercentile(bins, 0, percent).delay;
+}
+
+DelayPercentile
+PacketTotals::GetPercentile(double percent) const
+{
+    return {delays.GetBins(), Lost(), percent};
+}
+
+uint64_t
+PacketTotals::Lost() const
+{
+    return Dropped() - droppedBy[DEPARTED];
 }
 
 uint64_t

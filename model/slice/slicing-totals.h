@@ -11,8 +11,21 @@
 namespace ns3::slicing
 {
 
-/// \return the nearest rank, from 1, of a percentile among so many values
-double PercentileRank(double percent, double count);
+/// Delays in rising order, each with its count of packets.
+using DelayBins = std::vector<std::pair<double, uint64_t>>;
+
+/// A percentile of the delays of packets, among which the lost rank last.
+struct DelayPercentile
+{
+    /// A percentile is more than chance if so many packets rank beyond it.
+    static constexpr int TAIL_PACKETS = 10;
+
+    /// Takes the nearest rank. \param percent from 0 to 100
+    DelayPercentile(const DelayBins& delivered, uint64_t lost, double percent);
+
+    double delay; //!< infinite if the rank falls on a lost packet; not a number without packets
+    bool hasTail; //!< TAIL_PACKETS rank beyond it
+};
 
 /// Counts delays in bins that are at most 0.4% wide, so that its size does not grow with a run.
 class DelayHistogram
@@ -34,15 +47,10 @@ class DelayHistogram
 
     /// \return the middle of each bin that is not empty, in seconds, with its count; in rising
     /// order
-    std::vector<std::pair<double, uint64_t>> GetBins() const;
+    DelayBins GetBins() const;
 
-    /**
-     * \param percent from 0 to 100
-     * \param lost packets that rank after all that were added
-     * \param lostDelay the delay of a lost packet, if no delay that was added is longer
-     * \return the nearest-rank percentile in seconds, or 0 if there are no packets
-     */
-    double GetPercentile(double percent, uint64_t lost = 0, double lostDelay = 0) const;
+    /// \return the nearest-rank percentile in seconds, or 0 if there are no packets
+    double GetPercentile(double percent) const;
 
   private:
     static constexpr int SHIFT = 15; //!< keeps 8 of a float's 23 mantissa bits
@@ -72,6 +80,10 @@ struct PacketTotals
     DelayHistogram delays; //!< of the delivered packets
 
     uint64_t Dropped() const;
+    /// \return the dropped packets but for those whose UE or slice had left, which are excused
+    uint64_t Lost() const;
+    /// \return a percentile, in seconds, over the delivered and the lost packets
+    DelayPercentile GetPercentile(double percent) const;
     PacketTotals& operator+=(const PacketTotals& other);
     /// \return what came after an earlier copy. Packets under way then count as offered, their
     /// bytes do not.

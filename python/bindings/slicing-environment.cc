@@ -19,7 +19,15 @@ namespace
 /// Lets a share such as 1 - 0.7 - 0.3 pass.
 constexpr double ROUNDING = 1e-6;
 
-constexpr std::size_t FRAME_VALUES = std::tuple_size_v<FrameValues>;
+/// \return how many of the slices' fields, from the first, are the standard ones
+std::size_t
+CountStandardFields()
+{
+    const auto& fields = GetSliceFields();
+    return std::count_if(fields.begin(), fields.end(), [](const auto& field) {
+        return field.standard;
+    });
+}
 
 } // namespace
 
@@ -52,7 +60,7 @@ Environment::Environment(Scenario scenario, const Encoding& encoding)
     }
     Close();
     m_observation.resize(m_cells * m_rows * GetObservationColumns().size());
-    m_frame.resize((1 + FRAME_VALUES) * m_cells * m_rows);
+    m_frame.resize((1 + CountStandardFields()) * m_cells * m_rows);
 }
 
 void
@@ -158,9 +166,9 @@ Environment::Record()
         {
             std::size_t place = cell * m_rows + slice.id;
             m_frame[place] = 1;
-            for (double value : GetFrameValues(state, slice))
+            for (auto field = GetSliceFields().begin(); field->standard; ++field)
             {
-                m_frame[place += m_cells * m_rows] = value;
+                m_frame[place += m_cells * m_rows] = field->get(state, slice);
             }
         }
     }
@@ -192,10 +200,11 @@ Environment::GetFrame() const
 std::vector<std::string>
 Environment::GetFrameColumns()
 {
-    std::vector<std::string> names;
-    boost::split(names, boost::trim_copy(std::string(FRAMES_HEADER)), boost::is_any_of(","));
-    names.erase(names.begin(), names.end() - FRAME_VALUES);
-    names.insert(names.begin(), "active");
+    std::vector<std::string> names{"active"};
+    for (auto field = GetSliceFields().begin(); field->standard; ++field)
+    {
+        names.push_back(field->name);
+    }
     return names;
 }
 

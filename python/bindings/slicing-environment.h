@@ -45,7 +45,7 @@ class Environment
     /// \return the last frame, as GetFrameColumns() by cells by rows; 0 where a slice was absent
     const std::vector<double>& GetFrame() const;
 
-    /// \return "active", and then the names of the FrameValues
+    /// \return "active", and then the names of the standard fields
     static std::vector<std::string> GetFrameColumns();
 
     const Scenario& GetScenario() const;

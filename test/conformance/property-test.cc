@@ -87,7 +87,11 @@ class Auditor
             for (auto direction : DIRECTIONS)
             {
                 EXPECT_GE(s.quota.Rb(direction),
-                          std::min(s.slice->minRb, state.capacity.rb[direction]));
+                          s.fixedShare ? 0
+                                       : std::min(s.slice->minRb, state.capacity.rb[direction]));
+                EXPECT_LE(s.quota.Rb(direction),
+                          std::max<double>(s.slice->minRb,
+                                           s.slice->maxRatio * state.capacity.rb[direction] / 100));
                 const auto& link = s.report.link[direction];
                 EXPECT_THAT(link.satisfaction, testing::AllOf(testing::Ge(0), testing::Le(1)));
                 EXPECT_THAT(link.delay, testing::AllOf(testing::Ge(0), testing::Lt(100)));

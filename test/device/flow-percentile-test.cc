@@ -16,4 +16,15 @@ TEST(SliceFlows, TheRankOfAFractionalPercentileIsExact)
     EXPECT_EQ(flows.GetDelayPercentile(99.9), 0.001);
 }
 
+TEST(SliceFlows, PacketsOfDepartedUesDoNotRank)
+{
+    SliceFlows flows;
+    flows.rxPackets = 1000;
+    flows.delays = {{0.001, 1000}};
+    flows.lostPackets = 100;
+    EXPECT_EQ(flows.GetDelayPercentile(99), INFINITY);
+    flows.departedPackets = 95;
+    EXPECT_EQ(flows.GetDelayPercentile(99), 0.001);
+}
+
 } // namespace ns3::slicing

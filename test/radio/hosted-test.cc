@@ -152,8 +152,9 @@ TEST_F(Hosted, ARepeatIsChargedToItsSlice)
     EXPECT_THAT(Schedule({Needs(m_a, 20), Needs(m_b, 20)}, SYMBOLS / 2), ElementsAre(2, 10));
     Wait(10);
     const auto& slices = m_controller->EndFrame().slices;
-    EXPECT_EQ(slices[0].report.link[DOWNLINK].usedRb, 4);
-    EXPECT_EQ(slices[1].report.link[DOWNLINK].usedRb, 5);
+    // One of the frame's ten slots was run.
+    EXPECT_EQ(slices[0].report.link[DOWNLINK].usedRb, 0.4);
+    EXPECT_EQ(slices[1].report.link[DOWNLINK].usedRb, 0.5);
 }
 
 TEST_F(Hosted, BothDirectionsShareOneSlotsProcessing)

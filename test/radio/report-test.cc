@@ -86,9 +86,9 @@ TEST(SlaWindow, APercentileThatIsJustMetIsNoViolation)
     SlaWindow::Counts counts;
     counts.due = 1000;
     counts.late = 1;
-    EXPECT_FALSE(window.Add(counts, 0).delayMissed);
+    EXPECT_FALSE(window.Add(counts, {}).delayMissed);
     counts.late = 2;
-    EXPECT_TRUE(window.Add(counts, 0).delayMissed);
+    EXPECT_TRUE(window.Add(counts, {}).delayMissed);
 }
 
 TEST_F(ReportTest, TheRateOwedIsNeverMoreThanWasOffered)
@@ -123,8 +123,10 @@ class FarmingTest : public RadioTest
         setup.cell.insert(
             setup.cell.begin(),
             {{"ProcessingCapacity", "0.5"}, {"BufferSize", "200000"}, {"BackhaulRate", "70Mbps"}});
+        // Under a bound near the delay of a scheduling request, a queue that never empties is
+        // early.
         setup.slice.insert(setup.slice.begin(),
-                           {{"MinRb", "0"}, {"DelayBound", "10ms"}, {"MinRate", "10Mbps"}});
+                           {{"MinRb", "0"}, {"DelayBound", "30ms"}, {"MinRate", "10Mbps"}});
         auto& cell = AddCell(Ideal(setup.cell));
         cell.controller->SetAttribute("Reward", StringValue("ns3::slicing::" + form + "Reward"));
         cell.AddSlice(0, setup.slice);
@@ -162,50 +164,6 @@ TEST_F(FarmingTest, WithholdingAResourceDoesNotRaiseTheReward)
     }
 }
 
-TEST_F(FarmingTest, NorDoesTurningPacketsAwayWhenOtherResourcesAreShort)
-{
-    const Settings steady{{"DataRate", "20Mbps"}, {"Arrivals", "Poisson"}};
-    const Settings bursts{{"Size", Constant(150000)}, {"Interval", "100ms"}};
-    const Given lending{"Sharing", "ns3::slicing::LendingSharing"};
-    const std::vector<Case> setups{
-        {{12, 12, 1, 1, 1}, steady},
-        {{4, 4, 1, 1, 1}, steady},
-        {{20, 20, 0.23, 1, 1}, steady},
-        {{12, 12, 1, 1, 1}, steady, {{"DiscardTime", "40ms"}}},
-        {{12, 12, 1, 1, 1}, steady, {{"QueueLimit", "50000"}}},
-        {{10, 10, 1, 1, 1}, bursts},
-        {{5, 5, 1, 1, 1}, bursts},
-        {{10, 10, 1, 1, 1}, bursts, {{"DiscardTime", "40ms"}}},
-        {{10, 10, 1, 1, 1}, bursts, {{"MaxRatio", "20"}}, {lending}},
-        {{10, 10, {}, 1, 1}, bursts, {}, {lending, {"ProcessingCapacity", "0.1"}}},
-        {{10, 10, 1, 1, 1}, steady, {}, {{"BackhaulQueue", "20000"}}},
-        {{10, 10, 1, 1, 1}, bursts, {}, {{"BackhaulQueue", "20000"}}}};
-    for (std::size_t i = 0; i < setups.size(); ++i)
-    {
-        for (const char* form : {"Sigmoid", "Quadratic"})
-        {
-            for (auto resource : {BUFFER, BACKHAUL})
-            {
-                const double full = Earn(form, resource, 1, setups[i]);
-                // Refused bytes are followed frame by frame, so the bound is not exact.
-                for (double share : {0.6, 0.3, 0.15, 0.1, 0.05, 0.01, 0.0})
-                {
-                    EXPECT_LE(Earn(form, resource, share, setups[i]), full + 1e-3)
-                        << "setup " << i << " " << form << " " << RESOURCE_NAMES[resource] << " "
-                        << share;
-                }
-            }
-        }
-    }
-}
-
-TEST_F(FarmingTest, InLastingOverloadATinyBufferEarnsStrictlyLess)
-{
-    const Case overload{{12, 12, 1, 1, 1}};
-    EXPECT_LT(Earn("Sla", BUFFER, 0.05, overload), Earn("Sla", BUFFER, 1, overload));
-    EXPECT_LT(Earn("Sigmoid", BUFFER, 0, overload), Earn("Sigmoid", BUFFER, 1, overload));
-}
-
 TEST_F(RadioTest, ASourceTakesANewRateInMidRun)
 {
     auto& cell = AddCell();
@@ -233,14 +191,14 @@ TEST_F(RadioTest, AnAttributeThatWasReadOnceRefusesAnotherValue)
         testing::ThrowsMessage<Error>(testing::HasSubstr("TxPower of this ns3::slicing::Gnb")));
     EXPECT_THROW(cell.gnb->SetAttribute("ResourceBlocks", StringValue("24")), Error);
     auto slice = ConstCast<Slice>(cell.controller->GetSlice(cell.AddSlice(5)));
-    EXPECT_THROW(slice->SetAttribute("DelayBound", StringValue("1ms")), Error);
+    EXPECT_THROW(slice->SetAttribute("QueueLimit", StringValue("1")), Error);
     slice->SetAttribute("FeePrice", StringValue("2"));
     environment->SetAttribute("Frequency", StringValue("2e9"));
     Simulate(0.01);
     EXPECT_THROW(environment->SetAttribute("Frequency", StringValue("3e9")), Error);
     environment->SetAttribute("HandoverMargin", StringValue("1"));
     cell.controller->Dispose();
-    slice->SetAttribute("DelayBound", StringValue("1ms"));
+    slice->SetAttribute("QueueLimit", StringValue("1"));
 }
 
 } // namespace

@@ -29,9 +29,16 @@ TEST(Results, FilesHoldFiguresWorkedOutByHand)
     RunAll(FromText("[Run]\nModel = 'frame'\nFrames = 3\n[Cell]\nResourceBlocks = 10\n"
                     "[[Slice]]\nName = \"=\\\"é\\u0001\"\nDemand = 12\nStart = '10ms'"),
            out.path);
-    const std::string figures = ",0,\"'=\"\"é\x01\",12,10,10,1,0.5678794411714423,0.1,0.04,0,0."
-                                "060000000000000005,0,0,0,0,0,0,1\n";
-    EXPECT_EQ(out.Read("frames.csv"), FRAMES_HEADER + ("1,0.01" + figures) + "2,0.02" + figures);
+    const std::string figures =
+        ",0,\"'=\"\"é\x01\",12,10,10,1,0.5678794411714423,0.1,0.04,0,0."
+        "060000000000000005,0,0,0,0,0,0,1,0,0,0,0,0,0,0,0,0,0,0.16666666666666663\n";
+    const std::string header =
+        "frame,time_s,cell,slice,demand_rb,allocated_rb,used_rb,processing,delay,fee,rb_penalty,"
+        "delay_penalty,reward,uplink_demand_rb,uplink_allocated_rb,uplink_used_rb,buffer,backhaul,"
+        "cost,sla_violated,offered_bytes,delivered_bytes,backlog_bytes,dropped_packets,late_"
+        "packets,uplink_offered_bytes,uplink_delivered_bytes,uplink_backlog_bytes,uplink_dropped_"
+        "packets,uplink_late_packets,sla_shortfall\n";
+    EXPECT_EQ(out.Read("frames.csv"), header + ("1,0.01" + figures) + "2,0.02" + figures);
     const auto json = nlohmann::json::parse(out.Read("summary.json"));
     EXPECT_EQ(json["frames"], 3);
     EXPECT_EQ(json["simulated_s"], 0.03);

@@ -4,6 +4,8 @@
 
 #include "ns3/slicing-frame-cell.h"
 
+#include <cmath>
+
 namespace ns3::slicing
 {
 
@@ -116,13 +118,53 @@ TEST_F(Rewards, TheWorseBusyDirectionCounts)
     }
 }
 
-TEST_F(Rewards, QuadraticCountsBorrowedRbsAndDelayInBounds)
+TEST_F(Rewards, WithPacketsQuadraticCountsWhatArrivedInTimeAndNotTheRbs)
 {
     auto report = Measured();
-    report.link[DOWNLINK].demandRb = 15;
-    report.link[DOWNLINK].usedRb = 12;
-    report.link[DOWNLINK].delay = 0.03;
-    ExpectTerms(Judge("Quadratic", report), 0.12, 0.09, 0.5 * 2 * 2);
+    auto& link = report.link[DOWNLINK];
+    link.demandRb = link.usedRb = 40;
+    link.referenceDemandRb = 15;
+    link.satisfaction = 0.8;
+    link.delay = 3;
+    ExpectTerms(Judge("Quadratic", report), 0.12, 0.09, 0.5);
+    link.cappedDelay = 0.015;
+    ExpectTerms(Judge("Quadratic", report), 0.12, 0.09, 0.125);
+}
+
+TEST_F(Rewards, FairnessChargesEachSliceForJainsIndexOfTheRecentPast)
+{
+    auto reward =
+        Make<RewardFunction>("FairnessReward", {{"TimeConstant", "10ms"}, {"Penalty", "2"}});
+    CellState state;
+    state.frameDuration = MilliSeconds(10);
+    state.slices.resize(2);
+    auto step = [&](double first, double second) {
+        for (SliceId id : {0, 1})
+        {
+            auto& s = state.slices[id];
+            s.id = id;
+            s.slice = m_slice;
+            ++s.age;
+            s.report.link[DOWNLINK].satisfaction = id == 0 ? first : second;
+        }
+        reward->EvaluateCell(state);
+        return state.slices[0].reward.rbPenalty;
+    };
+    EXPECT_NEAR(step(1, 0), 2 * (1 - 0.5), EXACT);
+    const double mean = 1 - std::exp(-1);
+    EXPECT_NEAR(step(1, 1), 2 * (1 - std::pow(1 + mean, 2) / (2 * (1 + mean * mean))), EXACT);
+    EXPECT_NEAR(state.slices[0].reward.fee, SIGMOID_5, EXACT);
+}
+
+TEST(Slice, TakesItsSlaAndPriorityFromA5qi)
+{
+    auto slice = Make<Slice>("Slice", {{"Name", "a"}, {"FiveQi", "85"}});
+    EXPECT_EQ(slice->GetSla(), (Sla{MilliSeconds(5), 100 * (1 - 1e-5), DataRate(0), 1e-5, true}));
+    EXPECT_EQ(slice->GetPriority(), 21U);
+    slice = Make<Slice>("Slice", {{"Name", "a"}, {"FiveQi", "2"}, {"MaxLoss", "0.5"}});
+    EXPECT_EQ(slice->GetSla(), (Sla{MilliSeconds(150), 98, DataRate(0), 0.5, false}));
+    slice->SetAttribute("FiveQi", StringValue("81"));
+    EXPECT_THROW(slice->Validate(), Error);
 }
 
 TEST_F(Rewards, SlaRewardChargesEachMissOnceAndEachLimitedResource)

@@ -4,6 +4,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 namespace ns3::slicing
 {
 
@@ -36,9 +38,13 @@ TEST(DelayHistogram, GivesNearestRanksWithLostPacketsLast)
     expect(histogram.GetPercentile(50), 5);
     expect(histogram.GetPercentile(51), 6);
     expect(histogram.GetPercentile(100), 10);
-    expect(histogram.GetPercentile(50, 10, 0.2), 10);
-    expect(histogram.GetPercentile(51, 10, 0.2), 200);
-    expect(histogram.GetPercentile(51, 10, 0.001), 10);
+    const auto bins = histogram.GetBins();
+    expect(DelayPercentile(bins, 10, 50).delay, 10);
+    EXPECT_EQ(DelayPercentile(bins, 10, 51).delay, INFINITY);
+    EXPECT_TRUE(DelayPercentile(bins, 10, 50).hasTail);
+    EXPECT_FALSE(DelayPercentile(bins, 10, 51).hasTail);
+    EXPECT_EQ(DelayPercentile({}, 1, 0).delay, INFINITY);
+    EXPECT_TRUE(std::isnan(DelayPercentile({}, 0, 50).delay));
 }
 
 TEST(DelayHistogram, ARankThatIsWholeOnPaperIsNotRoundedUp)

@@ -2,8 +2,6 @@
 
 #include "slicing-forecast-agent.h"
 
-#include "slicing-prediction.h"
-
 #include "ns3/slicing-split.h"
 #include "ns3/uinteger.h"
 
@@ -11,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -59,6 +58,14 @@ ForecastAgent::Decide(const CellState& state)
         {
             m_links.erase({state.cell, s.id});
         }
+        const RewardSample sample = SampleReward(state, s);
+        for (Link& link : m_links[{state.cell, s.id}])
+        {
+            if (std::exchange(link.sample, sample) != sample)
+            {
+                link.rewards.clear();
+            }
+        }
     }
     Allocation allocation;
     for (auto direction : DIRECTIONS)
@@ -67,7 +74,7 @@ ForecastAgent::Decide(const CellState& state)
         {
             continue;
         }
-        const uint32_t spare = SpareRbs(state, direction);
+        const uint32_t spare = UnreservedRbs(state, direction);
         Packing& packing = m_packings[direction];
         packing.Reset(state.slices.size(), {spare});
         for (std::size_t i = 0; i < state.slices.size(); ++i)
@@ -77,7 +84,8 @@ ForecastAgent::Decide(const CellState& state)
         auto amount = packing.Solve().begin();
         for (const auto& s : state.slices)
         {
-            allocation[s.id][direction] = s.slice->minRb + (amount++)->first;
+            allocation[s.id][direction] =
+                s.LeastRbs(state.capacity.rb[direction]) + (amount++)->first;
         }
     }
     return allocation;
@@ -101,6 +109,8 @@ ForecastAgent::Value(const CellState& state,
         state.capacity.rb[direction] / static_cast<double>(state.slices.size());
     const uint32_t backlog = WholeRbs(std::min(backlogRb, equalShare));
 
+    const double least = slice.LeastRbs(state.capacity.rb[direction]);
+    const double most = slice.slice->GetMostRbs(state.capacity.rb[direction]);
     auto sums = Eigen::ArrayXd::Map(values, spare + 1);
     double load = backlogRb;
     for (const auto& [demand, count] : link.counts)
@@ -113,7 +123,7 @@ ForecastAgent::Value(const CellState& state,
                               slice,
                               direction,
                               demand + backlog,
-                              static_cast<double>(slice.slice->minRb + rewards.size())));
+                              std::min(most, least + static_cast<double>(rewards.size()))));
         }
         const double chance = count / static_cast<double>(link.recent.size());
         sums += chance * Eigen::ArrayXd::Map(rewards.data(), spare + 1);
@@ -122,7 +132,7 @@ ForecastAgent::Value(const CellState& state,
     // This is highest when RBs are in proportion to the loads.
     const double weight = 1 + std::min<double>(load, MAX_RBS);
     sums -= TIE_BREAK * weight * weight /
-            (Eigen::ArrayXd::LinSpaced(spare + 1, 1, spare + 1) + slice.slice->minRb);
+            (Eigen::ArrayXd::LinSpaced(spare + 1, 1, spare + 1) + least).min(most + 1);
 }
 
 void

@@ -3,6 +3,8 @@
 #ifndef SLICING_FORECAST_AGENT_H
 #define SLICING_FORECAST_AGENT_H
 
+#include "slicing-prediction.h"
+
 #include "ns3/slicing-agent.h"
 #include "ns3/slicing-packing.h"
 
@@ -32,7 +34,8 @@ class ForecastAgent : public Agent
         std::deque<uint32_t> recent;         //!< demands in whole RBs, the oldest first
         std::map<uint32_t, uint32_t> counts; //!< how often each is in `recent`
         std::map<uint32_t, std::vector<double>>
-            rewards; //!< by demand, for each RB above the minimum
+            rewards;           //!< by demand, for each RB above the minimum
+        RewardSample sample{}; //!< the prices at which those were worked out
     };
 
     void Serialize(Archive& archive) override;

@@ -2,9 +2,9 @@
 
 #include "slicing-optimal-agent.h"
 
-#include "slicing-prediction.h"
-
 #include "ns3/slicing-split.h"
+
+#include <algorithm>
 
 namespace ns3::slicing
 {
@@ -69,7 +69,10 @@ OptimalAgent::Decide(const CellState& state)
     m_epochs.clear();
     for (const auto& s : state.slices)
     {
-        m_epochs.emplace_back(s.id, s.slice->demand ? s.slice->demand->GetEpoch(state.frame) : 0);
+        m_epochs.emplace_back(s.id,
+                              s.slice->demand ? s.slice->demand->GetEpoch(state.frame) : 0,
+                              SampleReward(state, s),
+                              state.capacity.processingTied);
     }
     Plan& plan = m_plans[state.cell];
     if (state.frame == 0 || m_epochs != plan.epochs)
@@ -82,7 +85,7 @@ OptimalAgent::Decide(const CellState& state)
 Allocation
 OptimalAgent::Solve(const CellState& state)
 {
-    const Amount capacity{SpareRbs(state, DOWNLINK), ProcessingSteps(state.capacity)};
+    const Amount capacity{UnreservedRbs(state, DOWNLINK), ProcessingSteps(state.capacity)};
     auto share = [&](uint32_t steps) {
         return capacity.second > 0 ? std::optional(static_cast<double>(steps) / capacity.second)
                                    : std::nullopt;
@@ -92,6 +95,8 @@ OptimalAgent::Solve(const CellState& state)
     {
         const SliceState& s = state.slices[i];
         const auto chances = GetChances(state, *s.slice);
+        const uint32_t least = s.LeastRbs(state.capacity.rb[DOWNLINK]);
+        const uint32_t most = s.slice->GetMostRbs(state.capacity.rb[DOWNLINK]);
         for (std::size_t demand = 0; demand < chances.size(); ++demand)
         {
             for (uint32_t y = 0; chances[demand] > 0 && y <= capacity.second; ++y)
@@ -104,7 +109,7 @@ OptimalAgent::Solve(const CellState& state)
                                                                  s,
                                                                  DOWNLINK,
                                                                  static_cast<double>(demand),
-                                                                 s.slice->minRb + x,
+                                                                 std::min(most, least + x),
                                                                  processing);
                 }
             }
@@ -116,7 +121,7 @@ OptimalAgent::Solve(const CellState& state)
     for (std::size_t i = 0; i < state.slices.size(); ++i)
     {
         const SliceState& s = state.slices[i];
-        allocation.SetRb(s.id, s.slice->minRb + amounts[i].first);
+        allocation.SetRb(s.id, s.LeastRbs(state.capacity.rb[DOWNLINK]) + amounts[i].first);
         allocation[s.id][PROCESSING] = share(amounts[i].second);
     }
     return allocation;

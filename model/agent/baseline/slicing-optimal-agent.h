@@ -3,8 +3,12 @@
 #ifndef SLICING_OPTIMAL_AGENT_H
 #define SLICING_OPTIMAL_AGENT_H
 
+#include "slicing-prediction.h"
+
 #include "ns3/slicing-agent.h"
 #include "ns3/slicing-packing.h"
+
+#include <tuple>
 
 namespace ns3::slicing
 {
@@ -23,9 +27,10 @@ class OptimalAgent : public Agent
     Allocation Decide(const CellState& state) override;
 
   private:
-    using Epochs = std::vector<std::pair<SliceId, uint64_t>>;
+    /// For each slice its id, the epoch of its law and its prices, and whether processing is tied.
+    using Epochs = std::vector<std::tuple<SliceId, uint64_t, RewardSample, bool>>;
 
-    /// An allocation, and the laws for which it is the best.
+    /// An allocation, and the laws and prices for which it is the best.
     struct Plan
     {
         Epochs epochs;

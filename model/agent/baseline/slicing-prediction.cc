@@ -43,4 +43,13 @@ PredictReward(const CellState& state,
     return state.rewardFunction->Evaluate(*slice.slice, capacity, quota, report).Total();
 }
 
+RewardSample
+SampleReward(const CellState& state, const SliceState& slice)
+{
+    // Unlike shares in each frame, so that no change of one price hides that of another.
+    return {PredictReward(state, slice, DOWNLINK, 7, 11),
+            PredictReward(state, slice, DOWNLINK, 13, 8, 0.01),
+            PredictReward(state, slice, state.capacity.rb[UPLINK] > 0 ? UPLINK : DOWNLINK, 61, 1)};
+}
+
 } // namespace ns3::slicing

@@ -21,6 +21,11 @@ double PredictReward(const CellState& state,
                      double rbs,
                      const std::optional<double>& processing = {});
 
+/// What a slice would earn in a few set frames. When that changes, so has a price or the formula.
+using RewardSample = std::array<double, 3>;
+
+RewardSample SampleReward(const CellState& state, const SliceState& slice);
+
 } // namespace ns3::slicing
 
 #endif // SLICING_PREDICTION_H

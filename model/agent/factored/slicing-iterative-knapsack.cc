@@ -73,8 +73,8 @@ void
 SolveIterativeKnapsack(const CellState& state, std::vector<Bid>& bids, Packing& packing)
 {
     const auto shareUnits = std::max<uint32_t>(2 * state.capacity.rb[DOWNLINK], 100);
-    const std::array<Pool, 4> pools{{{DOWNLINK_RB, SpareRbs(state, DOWNLINK)},
-                                     {UPLINK_RB, SpareRbs(state, UPLINK)},
+    const std::array<Pool, 4> pools{{{DOWNLINK_RB, UnreservedRbs(state, DOWNLINK)},
+                                     {UPLINK_RB, UnreservedRbs(state, UPLINK)},
                                      {PROCESSING, shareUnits},
                                      {BACKHAUL, shareUnits}}};
     for (auto& bid : bids)

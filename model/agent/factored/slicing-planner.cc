@@ -106,7 +106,7 @@ Planner::FindNeeds(const CellState& state, const std::vector<Member>& members)
         const auto& [slice, direction, link, tariff, curiosity] = members[i];
         Bid& bid = m_bids[i];
         bid.direction = direction;
-        bid.minRb = std::min(slice->slice->minRb, capacity.rb[direction]);
+        bid.minRb = slice->LeastRbs(capacity.rb[direction]);
         bid.perRb = {};
         if (m_set[PROCESSING])
         {
@@ -162,7 +162,8 @@ Planner::Value(const CellState& state, const std::vector<Member>& members)
     {
         taken[member.direction] += borrows ? HighUse(*member.link) : 0;
     }
-    const PerDirection<uint32_t> spare{SpareRbs(state, DOWNLINK), SpareRbs(state, UPLINK)};
+    const PerDirection<uint32_t> spare{UnreservedRbs(state, DOWNLINK),
+                                       UnreservedRbs(state, UPLINK)};
     for (std::size_t i = 0; i < members.size(); ++i)
     {
         const auto& [slice, direction, link, tariff, curiosity] = members[i];
@@ -186,7 +187,8 @@ Planner::Value(const CellState& state, const std::vector<Member>& members)
             borrows ? std::min(band - taken[direction] + HighUse(*link),
                                band * static_cast<float>(slice->slice->maxRatio) / 100)
                     : 0;
-        m_values[i].OfRbs(bid.minRb + spare[direction],
+        m_values[i].OfRbs(std::min(bid.minRb + spare[direction],
+                                   slice->slice->GetMostRbs(capacity.rb[direction])),
                           borrowed,
                           static_cast<float>(reservedPrice + usedPrice),
                           bid.values);

@@ -16,6 +16,9 @@ constexpr float LEAST_EXPONENT = -30;
 /// A longer bound is treated as one of so many frames.
 constexpr float LONGEST_BOUND = 128;
 
+/// Of a longer SLA window, so many frames are remembered.
+constexpr uint32_t LONGEST_WINDOW = 4096;
+
 float
 Frames(const CellState& state, double seconds)
 {
@@ -77,7 +80,7 @@ ErrorBudget::Add(uint64_t bad, uint64_t all, uint32_t window)
     m_frames.emplace_front(bad, all);
     m_bad += bad;
     m_all += all;
-    for (; m_frames.size() > window; m_frames.pop_back())
+    for (; m_frames.size() > std::min(window, LONGEST_WINDOW); m_frames.pop_back())
     {
         m_bad -= m_frames.back().first;
         m_all -= m_frames.back().second;

@@ -3,6 +3,7 @@
 #include "slicing-epsilon-agent.h"
 
 #include "ns3/double.h"
+#include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
 #include <cmath>
@@ -57,6 +58,29 @@ EpsilonGreedyAgent::GetTypeId()
                             MakeTraceSourceAccessor(&EpsilonGreedyAgent::m_epsilon),
                             "ns3::TracedValueCallback::Double");
     return tid;
+}
+
+void
+EpsilonGreedyAgent::Validate(const CellState& state)
+{
+    JointAgent::Validate(state);
+    // Most libraries mean the probability of a random action, which falls to a small floor.
+    const bool falls = m_epsilonStart > m_epsilonEnd;
+    if (IsLearning() && (falls || (m_epsilonEnd > 0 && m_epsilonEnd < 0.5)))
+    {
+        Fail(Describe(),
+             " has EpsilonStart = ",
+             m_epsilonStart,
+             " and EpsilonEnd = ",
+             m_epsilonEnd,
+             ", but here epsilon is the probability of the greedy action, and rises. For "
+             "exploration that falls to ",
+             m_epsilonEnd,
+             ", set EpsilonStart = ",
+             falls ? 1 - m_epsilonStart : 0,
+             " and EpsilonEnd = ",
+             1 - m_epsilonEnd);
+    }
 }
 
 uint32_t

@@ -15,6 +15,8 @@ class EpsilonGreedyAgent : public JointAgent
   public:
     static TypeId GetTypeId();
 
+    void Validate(const CellState& state) override;
+
   protected:
     void Serialize(Archive& archive) override;
 

@@ -53,6 +53,17 @@ PacketCell::GetTypeId()
                           TimeValue(Seconds(1)),
                           UntilSealed(MakeTimeAccessor(&PacketCell::m_slaWindow)),
                           MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddAttribute("CoreDelay",
+                          "The time that a packet spends in the core, in either direction. It is "
+                          "added to each delay, and counts against the SLA's bound.",
+                          TimeValue(Seconds(0)),
+                          MakeTimeAccessor(&PacketCell::m_coreDelay),
+                          MakeTimeChecker(Seconds(0)))
+            .AddAttribute("UeReports",
+                          "If true, each frame's state has a report on each UE.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&PacketCell::m_ueReports),
+                          MakeBooleanChecker())
             .AddTraceSource("Grant",
                             "A UE was given RBs.",
                             MakeTraceSourceAccessor(&PacketCell::m_grantTrace),
@@ -87,6 +98,9 @@ PacketCell::ConfigureGrid(const Grid& grid)
 
     m_slotsPerFrame = static_cast<double>(frame) / static_cast<double>(grid.slotLength);
 
+    // A slot of twelve symbols, less one of reference signals.
+    m_topBytesPerRb = GetMcsTable(grid.mcsTable).back().Efficiency() * grid.layers * 132 / 8;
+
     Capacity capacity;
     capacity.rb = grid.rbs;
     capacity.processing = m_processingCapacity;
@@ -105,6 +119,7 @@ PacketCell::ConfigureGrid(const Grid& grid)
 void
 PacketCell::AddSlice(SliceId /* id */, Ptr<const Slice> slice)
 {
+    m_ledger.Check(*slice);
     m_meters.AddSlice(slice, GetFrameDuration().GetNanoSeconds(), m_slaWindow.GetNanoSeconds());
 }
 
@@ -119,23 +134,107 @@ PacketCell::BeginFrame(const CellState& state)
 {
     m_ledger.BeginFrame(state);
     m_processing.BeginFrame(state);
-    m_meters.BeginFrame(state);
+    if (m_ueReports)
+    {
+        m_meters.CountUes();
+    }
+    const Nanos core = m_coreDelay.GetNanoSeconds();
+    m_meters.BeginFrame(state, {m_offersAheadOfCore ? 0 : core, core});
+}
+
+std::optional<double>
+PacketCell::GetFixedShare(const Slice& slice) const
+{
+    return m_sharing->GetFixedShare(slice);
+}
+
+void
+PacketCell::OfferAheadOfCore()
+{
+    m_offersAheadOfCore = true;
+}
+
+void
+PacketCell::RequestUeReports(Time radioPeriod)
+{
+    m_radioPeriod = Min(m_radioPeriod.value_or(radioPeriod), radioPeriod);
+    m_nextRadioReport = Time();
+    m_meters.CountUes();
+}
+
+void
+PacketCell::DescribeUes(CellState& /* state */, bool /* radio */)
+{
+}
+
+const void*
+PacketCell::GetUeNumbering() const
+{
+    return this;
+}
+
+double
+PacketCell::GetBytesPerDemandRb() const
+{
+    return m_topBytesPerRb * m_slotsPerFrame;
+}
+
+void
+PacketCell::ReportUes(CellState& state, PerDirection<double> slots)
+{
+    const Time end = state.frameStart + state.frameDuration;
+    auto report = [&](bool radio) {
+        for (auto& s : state.slices)
+        {
+            s.ues.clear();
+        }
+        state.hasRadioReports = radio;
+        state.neighbourLoad.fill(UNMEASURED);
+        if (!m_ueReports && !m_radioPeriod)
+        {
+            return false;
+        }
+        DescribeUes(state, radio);
+        return m_meters.ReportUes(state, slots);
+    };
+    const bool due = m_ueReports || (m_radioPeriod && end >= m_nextRadioReport);
+    if (report(due) && !due)
+    {
+        report(true);
+    }
+    if (due && m_radioPeriod)
+    {
+        m_nextRadioReport = end + *m_radioPeriod;
+    }
+    m_meters.ClearUes();
 }
 
 void
 PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
 {
     m_meters.EndFrame(state, slots, m_slotsPerFrame);
+    if (m_bytesPerDemandRb == 0)
+    {
+        m_bytesPerDemandRb = GetBytesPerDemandRb();
+    }
+    for (auto direction : DIRECTIONS)
+    {
+        const double perByte = slots[DOWNLINK].mean / (m_bytesPerDemandRb * slots[direction].mean);
+        for (auto& s : state.slices)
+        {
+            auto& link = s.report.link[direction];
+            link.referenceDemandRb = static_cast<double>(link.offeredBytes) * perByte;
+        }
+    }
+    if (m_meters.CountsUes())
+    {
+        ReportUes(state, {slots[DOWNLINK].mean, slots[UPLINK].mean});
+    }
 }
 
 void
 PacketCell::SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots)
 {
-    // Uplink bytes wait for the agent's RBs only once they are reported. Counting them sooner would
-    // make a slice look starved for its access delay, which no allocation changes.
-    const uint64_t waiting = link.servedBytes + link.discardedBytes + bytes;
-    link.satisfaction =
-        waiting > 0 ? static_cast<double>(link.servedBytes) / static_cast<double>(waiting) : 1;
     link.backlogBytes = static_cast<double>(bytes);
     link.backlogRb = bytes > 0 ? link.backlogBytes / (link.bytesPerRb * meanSlots) : 0;
 }

@@ -33,6 +33,32 @@ class PacketCell : public Cell
     /// \return the id of the slice with this name, if the cell has one
     std::optional<SliceId> FindSlice(const std::string& name) const;
 
+    std::optional<double> GetFixedShare(const Slice& slice) const override;
+
+    /// Says that downlink packets are offered before they cross the core, so CoreDelay is not
+    /// added.
+    void OfferAheadOfCore();
+
+    /**
+     * Fills in SliceState::ues in each frame from now on, as the attribute UeReports does.
+     * \param radioPeriod the longest time between frames with CellState::hasRadioReports
+     */
+    void RequestUeReports(Time radioPeriod);
+
+    /**
+     * Appends to each slice's `ues` the id and presence of each of its UEs that the cell serves, in
+     * any order. It changes nothing in the simulation. By default there are none.
+     * \param radio also fill in the figures that go with CellState::hasRadioReports, as far as
+     * known
+     */
+    virtual void DescribeUes(CellState& state, bool radio);
+
+    /// \return what is equal for cells among which UEs move and keep their ids; by default itself
+    virtual const void* GetUeNumbering() const;
+
+    /// \return the IP bytes that one RB of a slice's Demand stands for in a frame
+    virtual double GetBytesPerDemandRb() const;
+
     // For the scheduler of a subclass.
 
     Ledger& GetLedger()
@@ -71,15 +97,25 @@ class PacketCell : public Cell
     /// For EndFrame: fills in the reports, but for backlog, buffer, backhaul and UEs.
     void Report(CellState& state, PerDirection<Meter::Slots> slots);
 
-    /// For EndFrame, after Report: sets the backlog that the gNB knows of, and the satisfaction.
+    /// For EndFrame, after Report: sets the backlog that the gNB knows of.
     static void SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots);
 
   private:
+    void ReportUes(CellState& state, PerDirection<double> slots);
+
     Ptr<SharingPolicy> m_sharing;
     double m_processingCapacity{};
     ProcessingPool::WorkModel m_processingWork{};
     bool m_lendProcessing{};
     Time m_slaWindow;
+    Time m_coreDelay;
+    bool m_ueReports{};
+
+    bool m_offersAheadOfCore{false};
+    std::optional<Time> m_radioPeriod; //!< if UE reports were requested
+    Time m_nextRadioReport;
+    double m_topBytesPerRb{0}; //!< in a slot, at the top MCS
+    double m_bytesPerDemandRb{0};
 
     double m_slotsPerFrame{1};
     Ledger m_ledger;

@@ -2,10 +2,14 @@
 
 #include "slicing-cell-meters.h"
 
+#include "ns3/log.h"
+
 #include <utility>
 
 namespace ns3::slicing
 {
+
+NS_LOG_COMPONENT_DEFINE("SlicingCellMeters");
 
 void
 CellMeters::AddSlice(Ptr<const Slice> slice, Nanos frameLength, Nanos slaWindow)
@@ -13,6 +17,25 @@ CellMeters::AddSlice(Ptr<const Slice> slice, Nanos frameLength, Nanos slaWindow)
     Meter meter(slice->GetSla(), frameLength, slaWindow);
     meter.BeginFrame(m_frameStart);
     m_slices.push_back({slice, {meter, meter}});
+    m_frameLength = frameLength;
+    if (m_countsUes)
+    {
+        CountUes();
+    }
+}
+
+void
+CellMeters::CountUes()
+{
+    m_countsUes = true;
+    for (auto& slice : m_slices)
+    {
+        if (!slice.ues)
+        {
+            slice.ues = std::make_unique<UeMeters>();
+            slice.ues->BeginFrame(m_frameStart + m_frameLength);
+        }
+    }
 }
 
 std::optional<SliceId>
@@ -29,14 +52,28 @@ CellMeters::Find(const std::string& name) const
 }
 
 void
-CellMeters::BeginFrame(const CellState& state)
+CellMeters::BeginFrame(const CellState& state, PerDirection<Nanos> core)
 {
+    const bool coreChanged = std::exchange(m_core, core) != core;
     m_frameStart = state.frameStart.GetNanoSeconds();
     std::size_t claim = 0;
     for (SliceId id = 0; id < m_slices.size(); ++id)
     {
         auto& slice = m_slices[id];
         bool active = claim < state.slices.size() && state.slices[claim].id == id;
+        if (const Sla sla = slice.slice->GetSla(); coreChanged || !(sla == slice.sla))
+        {
+            slice.slice->Validate();
+            slice.sla = sla;
+            for (auto direction : DIRECTIONS)
+            {
+                slice.meters[direction].SetSla(sla, core[direction], m_frameStart);
+            }
+        }
+        if (slice.ues)
+        {
+            slice.ues->BeginFrame(m_frameStart + m_frameLength);
+        }
         for (auto& meter : slice.meters)
         {
             meter.BeginFrame(m_frameStart);
@@ -52,6 +89,15 @@ CellMeters::BeginFrame(const CellState& state)
 }
 
 void
+CellMeters::DeliverToUe(SliceStatistics& slice, const PacketFate& packet)
+{
+    const auto [bound, core] = slice.meters[packet.direction].GetBudget(packet.arrival);
+    const Nanos delay = packet.time - packet.arrival + core;
+    slice.ues->Deliver(
+        {packet.ue, packet.direction, packet.bytes, packet.time, delay, delay > bound});
+}
+
+void
 CellMeters::Drop(SliceStatistics& slice,
                  const PacketFate& packet,
                  uint32_t unsentBytes,
@@ -62,6 +108,13 @@ CellMeters::Drop(SliceStatistics& slice,
                                         unsentBytes,
                                         packet.time,
                                         reason);
+    if (slice.ues && reason != DEPARTED)
+    {
+        slice.ues->Drop(packet.ue, packet.direction);
+    }
+    NS_LOG_LOGIC("slice " << slice.slice->name << " drops " << packet.bytes << " B of UE "
+                          << packet.ue << " in the " << DIRECTION_NAMES[packet.direction] << ": "
+                          << DROP_REASON_NAMES[reason]);
     m_dropTrace(packet, reason);
 }
 
@@ -78,6 +131,34 @@ CellMeters::EndFrame(CellState& state, PerDirection<Meter::Slots> slots, double 
             report.link[direction] = slice.meters[direction].EndFrame(slots[direction]);
         }
         report.usedProcessing = std::exchange(slice.work, 0) / slotsPerFrame;
+        report.delayBound = static_cast<double>(slice.sla.delayBound.GetNanoSeconds()) / 1e9;
+        if (slice.active && report.SlaViolated())
+        {
+            NS_LOG_INFO("slice " << slice.slice->name << " misses its SLA in frame " << state.frame
+                                 << ":" << (report.Missed(&SlaStatus::delayMissed) ? " delay" : "")
+                                 << (report.Missed(&SlaStatus::rateMissed) ? " rate" : "")
+                                 << (report.Missed(&SlaStatus::lossMissed) ? " loss" : ""));
+        }
+    }
+}
+
+bool
+CellMeters::ReportUes(CellState& state, PerDirection<double> slots)
+{
+    bool anyNew = false;
+    for (auto& s : state.slices)
+    {
+        anyNew |= m_slices[s.id].ues->Report(s.ues, slots);
+    }
+    return anyNew;
+}
+
+void
+CellMeters::ClearUes()
+{
+    for (auto& slice : m_slices)
+    {
+        slice.ues->Clear();
     }
 }
 

@@ -4,11 +4,13 @@
 #define SLICING_CELL_METERS_H
 
 #include "slicing-meter.h"
+#include "slicing-ue-meters.h"
 
 #include "ns3/slicing-state.h"
 #include "ns3/traced-callback.h"
 
 #include <deque>
+#include <memory>
 
 namespace ns3::slicing
 {
@@ -43,8 +45,10 @@ struct SliceStatistics
     Ptr<const Slice> slice;
     PerDirection<Meter> meters;
     bool active{false};
-    std::size_t claim{0}; //!< its place among the ledger's claims, while it is active
-    double work{0};       //!< processing done in this frame
+    std::size_t claim{0};            //!< its place among the ledger's claims, while it is active
+    double work{0};                  //!< processing done in this frame
+    Sla sla{};                       //!< that which the meters hold it to
+    std::unique_ptr<UeMeters> ues{}; //!< null unless UEs are counted
 };
 
 /// The meters of all slices of a cell. Every grant, delivery and drop passes through here.
@@ -75,7 +79,25 @@ class CellMeters
         return m_slices.at(id);
     }
 
-    void BeginFrame(const CellState& state);
+    /// Counts each UE, from now on.
+    void CountUes();
+
+    bool CountsUes() const
+    {
+        return m_countsUes;
+    }
+
+    /// \param core the delay that each packet has outside the cell
+    void BeginFrame(const CellState& state, PerDirection<Nanos> core);
+
+    /**
+     * Puts the frame's counts into the reports of the UEs that the cell has listed.
+     * \return whether a UE is present for the first time
+     */
+    bool ReportUes(CellState& state, PerDirection<double> slots);
+
+    /// Forgets the frame's counts of the UEs.
+    void ClearUes();
 
     /// Fills in the reports, but for backlog, buffer, backhaul and UEs.
     void EndFrame(CellState& state, PerDirection<Meter::Slots> slots, double slotsPerFrame);
@@ -87,6 +109,10 @@ class CellMeters
     static void Offer(SliceStatistics& slice, const PacketFate& packet, double rbs)
     {
         slice.meters[packet.direction].Offer(packet.arrival, packet.bytes, rbs);
+        if (slice.ues)
+        {
+            slice.ues->Offer(packet.ue, packet.direction, packet.bytes);
+        }
     }
 
     /**
@@ -96,12 +122,21 @@ class CellMeters
     void Transmit(SliceStatistics& slice, const Grant& grant, uint32_t newBytes, double work) const
     {
         slice.meters[grant.direction].Transmit(grant.rbs, newBytes);
+        slice.meters[grant.direction].CountGrant(grant.mcs, grant.attempt > 1);
         slice.work += work;
+        if (slice.ues)
+        {
+            slice.ues->Transmit(grant.ue, grant.direction, grant.rbs, grant.mcs, grant.attempt > 1);
+        }
         m_grantTrace(grant);
     }
 
     void Deliver(SliceStatistics& slice, const PacketFate& packet) const
     {
+        if (slice.ues)
+        {
+            DeliverToUe(slice, packet);
+        }
         slice.meters[packet.direction].Deliver(packet.arrival, packet.bytes, packet.time);
         m_deliveryTrace(packet);
     }
@@ -119,10 +154,15 @@ class CellMeters
     }
 
   private:
+    static void DeliverToUe(SliceStatistics& slice, const PacketFate& packet);
+
     const TracedCallback<const Grant&>& m_grantTrace;
     const TracedCallback<const PacketFate&>& m_deliveryTrace;
     const TracedCallback<const PacketFate&, DropReason>& m_dropTrace;
     Nanos m_frameStart{0};
+    Nanos m_frameLength{0};
+    PerDirection<Nanos> m_core{};
+    bool m_countsUes{false};
     std::deque<SliceStatistics> m_slices;
 };
 

@@ -8,22 +8,25 @@ namespace ns3::slicing
 {
 
 Meter::Meter(const Sla& sla, Nanos frameLength, Nanos window)
-    : m_bound(sla.delayBound.GetNanoSeconds()),
-      m_frameLength(frameLength),
-      m_window(sla, static_cast<std::size_t>(std::max<Nanos>(1, window / frameLength)), frameLength)
+    : m_frameLength(frameLength),
+      m_windowFrames(static_cast<std::size_t>(std::max<Nanos>(1, window / frameLength))),
+      m_window(sla, m_windowFrames, frameLength),
+      m_deadlines({sla.delayBound.GetNanoSeconds(), 0}, frameLength)
 {
-    std::size_t size = 4;
-    while (size < static_cast<std::size_t>(m_bound / frameLength) + 3)
-    {
-        size *= 2;
-    }
-    m_cohorts.resize(size);
+}
+
+void
+Meter::SetSla(const Sla& sla, Nanos core, Nanos frameStart)
+{
+    m_window.SetSla(sla);
+    m_deadlines.SetBudget({sla.delayBound.GetNanoSeconds(), core}, frameStart);
 }
 
 void
 Meter::BeginFrame(Nanos start)
 {
     m_start = start;
+    m_deadlines.BeginFrame(start);
     // Deliver appends those that are still to come.
     const auto count = static_cast<std::ptrdiff_t>(m_coming.size());
     for (std::ptrdiff_t i = 0; i < count; ++i)
@@ -39,10 +42,8 @@ Meter::Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes)
 {
     m_unsentBytes -= unsentBytes;
     m_frame.counts.excusedBytes += bytes;
-    if (auto* cohort = Settle(arrival, bytes))
-    {
-        --cohort->due;
-    }
+    Settle(arrival, bytes);
+    m_deadlines.Drop(arrival, bytes, true);
 }
 
 void
@@ -55,10 +56,13 @@ Meter::Drop(Nanos arrival, uint32_t bytes, uint32_t unsentBytes, Nanos time, Dro
         return;
     }
     Settle(arrival, bytes);
+    m_deadlines.Drop(arrival, bytes, false);
     m_unsentBytes -= unsentBytes;
     m_frame.discardedBytes += unsentBytes;
     ++m_frame.counts.dropped;
-    m_frame.delaySum += static_cast<double>(std::max(time - arrival, 2 * m_bound));
+    m_frame.counts.droppedBytes += bytes;
+    const auto [bound, core] = GetBudget(arrival);
+    m_frame.delaySum += static_cast<double>(std::max(time - arrival + core, 2 * bound));
 }
 
 void
@@ -88,17 +92,31 @@ Meter::AddFrameToTotals()
     m_delays.clear();
 }
 
+void
+Meter::Judge(LinkReport& report)
+{
+    const auto verdict = m_deadlines.EndFrame();
+    report.duePackets = m_frame.counts.due = verdict.due;
+    report.latePackets = m_frame.counts.late = verdict.late;
+    report.sla = m_window.Add(m_frame.counts,
+                              {m_underWayBytes, m_underWayBytes - m_deadlines.GetFreshBytes()});
+
+    // Between sparse packets the last verdict stands, or short frames would hide a dead link.
+    if (verdict.judged > 0 || ++m_verdictAge >= m_windowFrames)
+    {
+        m_verdict = verdict;
+        m_verdictAge = 0;
+    }
+    report.satisfaction = m_verdict.satisfaction;
+    report.cappedDelay = m_verdict.cappedDelay;
+}
+
 LinkReport
 Meter::EndFrame(Slots slots)
 {
     auto real = [](uint64_t count) { return static_cast<double>(count); };
-    auto& counts = m_frame.counts;
-    auto& cohort = m_cohorts[m_frames++ & (m_cohorts.size() - 1)];
+    const auto& counts = m_frame.counts;
     m_start += m_frameLength;
-    counts.due = cohort.due;
-    counts.late = cohort.due - cohort.inTime;
-    m_freshBytes -= cohort.freshBytes;
-    cohort = {};
     if (m_frame.demandRbs > 0)
     {
         m_bytesPerRb = real(counts.offeredBytes) / m_frame.demandRbs;
@@ -109,11 +127,12 @@ Meter::EndFrame(Slots slots)
     report.idle = packets == 0;
     if (!report.idle)
     {
-        uint64_t ages = m_underWay * static_cast<uint64_t>(m_start) - m_arrivalSum;
+        uint64_t ages =
+            m_underWay * static_cast<uint64_t>(m_start + GetBudget(m_start).core) - m_arrivalSum;
         report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
     }
     report.demandRb = m_frame.demandRbs / slots.mean;
-    report.usedRb = real(m_frame.usedRbs) / std::max(1.0, slots.actual);
+    report.usedRb = real(m_frame.usedRbs) / slots.mean;
     report.bytesPerRb = m_bytesPerRb;
     report.offeredBytes = counts.offeredBytes;
     report.servedBytes = m_frame.servedBytes;
@@ -121,10 +140,13 @@ Meter::EndFrame(Slots slots)
     report.offeredPackets = m_frame.offered;
     report.deliveredPackets = counts.delivered;
     report.droppedPackets = counts.dropped;
-    report.duePackets = counts.due;
-    report.latePackets = counts.late;
+    report.deliveredBytes = counts.deliveredBytes;
+    report.unsentBytes = real(m_unsentBytes);
+    report.grants = m_frame.grants;
+    report.retransmissions = m_frame.retransmissions;
+    report.mcs = m_frame.grants > 0 ? real(m_frame.mcsSum) / real(m_frame.grants) : UNMEASURED;
 
-    report.sla = m_window.Add(counts, m_freshBytes);
+    Judge(report);
     AddFrameToTotals();
     m_frame = {};
     return report;

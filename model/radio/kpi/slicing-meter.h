@@ -3,6 +3,7 @@
 #ifndef SLICING_METER_H
 #define SLICING_METER_H
 
+#include "slicing-deadlines.h"
 #include "slicing-sla-window.h"
 
 #include "ns3/slicing-totals.h"
@@ -19,12 +20,19 @@ class Meter
   public:
     Meter(const Sla& sla, Nanos frameLength, Nanos window);
 
+    /**
+     * Call it before BeginFrame. Packets that are under way keep their bound.
+     * \param core the delay that each packet has outside the cell
+     */
+    void SetSla(const Sla& sla, Nanos core, Nanos frameStart);
+
     void BeginFrame(Nanos start);
 
     /// Forgets the SLA's window, for a slice that is admitted anew.
     void Restart()
     {
         m_window.Clear();
+        m_verdict = {};
     }
 
     /**
@@ -39,12 +47,22 @@ class Meter
         ++m_frame.offered;
         m_frame.counts.offeredBytes += bytes;
         m_frame.demandRbs += rbs;
-        if (auto* cohort = CohortOf(arrival))
-        {
-            ++cohort->due;
-            cohort->freshBytes += bytes;
-            m_freshBytes += bytes;
-        }
+        m_underWayBytes += bytes;
+        m_deadlines.Offer(arrival, bytes);
+    }
+
+    /// Counts a grant, whose RBs and bytes go to Transmit.
+    void CountGrant(uint32_t mcs, bool retransmission)
+    {
+        ++m_frame.grants;
+        m_frame.retransmissions += retransmission;
+        m_frame.mcsSum += mcs;
+    }
+
+    /// \return the bound of a packet, and the core's part of it
+    const Deadlines::Budget& GetBudget(Nanos arrival) const
+    {
+        return m_deadlines.GetBudget(arrival);
     }
 
     /// \param bytes those sent for the first time, so 0 for a retransmission
@@ -63,15 +81,13 @@ class Meter
             m_coming.push_back({arrival, time, bytes});
             return;
         }
-        Nanos delay = time - arrival;
+        Nanos delay = time - arrival + GetBudget(arrival).core;
         m_delays.push_back(delay);
         ++m_frame.counts.delivered;
         m_frame.counts.deliveredBytes += bytes;
         m_frame.delaySum += static_cast<double>(delay);
-        if (auto* cohort = Settle(arrival, bytes))
-        {
-            cohort->inTime += delay <= m_bound;
-        }
+        Settle(arrival, bytes);
+        m_deadlines.Deliver(arrival, bytes, delay);
     }
 
     /**
@@ -90,7 +106,7 @@ class Meter
         double actual; //!< those that did in this frame
     };
 
-    /// \return the frame's report, but for the backlog, the satisfaction and the estimate
+    /// \return the frame's report, but for the reported backlog and the estimate
     LinkReport EndFrame(Slots slots);
 
     /// \return the bytes that have been offered, and neither transmitted nor dropped
@@ -106,14 +122,6 @@ class Meter
     }
 
   private:
-    /// The packets whose delay bound runs out in one frame.
-    struct Cohort
-    {
-        uint64_t due{0};
-        uint64_t inTime{0};
-        uint64_t freshBytes{0};
-    };
-
     struct Frame
     {
         SlaWindow::Counts counts;
@@ -121,6 +129,9 @@ class Meter
         uint64_t withdrawn{0};
         uint64_t withdrawnBytes{0};
         decltype(PacketTotals::droppedBy) droppedBy{};
+        uint64_t grants{0};
+        uint64_t retransmissions{0};
+        uint64_t mcsSum{0};
         uint64_t usedRbs{0};
         uint64_t servedBytes{0};
         uint64_t discardedBytes{0};
@@ -135,48 +146,35 @@ class Meter
         uint32_t bytes;
     };
 
-    /// \return null if the packet fell due in an earlier frame
-    Cohort* CohortOf(Nanos arrival)
-    {
-        Nanos ahead = arrival + m_bound - m_start;
-        return ahead < 0 ? nullptr
-                         : &m_cohorts[(m_frames + static_cast<uint64_t>(ahead / m_frameLength)) &
-                                      (m_cohorts.size() - 1)];
-    }
-
-    /// Ends a packet's time under way. \return its cohort
-    Cohort* Settle(Nanos arrival, uint32_t bytes)
+    /// Ends a packet's time under way.
+    void Settle(Nanos arrival, uint32_t bytes)
     {
         --m_underWay;
+        m_underWayBytes -= bytes;
         m_arrivalSum -= static_cast<uint64_t>(arrival);
-        auto* cohort = CohortOf(arrival);
-        if (cohort)
-        {
-            cohort->freshBytes -= bytes;
-            m_freshBytes -= bytes;
-        }
-        return cohort;
     }
 
     void Excuse(Nanos arrival, uint32_t bytes, uint32_t unsentBytes);
     void AddFrameToTotals();
+    void Judge(LinkReport& report);
 
-    Nanos m_bound;
     Nanos m_frameLength;
     Nanos m_start{0};
-    uint64_t m_frames{0};
     uint64_t m_underWay{0};
+    uint64_t m_underWayBytes{0};
     /// Of the packets under way. It may wrap, since only differences are used.
     uint64_t m_arrivalSum{0};
     uint64_t m_unsentBytes{0};
-    uint64_t m_freshBytes{0};
     double m_bytesPerRb{0};
     Frame m_frame;
     std::vector<Nanos> m_delays; //!< of this frame
     PacketTotals m_totals;
-    std::vector<Cohort> m_cohorts; //!< a ring whose size is a power of 2
     std::vector<Coming> m_coming;
+    std::size_t m_windowFrames;
     SlaWindow m_window;
+    Deadlines m_deadlines;
+    Deadlines::Verdict m_verdict; //!< the latest that judged any packet
+    std::size_t m_verdictAge{0};  //!< in frames
 };
 
 } // namespace ns3::slicing

@@ -58,6 +58,12 @@ NoSlicingSharing::GetTypeId()
     return tid;
 }
 
+std::optional<double>
+NoSlicingSharing::GetFixedShare(const Slice& /* slice */) const
+{
+    return 0;
+}
+
 void
 NoSlicingSharing::Divide(const SlotToShare& slot, std::vector<Claim>& claims) const
 {
@@ -83,6 +89,12 @@ StrictPrioritySharing::GetTypeId()
                             .SetGroupName("Slicing")
                             .AddConstructor<StrictPrioritySharing>();
     return tid;
+}
+
+std::optional<double>
+StrictPrioritySharing::GetFixedShare(const Slice& /* slice */) const
+{
+    return 0;
 }
 
 void
@@ -152,6 +164,14 @@ NvsRateSharing::GetTypeId()
                                           MakeDataRateAccessor(&NvsRateSharing::m_referenceRate),
                                           MakeDataRateChecker());
     return tid;
+}
+
+std::optional<double>
+NvsRateSharing::GetFixedShare(const Slice& slice) const
+{
+    const auto promised = static_cast<double>(slice.GetMinRate().GetBitRate());
+    const double reference = std::max(1.0, static_cast<double>(m_referenceRate.GetBitRate()));
+    return promised > 0 ? std::optional(promised / reference) : std::nullopt;
 }
 
 void

@@ -14,6 +14,7 @@ class NoSlicingSharing : public SharingPolicy
   public:
     static TypeId GetTypeId();
     void Divide(const SlotToShare& slot, std::vector<Claim>& claims) const override;
+    std::optional<double> GetFixedShare(const Slice& slice) const override;
     bool IsPooled() const override;
 };
 
@@ -23,6 +24,7 @@ class StrictPrioritySharing : public SharingPolicy
   public:
     static TypeId GetTypeId();
     void Divide(const SlotToShare& slot, std::vector<Claim>& claims) const override;
+    std::optional<double> GetFixedShare(const Slice& slice) const override;
 };
 
 /**
@@ -45,6 +47,7 @@ class NvsRateSharing : public SharingPolicy
   public:
     static TypeId GetTypeId();
     void Divide(const SlotToShare& slot, std::vector<Claim>& claims) const override;
+    std::optional<double> GetFixedShare(const Slice& slice) const override;
 
   private:
     DataRate m_referenceRate;

@@ -2,10 +2,10 @@
 
 #include "slicing-ledger.h"
 
+#include "ns3/assert.h"
 #include "ns3/slicing-error.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace ns3::slicing
 {
@@ -17,9 +17,6 @@ namespace
 std::vector<Claim>
 Renew(const std::vector<Claim>& old, const CellState& state, uint32_t rbs)
 {
-    auto rbsOf = [rbs](double percent) {
-        return static_cast<uint32_t>(percent * rbs / 100 + 1e-9);
-    };
     std::vector<Claim> claims;
     for (const auto& s : state.slices)
     {
@@ -28,11 +25,40 @@ Renew(const std::vector<Claim>& old, const CellState& state, uint32_t rbs)
         });
         auto& claim =
             claims.emplace_back(found != old.end() ? *found : Claim{s.id, PeekPointer(s.slice)});
-        claim.dedicated = rbsOf(s.slice->dedicatedRatio);
-        claim.guaranteed = std::max(claim.dedicated, rbsOf(s.slice->minRatio));
-        claim.ceiling = rbsOf(s.slice->maxRatio);
+        claim.dedicated = s.slice->GetDedicatedRbs(rbs);
+        claim.guaranteed = s.slice->GetGuaranteedRbs(rbs);
+        claim.ceiling = s.slice->GetMostRbs(rbs);
     }
     return claims;
+}
+
+bool
+HasRatios(const Slice& slice)
+{
+    return slice.dedicatedRatio > 0 || slice.minRatio > 0 || slice.maxRatio < 100;
+}
+
+/// Raises grants to what is guaranteed and holds back what is dedicated, at the cost of the slices
+/// that are furthest above their own guarantees.
+void
+HonourGuarantees(std::vector<Claim>& claims, uint32_t rbs)
+{
+    uint32_t held = 0;
+    for (auto& claim : claims)
+    {
+        claim.grant = std::max(claim.grant, std::min(claim.need, claim.guaranteed));
+        held += std::max(claim.grant, claim.dedicated);
+    }
+    auto surplus = [](const Claim& claim) { return int64_t{claim.grant} - claim.guaranteed; };
+    for (; held > rbs; --held)
+    {
+        const auto richest =
+            std::max_element(claims.begin(), claims.end(), [&](const auto& a, const auto& b) {
+                return surplus(a) < surplus(b);
+            });
+        NS_ASSERT_MSG(surplus(*richest) > 0, "admission lets in no more guarantees than fit");
+        --richest->grant;
+    }
 }
 
 } // namespace
@@ -44,6 +70,19 @@ Ledger::Configure(Ptr<const SharingPolicy> policy, const Capacity& capacity, Nan
     m_pooled = policy->IsPooled();
     m_rbs = capacity.rb;
     m_slotLength = slotLength;
+}
+
+void
+Ledger::Check(const Slice& slice) const
+{
+    if (m_pooled && HasRatios(slice))
+    {
+        Fail("slice '",
+             slice.name,
+             "' has a DedicatedRatio, MinRatio or MaxRatio, which cannot hold under ",
+             m_policy->GetInstanceTypeId().GetName(),
+             ", since that serves UEs regardless of their slice");
+    }
 }
 
 void
@@ -60,17 +99,9 @@ Ledger::BeginFrame(const CellState& state)
                         same))
         {
             claims = Renew(claims, state, m_rbs[direction]);
-            double percent = 0;
-            for (const auto& s : state.slices)
-            {
-                percent += std::max(s.slice->minRatio, s.slice->dedicatedRatio);
-            }
-            if (percent > 100 + 1e-9)
-            {
-                Fail("the MinRatio and DedicatedRatio of the active slices add up to ",
-                     percent,
-                     "%");
-            }
+            m_hasRatios = std::any_of(claims.begin(), claims.end(), [](const Claim& claim) {
+                return HasRatios(*claim.slice);
+            });
         }
         for (std::size_t i = 0; i < claims.size(); ++i)
         {
@@ -82,6 +113,13 @@ Ledger::BeginFrame(const CellState& state)
 void
 Ledger::Divide(Direction direction, int64_t slot)
 {
+    if (m_hasRatios)
+    {
+        for (auto& claim : m_claims[direction])
+        {
+            claim.need = std::min(claim.need, claim.ceiling);
+        }
+    }
     m_policy->Divide({slot, m_rbs[direction], m_slotLength}, m_claims[direction]);
     uint64_t granted = 0;
     for (auto& claim : m_claims[direction])
@@ -96,6 +134,10 @@ Ledger::Divide(Direction direction, int64_t slot)
              granted,
              " RBs of ",
              m_rbs[direction]);
+    }
+    if (m_hasRatios)
+    {
+        HonourGuarantees(m_claims[direction], m_rbs[direction]);
     }
 }
 

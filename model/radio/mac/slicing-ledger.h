@@ -19,6 +19,9 @@ class Ledger
   public:
     void Configure(Ptr<const SharingPolicy> policy, const Capacity& capacity, Nanos slotLength);
 
+    /// Throws an Error if the policy cannot honour the slice's ratios.
+    void Check(const Slice& slice) const;
+
     /// Makes one claim for each active slice, in the order of the state.
     void BeginFrame(const CellState& state);
 
@@ -32,7 +35,10 @@ class Ledger
         return m_claims[direction];
     }
 
-    /// Sets the grants. Throws an Error if the policy gives out more than there is.
+    /**
+     * Sets the grants, within the slices' ratios whatever the policy. A need is cut to the ceiling.
+     * Throws an Error if the policy gives out more than there is.
+     */
     void Divide(Direction direction, int64_t slot);
 
     /// \return whether the grants are to be added up, and spent on UEs regardless of their slice
@@ -44,6 +50,7 @@ class Ledger
   private:
     Ptr<const SharingPolicy> m_policy;
     bool m_pooled{false};
+    bool m_hasRatios{false}; //!< of the active slices, any
     PerDirection<uint32_t> m_rbs{};
     Nanos m_slotLength{0};
     PerDirection<std::vector<Claim>> m_claims;

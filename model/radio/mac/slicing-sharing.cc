@@ -56,6 +56,12 @@ SharingPolicy::IsPooled() const
     return false;
 }
 
+std::optional<double>
+SharingPolicy::GetFixedShare(const Slice& /* slice */) const
+{
+    return std::nullopt;
+}
+
 TypeId
 IsolationSharing::GetTypeId()
 {
@@ -105,6 +111,12 @@ RatiosSharing::GetTypeId()
                             .SetGroupName("Slicing")
                             .AddConstructor<RatiosSharing>();
     return tid;
+}
+
+std::optional<double>
+RatiosSharing::GetFixedShare(const Slice& /* slice */) const
+{
+    return 0;
 }
 
 void

@@ -7,6 +7,7 @@
 #include "ns3/slicing-slice.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 namespace ns3::slicing
@@ -87,6 +88,13 @@ class SharingPolicy : public Object
 
     /// \return whether the grants are to be added up, and spent on UEs regardless of their slice
     virtual bool IsPooled() const;
+
+    /**
+     * A policy that ignores a slice's quota says so here, so that the slice is reported to hold,
+     * and pays for, only this and its MinRatio.
+     * \return the share of the RBs that the policy reserves for it; nothing if the quota counts
+     */
+    virtual std::optional<double> GetFixedShare(const Slice& slice) const;
 };
 
 /// Quota that a slice does not use is wasted, as in the thesis.
@@ -112,6 +120,7 @@ class RatiosSharing : public SharingPolicy
   public:
     static TypeId GetTypeId();
     void Divide(const SlotToShare& slot, std::vector<Claim>& claims) const override;
+    std::optional<double> GetFixedShare(const Slice& slice) const override;
 };
 
 } // namespace ns3::slicing

@@ -1,0 +1,201 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-ue-table.h"
+
+#include "slicing-csv-output.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+/// \return the fields in the order of ues.csv: the most wanted, and then all others
+std::vector<const UeField*>
+ListUeColumns()
+{
+    std::vector<const UeField*> columns;
+    for (const char* name : {"ue",
+                             "x_m",
+                             "y_m",
+                             "coupling_loss_db",
+                             "sinr_db",
+                             "throughput_mbps",
+                             "uplink_throughput_mbps"})
+    {
+        columns.push_back(&FindUeField(name));
+    }
+    for (const auto& field : GetUeFields())
+    {
+        if (field.name != "present" && std::count(columns.begin(), columns.end(), &field) == 0)
+        {
+            columns.push_back(&field);
+        }
+    }
+    return columns;
+}
+
+} // namespace
+
+void
+UeTable::Mean::Add(double value, double weight)
+{
+    if (!std::isnan(value))
+    {
+        sum += value * weight;
+        weights += weight;
+    }
+}
+
+double
+UeTable::Mean::Get() const
+{
+    return weights > 0 ? sum / weights : UNMEASURED;
+}
+
+void
+UeTable::Row::Add(const UeReport& ue)
+{
+    for (auto direction : DIRECTIONS)
+    {
+        const auto& link = ue.link[direction];
+        for (auto count : {&UeLinkReport::offeredBytes,
+                           &UeLinkReport::deliveredBytes,
+                           &UeLinkReport::offeredPackets,
+                           &UeLinkReport::deliveredPackets,
+                           &UeLinkReport::droppedPackets,
+                           &UeLinkReport::latePackets,
+                           &UeLinkReport::grants,
+                           &UeLinkReport::retransmissions})
+        {
+            total.link[direction].*count += link.*count;
+        }
+        total.link[direction].usedRb += link.usedRb;
+        auto& mean = means[direction];
+        mean.mcs.Add(link.mcs, static_cast<double>(link.grants));
+        mean.delay.Add(link.delay, static_cast<double>(link.deliveredPackets));
+        if (ue.present)
+        {
+            mean.backlogBytes.Add(link.backlogBytes, 1);
+            mean.headOfLineDelay.Add(link.headOfLineDelay, 1);
+            mean.cqi.Add(link.cqi, 1);
+            mean.sinrDb.Add(link.sinrDb, 1);
+        }
+    }
+}
+
+UeReport
+UeTable::Row::Summarize() const
+{
+    UeReport run = total;
+    for (auto direction : DIRECTIONS)
+    {
+        auto& link = run.link[direction];
+        const auto& mean = means[direction];
+        link.usedRb /= static_cast<double>(frames);
+        link.mcs = mean.mcs.Get();
+        link.delay = mean.delay.Get();
+        link.backlogBytes = mean.backlogBytes.Get();
+        link.headOfLineDelay = mean.headOfLineDelay.Get();
+        link.cqi = mean.cqi.Get();
+        link.sinrDb = mean.sinrDb.Get();
+    }
+    return run;
+}
+
+UeTable::Row&
+UeTable::Find(Index& index,
+              const void* numbering,
+              uint32_t cell,
+              const SliceState& slice,
+              const UeReport& ue)
+{
+    Row*& row = index[ue.id];
+    if (!row)
+    {
+        UeReport start = ue;
+        start.link = {};
+        row = &m_rows.try_emplace({numbering, ue.id, slice.slice->name}, Row{cell, slice.id, start})
+                   .first->second;
+    }
+    return *row;
+}
+
+void
+UeTable::Meet(const void* numbering, const CellState& state)
+{
+    for (const auto& slice : state.slices)
+    {
+        for (const auto& ue : slice.ues)
+        {
+            Find(m_indexes[{state.cell, slice.id}], numbering, state.cell, slice, ue);
+        }
+    }
+}
+
+void
+UeTable::Add(const void* numbering, const CellState& state)
+{
+    for (const auto& slice : state.slices)
+    {
+        Index& index = m_indexes[{state.cell, slice.id}];
+        for (const auto& ue : slice.ues)
+        {
+            Row& row = Find(index, numbering, state.cell, slice, ue);
+            row.Add(ue);
+            // In the frame of a handover, two cells report it.
+            const bool there = ue.present || ue.link[DOWNLINK].grants + ue.link[UPLINK].grants > 0;
+            if (there && (row.frames == 0 || row.lastFrame != state.frame))
+            {
+                ++row.frames;
+                row.lastFrame = state.frame;
+            }
+        }
+    }
+}
+
+std::string
+UeTable::Format(Time frameDuration) const
+{
+    std::vector<const decltype(m_rows)::value_type*> rows;
+    rows.reserve(m_rows.size());
+    for (const auto& row : m_rows)
+    {
+        rows.push_back(&row);
+    }
+    auto order = [](const Row& row) { return std::tuple(row.cell, row.sliceId, row.total.id); };
+    std::sort(rows.begin(), rows.end(), [&](const auto* a, const auto* b) {
+        return order(a->second) < order(b->second);
+    });
+
+    const auto columns = ListUeColumns();
+    std::string text = "cell,slice";
+    for (const auto* field : columns)
+    {
+        text += ',' + field->name;
+    }
+    text += ",present_s\n";
+    for (const auto* entry : rows)
+    {
+        const auto& [key, row] = *entry;
+        CellState run;
+        run.frameDuration =
+            NanoSeconds(frameDuration.GetNanoSeconds() * static_cast<int64_t>(row.frames));
+        const UeReport ue = row.Summarize();
+        text += fmt::format("{},{}", row.cell, CsvText(std::get<std::string>(key)));
+        for (const auto* field : columns)
+        {
+            const double value = field->get(run, {}, ue);
+            text += std::isfinite(value) ? fmt::format(",{}", value) : ",";
+        }
+        text += fmt::format(",{}\n", static_cast<double>(run.frameDuration.GetNanoSeconds()) / 1e9);
+    }
+    return text;
+}
+
+} // namespace ns3::slicing

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_UE_METERS_H
+#define SLICING_UE_METERS_H
+
+#include "ns3/slicing-report.h"
+
+#include <unordered_map>
+#include <vector>
+
+namespace ns3::slicing
+{
+
+/// Counts the packets and grants of each UE of a slice, frame by frame.
+class UeMeters
+{
+  public:
+    /// A packet that has been delivered, or will be.
+    struct Delivery
+    {
+        uint32_t ue;
+        Direction direction;
+        uint32_t bytes;
+        Nanos time;
+        Nanos delay;
+        bool late;
+    };
+
+    /// \param end that of the frame
+    void BeginFrame(Nanos end);
+
+    void Offer(uint32_t ue, Direction direction, uint32_t bytes);
+    void Transmit(uint32_t ue,
+                  Direction direction,
+                  uint32_t rbs,
+                  uint32_t mcs,
+                  bool retransmission);
+    void Deliver(const Delivery& packet);
+    void Drop(uint32_t ue, Direction direction);
+
+    /**
+     * Puts the frame's counts into the reports, adds one for each UE that was counted but has left,
+     * and sorts them by id.
+     * \param slots those of a mean frame
+     * \return whether a UE is present for the first time
+     */
+    bool Report(std::vector<UeReport>& ues, PerDirection<double> slots);
+
+    /// Forgets the frame.
+    void Clear();
+
+  private:
+    struct Counts
+    {
+        /// With sums in place of the means.
+        PerDirection<UeLinkReport> link;
+        bool counted{false}; //!< in this frame
+        bool seen{false};    //!< it has been present
+    };
+
+    UeLinkReport& Get(uint32_t ue, Direction direction);
+
+    std::unordered_map<uint32_t, Counts> m_ues;
+    std::vector<uint32_t> m_counted;
+    std::vector<Delivery> m_coming;
+    Nanos m_frameEnd{0};
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_UE_METERS_H
