@@ -236,6 +236,27 @@ TEST(Factored, SetsTheSharesThatBind)
     EXPECT_GT(result.quota[1][BUFFER], 29.0 / 55);
 }
 
+TEST(Factored, KnowsThatPacketsComeAllThroughAFrame)
+{
+    // The control slice needs 20 RBs. All of a frame's packets within its bound would take 67.
+    const auto scenario = FromText(R"(
+[Cell]
+BlockHeader = 20
+[[Slice]]
+Name = "control"
+Service = "URLLC"
+DelayBound = "3ms"
+Ues = { Count = 40 }
+Traffic = { Interval = "1ms", PacketSize = 32 }
+[[Slice]]
+Name = "video"
+Traffic = { DataRate = "25Mbps" }
+)");
+    auto result = Play(scenario, MakeAgent("Factored"), 400, 200);
+    EXPECT_EQ(result.missed[1], 0);
+    EXPECT_LT(result.quota[0][DOWNLINK_RB], 34);
+}
+
 TEST(Factored, ServesANewSliceFromItsFirstFrames)
 {
     auto result = Play(TwoSlices(5, 12, {"Slice.b.Start=3s", "Slice.b.DelayBound=20ms"}),

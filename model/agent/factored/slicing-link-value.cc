@@ -91,7 +91,9 @@ LinkValue::OfRbs(uint32_t most, float borrowed, float price, std::vector<double>
     const float haste = m_state.capacity.hasPackets
                             ? std::max(1.F, 1.3F / (m_bound * m_link.outlook.lateness.reach))
                             : 1;
-    const float enough = (m_backlog + m_link.outcomes.front().demand) * haste / efficiency + 2;
+    const auto bunch =
+        static_cast<float>(m_link.queue.GetBunch(m_link.outcomes.front().demand, m_bound));
+    const float enough = (m_backlog + bunch) * haste / efficiency + 2;
     const Row knots = Knots(static_cast<uint32_t>(std::min(enough, static_cast<float>(most))));
     Row worth = Expect(knots.max(borrowed) * efficiency, price / efficiency);
 
@@ -169,8 +171,11 @@ LinkValue::GetRisk(const Row& service, float deadline, const ErrorBudget& budget
     Row risk = Row::Zero(service.size());
     for (const auto& [demand, chance] : m_link.outcomes)
     {
-        const float work = m_backlog + demand + 1e-6F;
-        const Row coming = (work * lateness.GetShare(service * (deadline / work))).min(demand);
+        const auto bunch = static_cast<float>(m_link.queue.GetBunch(demand, deadline));
+        const float work = m_backlog + bunch + 1e-6F;
+        const float bunches = bunch > 0 ? demand / bunch : 1;
+        const Row coming =
+            (bunches * work * lateness.GetShare(service * (deadline / work))).min(demand);
         risk += chance * budget.Charge(packetsPerWork * coming.max(waiting));
     }
     return risk;

@@ -165,8 +165,10 @@ QueueModel::Add(const CellState& state,
     {
         inTime += frame->service * std::min(left, 1.0);
     }
-    return Verdict{static_cast<float>(inTime / oldest.work),
-                   static_cast<float>(oldest.demand / oldest.work),
+    const double bunch = GetBunch(oldest.demand, BoundFrames(state, slice));
+    const double work = oldest.work - (oldest.demand - bunch);
+    return Verdict{static_cast<float>(inTime / work),
+                   static_cast<float>(bunch / work),
                    static_cast<float>(real(link.latePackets) / real(link.duePackets))};
 }
 
@@ -189,6 +191,15 @@ QueueModel::GetMostUrgent(float deadline, float reach) const
         work -= cohort->demand;
     }
     return urgent;
+}
+
+double
+QueueModel::GetBunch(double demand, double deadline) const
+{
+    // Packets come all through a frame, but none comes in parts.
+    return deadline >= 1
+               ? demand
+               : demand * deadline + (1 - deadline) * std::min(demand, 1 / GetPacketsPerWork());
 }
 
 double

@@ -90,6 +90,12 @@ class QueueModel
      */
     std::optional<Waiting> GetMostUrgent(float deadline, float reach) const;
 
+    /**
+     * \param deadline in frames
+     * \return of a frame's demand, the work that a packet finds ahead of it within its deadline
+     */
+    double GetBunch(double demand, double deadline) const;
+
     /// \return the work that an RB does, retransmissions and padding taken off
     double GetEfficiency() const;
     double GetBytesPerWork() const;
