@@ -104,27 +104,12 @@ StrictPrioritySharing::Divide(const SlotToShare& slot, std::vector<Claim>& claim
     {
         claim.grant = 0;
     }
-    uint32_t left = slot.rbs;
-    while (left > 0)
-    {
-        uint32_t level = UINT32_MAX;
-        for (const auto& claim : claims)
-        {
-            level = claim.grant < claim.need ? std::min(level, claim.slice->GetPriority()) : level;
-        }
-        if (level == UINT32_MAX)
-        {
-            return;
-        }
-        Spread(slot, left, claims, [level](const Claim& claim) {
-            return claim.slice->GetPriority() == level ? claim.need : 0;
-        });
-        left = slot.rbs;
-        for (const auto& claim : claims)
-        {
-            left -= claim.grant;
-        }
-    }
+    SpreadByRank(
+        slot,
+        slot.rbs,
+        claims,
+        [](const Claim& claim) { return claim.priority.value_or(claim.slice->GetPriority()); },
+        [](const Claim& claim) { return claim.need; });
 }
 
 TypeId

@@ -18,7 +18,7 @@ class NoSlicingSharing : public SharingPolicy
     bool IsPooled() const override;
 };
 
-/// Slices take all they need in the order of their Priority. Equals share equally.
+/// Slices take all they need in the order of their Priority, or the agent's. Equals share equally.
 class StrictPrioritySharing : public SharingPolicy
 {
   public:

@@ -105,7 +105,9 @@ Ledger::BeginFrame(const CellState& state)
         }
         for (std::size_t i = 0; i < claims.size(); ++i)
         {
-            claims[i].quota = state.slices[i].quota.Rb(direction);
+            const auto& s = state.slices[i];
+            claims[i].quota = s.quota.Rb(direction);
+            claims[i].priority = s.control ? s.control->priority : std::nullopt;
         }
     }
 }

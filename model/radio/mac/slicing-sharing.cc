@@ -2,6 +2,8 @@
 
 #include "slicing-sharing.h"
 
+#include <cmath>
+
 namespace ns3::slicing
 {
 
@@ -28,9 +30,12 @@ Lend(const SlotToShare& slot, uint32_t Claim::*entitlement, std::vector<Claim>& 
     }
     if (wanted)
     {
-        Spread(slot, spare, claims, [](const Claim& claim) {
-            return std::min(claim.need, claim.ceiling);
-        });
+        SpreadByRank(
+            slot,
+            spare,
+            claims,
+            [](const Claim& claim) { return claim.priority.value_or(INFINITY); },
+            [](const Claim& claim) { return std::min(claim.need, claim.ceiling); });
     }
 }
 

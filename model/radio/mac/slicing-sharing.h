@@ -25,8 +25,9 @@ struct Claim
     uint32_t need{0};  //!< what would empty its queues, at most the whole band
     uint32_t grant{0}; //!< the policy's answer; that of the previous slot on entry
 
-    uint32_t servedBytes{0};        //!< what the previous grant carried
-    std::array<double, 2> memory{}; //!< for the policy; 0 when the slice is admitted
+    uint32_t servedBytes{0};          //!< what the previous grant carried
+    std::array<double, 2> memory{};   //!< for the policy; 0 when the slice is admitted
+    std::optional<double> priority{}; //!< from the agent; the lower number is served first
 };
 
 /// The slot that is being divided.
@@ -74,6 +75,46 @@ Spread(const SlotToShare& slot, uint32_t spare, std::vector<Claim>& claims, Limi
     }
 }
 
+/**
+ * Gives out spare RBs to the claims of the lowest rank(claim), then to the next, and so on. Equals
+ * share as in Spread.
+ */
+template <typename Rank, typename Limit>
+void
+SpreadByRank(const SlotToShare& slot,
+             uint32_t spare,
+             std::vector<Claim>& claims,
+             Rank rank,
+             Limit limit)
+{
+    auto granted = [&claims] {
+        uint32_t sum = 0;
+        for (const auto& claim : claims)
+        {
+            sum += claim.grant;
+        }
+        return sum;
+    };
+    for (const uint32_t end = granted() + spare; spare > 0; spare = end - granted())
+    {
+        std::optional<double> first;
+        for (const auto& claim : claims)
+        {
+            if (claim.grant < limit(claim) && (!first || rank(claim) < *first))
+            {
+                first = rank(claim);
+            }
+        }
+        if (!first)
+        {
+            return;
+        }
+        Spread(slot, spare, claims, [&](const Claim& claim) {
+            return rank(claim) == *first ? limit(claim) : 0;
+        });
+    }
+}
+
 /// Divides each slot between the slices. It keeps its state in the claims, so cells can share it.
 class SharingPolicy : public Object
 {
@@ -106,7 +147,7 @@ class IsolationSharing : public SharingPolicy
     bool Lends() const override;
 };
 
-/// Unused quota and unallocated RBs are lent, within DedicatedRatio and MaxRatio.
+/// Unused quota and unallocated RBs are lent, by the agent's priorities if it sets any.
 class LendingSharing : public SharingPolicy
 {
   public:
