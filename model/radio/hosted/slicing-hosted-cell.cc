@@ -132,6 +132,20 @@ HostedCell::EndFrame(CellState& state)
     }
 }
 
+void
+HostedCell::DescribeUes(CellState& state, bool /* radio */)
+{
+    for (const auto& ue : m_ues)
+    {
+        if (const auto& slice = GetMeters().Get(ue.slice); slice.active)
+        {
+            auto& report = state.slices[slice.claim].ues.emplace_back();
+            report.id = ue.id;
+            report.present = ue.present;
+        }
+    }
+}
+
 bool
 HostedCell::IsServed(const HostedUe* ue)
 {

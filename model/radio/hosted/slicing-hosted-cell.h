@@ -42,6 +42,8 @@ class HostedCell : public PacketCell
     Capacity Configure() override;
     void BeginFrame(const CellState& state) override;
     void EndFrame(CellState& state) override;
+    /// Lists the UEs, without their radio figures.
+    void DescribeUes(CellState& state, bool radio) override;
 
     /// \return a new UE of a slice, which lives as long as the cell
     HostedUe& AddUe(const std::string& slice);
