@@ -8,9 +8,9 @@
 #include "ns3/ipv6.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-attributes.h"
-#include "ns3/slicing-capture-source.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-service-source.h"
+#include "ns3/slicing-source-group.h"
 #include "ns3/string.h"
 #include "ns3/udp-socket-factory.h"
 #include "ns3/uinteger.h"
@@ -25,41 +25,43 @@ namespace ns3::slicing
 namespace
 {
 
-/// What the flows of a node share. ns-3 searches a node's UDP sockets one by one for each packet.
-class TrafficEnds : public Object
+void
+RequireStack(Ptr<Node> node)
+{
+    if (!node->GetObject<UdpSocketFactory>())
+    {
+        Fail("node ", node->GetId(), " has no internet stack; install it before the traffic");
+    }
+}
+
+/// The sinks that the flows of a node share. ns-3 searches a node's UDP sockets one by one for each packet.
+class NodeSinks : public Object
 {
   public:
     static TypeId GetTypeId()
     {
         static TypeId tid =
-            TypeId("ns3::slicing::TrafficEnds").SetParent<Object>().SetGroupName("Slicing");
+            TypeId("ns3::slicing::NodeSinks").SetParent<Object>().SetGroupName("Slicing");
         return tid;
     }
 
-    static Ptr<TrafficEnds> Of(Ptr<Node> node)
+    static Ptr<NodeSinks> Of(Ptr<Node> node)
     {
-        auto ends = node->GetObject<TrafficEnds>();
+        auto ends = node->GetObject<NodeSinks>();
         if (!ends)
         {
-            if (!node->GetObject<UdpSocketFactory>())
-            {
-                Fail("node ",
-                     node->GetId(),
-                     " has no internet stack; install it before the traffic");
-            }
-            ends = CreateObject<TrafficEnds>();
+            RequireStack(node);
+            ends = CreateObject<NodeSinks>();
             node->AggregateObject(ends);
         }
         return ends;
     }
 
-    std::map<bool, Ptr<Socket>> sockets;                        //!< by whether it is IPv6
-    std::map<std::pair<uint16_t, bool>, Ptr<PacketSink>> sinks; //!< by port, and the same
+    std::map<std::pair<uint16_t, bool>, Ptr<PacketSink>> sinks; //!< by port, and whether it is IPv6
 
   protected:
     void DoDispose() override
     {
-        sockets.clear();
         sinks.clear();
         Object::DoDispose();
     }
@@ -189,12 +191,8 @@ TrafficHelper::Install(Ptr<Node> server, Ptr<Node> ue, Ptr<Source> source) const
     const Address remote = FindRemote(receiver, uplink ? m_serverInterface : 1);
     const bool ipv6 = Inet6SocketAddress::IsMatchingType(remote);
 
-    auto& socket = TrafficEnds::Of(sender)->sockets[ipv6];
-    if (!socket)
-    {
-        socket = Socket::CreateSocket(sender, UdpSocketFactory::GetTypeId());
-    }
-    auto& sink = TrafficEnds::Of(receiver)->sinks[{m_port, ipv6}];
+    RequireStack(sender);
+    auto& sink = NodeSinks::Of(receiver)->sinks[{m_port, ipv6}];
     if (!sink)
     {
         Address local = ipv6 ? Address(Inet6SocketAddress(Ipv6Address::GetAny(), m_port))
@@ -210,7 +208,8 @@ TrafficHelper::Install(Ptr<Node> server, Ptr<Node> ue, Ptr<Source> source) const
     application->SetAttribute("Source", PointerValue(source));
     application->SetAttribute("Remote", AddressValue(remote));
     application->SetAttribute("Tos", UintegerValue(m_tos));
-    application->SetSocket(socket);
+    application->ShareNodeSocket();
+    application->SetSink(sink);
     sender->AddApplication(application);
     return application;
 }
@@ -219,9 +218,10 @@ ApplicationContainer
 TrafficHelper::Install(Ptr<Node> server, const NodeContainer& ues) const
 {
     ApplicationContainer applications;
-    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    SourceGroup group(ues.GetN());
+    for (uint32_t ue = 0; ue < ues.GetN(); ++ue)
     {
-        applications.Add(Install(server, *ue, MakeSource()));
+        applications.Add(Install(server, ues.Get(ue), group.Add(MakeSource())));
     }
     return applications;
 }
@@ -232,16 +232,13 @@ TrafficHelper::InstallBothWays(Ptr<Node> server, const NodeContainer& ues) const
     const auto down = TrafficHelper(*this).SetAttribute("Direction", StringValue("Downlink"));
     const auto up = TrafficHelper(*this).SetAttribute("Direction", StringValue("Uplink"));
     ApplicationContainer applications;
-    for (auto ue = ues.Begin(); ue != ues.End(); ++ue)
+    SourceGroup group(ues.GetN());
+    for (uint32_t ue = 0; ue < ues.GetN(); ++ue)
     {
         const auto downlink = down.MakeSource();
         const auto uplink = up.MakeSource();
-        if (auto capture = DynamicCast<CaptureSource>(uplink))
-        {
-            capture->ShareShift(DynamicCast<CaptureSource>(downlink));
-        }
-        applications.Add(Install(server, *ue, downlink));
-        applications.Add(Install(server, *ue, uplink));
+        applications.Add(Install(server, ues.Get(ue), group.Add(downlink)));
+        applications.Add(Install(server, ues.Get(ue), group.AddReverse(uplink)));
     }
     return applications;
 }
@@ -249,7 +246,7 @@ TrafficHelper::InstallBothWays(Ptr<Node> server, const NodeContainer& ues) const
 Ptr<PacketSink>
 TrafficHelper::GetSink(Ptr<Node> node) const
 {
-    const auto& sinks = TrafficEnds::Of(node)->sinks;
+    const auto& sinks = NodeSinks::Of(node)->sinks;
     auto found = sinks.find({m_port, m_preferIpv6});
     if (found == sinks.end())
     {

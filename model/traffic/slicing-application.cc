@@ -8,6 +8,7 @@
 #include "ns3/boolean.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/inet6-socket-address.h"
+#include "ns3/node-list.h"
 #include "ns3/node.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
@@ -32,6 +33,84 @@ TypeId
 RegisterSubclass(const char* name)
 {
     return TypeId(name).SetParent<TrafficApplication>().SetGroupName("Slicing").AddConstructor<T>();
+}
+
+/// The sockets that the applications of a node share. ns-3 searches them all for each packet.
+class NodeSockets : public Object
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::slicing::NodeSockets").SetParent<Object>().SetGroupName("Slicing");
+        return tid;
+    }
+
+    std::array<Ptr<Socket>, 2> sockets; //!< for IPv4 and IPv6
+
+  protected:
+    void DoDispose() override
+    {
+        sockets = {};
+        Object::DoDispose();
+    }
+};
+
+/// Leads from a packet back to its source.
+class SourceTag : public Tag
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::slicing::SourceTag").SetParent<Tag>().SetGroupName("Slicing").AddConstructor<SourceTag>();
+        return tid;
+    }
+
+    TypeId GetInstanceTypeId() const override
+    {
+        return GetTypeId();
+    }
+
+    uint32_t GetSerializedSize() const override
+    {
+        return 20;
+    }
+
+    void Serialize(TagBuffer buffer) const override
+    {
+        buffer.WriteU32(node);
+        buffer.WriteU32(application);
+        buffer.WriteU32(id);
+        buffer.WriteU64(sent);
+    }
+
+    void Deserialize(TagBuffer buffer) override
+    {
+        node = buffer.ReadU32();
+        application = buffer.ReadU32();
+        id = buffer.ReadU32();
+        sent = static_cast<Nanos>(buffer.ReadU64());
+    }
+
+    void Print(std::ostream& out) const override
+    {
+        out << "node=" << node << " application=" << application << " id=" << id;
+    }
+
+    uint32_t node{0};
+    uint32_t application{0};
+    uint32_t id{0};
+    Nanos sent{0};
+};
+
+void
+TellSource(Ptr<const Packet> packet, const Address& /* from */)
+{
+    if (SourceTag tag; packet->FindFirstMatchingByteTag(tag))
+    {
+        DynamicCast<TrafficApplication>(NodeList::GetNode(tag.node)->GetApplication(tag.application))
+            ->GetSource()
+            ->NotifyDelivery(tag.id, Simulator::Now().GetNanoSeconds() - tag.sent);
+    }
 }
 
 /// Does for one packet what a socket's own setting does for all, since the socket may be shared.
@@ -110,6 +189,7 @@ TrafficApplication::DoDispose()
 {
     m_event.Cancel();
     m_socket = nullptr;
+    m_sink = nullptr;
     Application::DoDispose();
 }
 
@@ -136,6 +216,18 @@ TrafficApplication::SetSocket(Ptr<Socket> socket)
 }
 
 void
+TrafficApplication::ShareNodeSocket()
+{
+    m_sharesSocket = true;
+}
+
+void
+TrafficApplication::SetSink(Ptr<Object> sink)
+{
+    m_sink = sink;
+}
+
+void
 TrafficApplication::SetEnabled(bool enabled)
 {
     m_enabled = enabled;
@@ -159,16 +251,47 @@ TrafficApplication::StartApplication()
     }
     if (!m_socket)
     {
-        auto factory = GetNode()->GetObject<UdpSocketFactory>();
-        if (!factory)
-        {
-            Fail("node ", GetNode()->GetId(), " has no internet stack to send traffic through");
-        }
-        m_socket = factory->CreateSocket();
+        m_socket = OpenSocket();
     }
     Seal("the application starts, or change the attributes of the one that it has");
     m_next = GetSource()->Next();
     ScheduleNext(0);
+}
+
+Ptr<Socket>
+TrafficApplication::OpenSocket() const
+{
+    const auto factory = GetNode()->GetObject<UdpSocketFactory>();
+    if (!factory)
+    {
+        Fail("node ", GetNode()->GetId(), " has no internet stack to send traffic through");
+    }
+    if (!m_sharesSocket)
+    {
+        return factory->CreateSocket();
+    }
+    auto shared = GetNode()->GetObject<NodeSockets>();
+    if (!shared)
+    {
+        GetNode()->AggregateObject(shared = CreateObject<NodeSockets>());
+    }
+    auto& socket = shared->sockets[Inet6SocketAddress::IsMatchingType(m_remote) ? 1 : 0];
+    return socket ? socket : socket = factory->CreateSocket();
+}
+
+void
+TrafficApplication::FollowDeliveries()
+{
+    // One connection serves all applications that send to the sink.
+    if (!m_sink || !m_sink->TraceDisconnectWithoutContext("Rx", MakeCallback(&TellSource)))
+    {
+        Fail(m_source->GetInstanceTypeId().GetName(),
+             " needs to learn of its deliveries; install it with TrafficHelper, or give the application its PacketSink with SetSink");
+    }
+    m_sink->TraceConnectWithoutContext("Rx", MakeCallback(&TellSource));
+    for (m_index = 0; PeekPointer(GetNode()->GetApplication(*m_index)) != this; ++*m_index)
+    {
+    }
 }
 
 void
@@ -193,9 +316,9 @@ TrafficApplication::SendDue()
     const Nanos now = m_next.time;
     while (m_next.time <= now)
     {
-        if (m_enabled && m_next.id != Arrival::WAKE_UP)
+        if (m_next.id != Arrival::WAKE_UP)
         {
-            Send(m_next.payload);
+            Send(m_next);
         }
         m_next = m_source->Next();
     }
@@ -203,9 +326,30 @@ TrafficApplication::SendDue()
 }
 
 void
-TrafficApplication::Send(uint32_t payload)
+TrafficApplication::Send(const Arrival& arrival)
 {
-    auto packet = Create<Packet>(payload);
+    if (!m_enabled)
+    {
+        if (arrival.id != 0)
+        {
+            m_source->NotifyWithheld(arrival.id);
+        }
+        return;
+    }
+    auto packet = Create<Packet>(arrival.payload);
+    if (arrival.id != 0)
+    {
+        if (!m_index)
+        {
+            FollowDeliveries();
+        }
+        SourceTag tag;
+        tag.node = GetNode()->GetId();
+        tag.application = *m_index;
+        tag.id = arrival.id;
+        tag.sent = Simulator::Now().GetNanoSeconds();
+        packet->AddByteTag(tag);
+    }
     if (m_tos != 0)
     {
         Mark(*packet, m_tos, m_remote);

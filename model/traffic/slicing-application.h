@@ -11,6 +11,8 @@
 #include "ns3/socket.h"
 #include "ns3/traced-callback.h"
 
+#include <optional>
+
 namespace ns3::slicing
 {
 
@@ -24,6 +26,15 @@ class TrafficApplication : public Application, public Sealed
 
     /// Gives the application a UDP socket that others may use too. Without one it opens its own.
     void SetSocket(Ptr<Socket> socket);
+
+    /// Makes the application use one socket with all others of its node that do so.
+    void ShareNodeSocket();
+
+    /**
+     * Names the receiver, from which a source such as XR or FTP learns of its deliveries.
+     * \param sink a PacketSink, or any object with the same trace source Rx
+     */
+    void SetSink(Ptr<Object> sink);
 
     /// Sets the attribute Enabled.
     void SetEnabled(bool enabled);
@@ -50,7 +61,10 @@ class TrafficApplication : public Application, public Sealed
     void StartApplication() override;
     void StopApplication() override;
     void SendDue();
-    void Send(uint32_t payload);
+    void Send(const Arrival& arrival);
+    Ptr<Socket> OpenSocket() const;
+    /// Listens to the sink, and finds this application's place on its node.
+    void FollowDeliveries();
     void ScheduleNext(Nanos now);
 
     Ptr<Source> m_source;
@@ -58,6 +72,9 @@ class TrafficApplication : public Application, public Sealed
     uint8_t m_tos{};
     bool m_enabled{};
 
+    bool m_sharesSocket{false};
+    Ptr<Object> m_sink;
+    std::optional<uint32_t> m_index; //!< on its node, once it follows deliveries
     Ptr<Socket> m_socket;
     Arrival m_next{};
     EventId m_event;

@@ -221,10 +221,11 @@ CsvLayout::CsvLayout(const std::string& file, const Cells& names, CsvOptions opt
     if (byName.empty())
     {
         delimiter = FindDelimiter(file, delimiters);
+        const std::size_t needed = placeOf(names.front());
         for (const auto& row : ReadTop(file, delimiter))
         {
             width = row.cells.size();
-            if (row.HasNumber() || row.CountWords() == 0)
+            if (row.HasNumber() || (row.CountWords() == 0 && width >= needed))
             {
                 break;
             }

@@ -54,7 +54,7 @@ CsvReader::CsvReader(const std::string& file,
       m_layout(file, names, options),
       m_rows(file, m_layout.delimiter),
       m_narrowest(m_layout.width),
-      m_firstLine(m_layout.headerLine)
+      m_firstLine(m_layout.textRows > 0 && m_layout.width > 1 ? 0 : m_layout.headerLine)
 {
     for (const auto& name : names)
     {
@@ -158,7 +158,7 @@ CsvReader::GetEmptyRows() const
     std::vector<std::size_t> lines;
     for (const auto& row : m_rows.GetEmptyRows())
     {
-        if (row.hasFields || (m_layout.width == 1 && (row.line > m_firstLine)))
+        if (m_layout.width == 1 ? row.hasFields || row.line > m_firstLine : row.hasFields && (row.line > m_firstLine || m_layout.textRows == 0))
         {
             lines.push_back(row.line);
         }

@@ -24,6 +24,18 @@ NS_OBJECT_ENSURE_REGISTERED(PoissonLaw);
 NS_OBJECT_ENSURE_REGISTERED(ExponentialLaw);
 NS_OBJECT_ENSURE_REGISTERED(VariableLaw);
 
+double
+RollTruncatedGaussian(double stdDev, double bound, Random& random)
+{
+    while (true)
+    {
+        if (const double x = boost::random::normal_distribution<>(0, stdDev)(random); std::abs(x) <= bound)
+        {
+            return x;
+        }
+    }
+}
+
 TypeId
 ConstantLaw::GetTypeId()
 {

@@ -10,6 +10,9 @@
 namespace ns3::slicing
 {
 
+/// \return a draw of a normal law about 0, drawn again while it is beyond a bound on either side
+double RollTruncatedGaussian(double stdDev, double bound, Random& random);
+
 /// Always Value.
 class ConstantLaw : public FamilyLaw
 {

@@ -2,7 +2,10 @@
 
 #include "slicing-service-source.h"
 
+#include "slicing-laws.h"
+
 #include "ns3/boolean.h"
+#include "ns3/double.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
@@ -89,11 +92,15 @@ ServiceSource::AddAttributes(TypeId tid, const Defaults& defaults)
                       MakePointerAccessor(&ServiceSource::m_gap),
                       MakePointerChecker<Law>())
         .AddAttribute("Arrivals",
-                      "Periodic; Poisson; or Beta, where a message comes once in each Interval at "
-                      "a time drawn from Beta(3,4), as in TR 37.868.",
+                      "Periodic; Poisson; Gaussian or Uniform gaps, from 0 to twice the mean; or Beta, once in each Interval at a time drawn from Beta(3,4), as in TR 37.868.",
                       ChoiceValue<Arrivals>(PERIODIC),
                       MakeChoiceAccessor<Arrivals>(&ServiceSource::m_arrivals),
-                      MakeEnumChecker(PERIODIC, "Periodic", POISSON, "Poisson", BETA, "Beta"))
+                      MakeEnumChecker(PERIODIC, "Periodic", POISSON, "Poisson", GAUSSIAN, "Gaussian", UNIFORM, "Uniform", BETA, "Beta"))
+        .AddAttribute("RelativeStdDev",
+                      "The standard deviation of Gaussian gaps over their mean, before they are truncated.",
+                      DoubleValue(0.25),
+                      MakeDoubleAccessor(&ServiceSource::m_relativeStdDev),
+                      MakeDoubleChecker<double>(0, 1))
         .AddAttribute("RandomStart",
                       "If true, the first message comes at a random phase, so that UEs are not in "
                       "step; if false, at once.",
@@ -232,6 +239,39 @@ ServiceSource::RollBeta()
     return draws[2];
 }
 
+double
+ServiceSource::RollGap()
+{
+    switch (m_arrivals)
+    {
+    case POISSON:
+        return boost::random::exponential_distribution<>()(m_dice.random);
+    case GAUSSIAN:
+        return 1 + RollTruncatedGaussian(m_relativeStdDev, 1, m_dice.random);
+    case UNIFORM:
+        return 2 * m_dice.random.Uniform();
+    default:
+        return 1;
+    }
+}
+
+double
+ServiceSource::RollPhase()
+{
+    if (m_arrivals == PERIODIC || m_arrivals == POISSON)
+    {
+        return m_arrivals == POISSON ? RollGap() : m_dice.random.Uniform();
+    }
+    // In the steady state, the start falls into a gap with a probability in proportion to its length.
+    while (true)
+    {
+        if (const double phase = 2 * m_dice.random.Uniform(); phase < RollGap())
+        {
+            return phase;
+        }
+    }
+}
+
 MessageSource::Message
 ServiceSource::NextMessage()
 {
@@ -248,16 +288,12 @@ ServiceSource::NextMessage()
     const double bytes = RollBytes();
     const double meanGap = m_gap ? std::max(0.0, m_gap->Roll(m_step, m_dice)) * 1e9
                                  : m_fixedGap + m_gapPerByte * bytes;
-    auto rollGap = [&] {
-        return m_arrivals == POISSON
-                   ? meanGap * boost::random::exponential_distribution<>()(m_dice.random)
-                   : meanGap;
-    };
     if (m_step == 0 && m_randomStart && m_arrivals != BETA)
     {
-        m_clock = m_arrivals == POISSON ? rollGap() : std::floor(meanGap * m_dice.random.Uniform());
+        m_clock = meanGap * RollPhase();
+        m_clock = m_arrivals == PERIODIC ? std::floor(m_clock) : m_clock;
     }
-    const double gap = rollGap();
+    const double gap = m_arrivals == PERIODIC ? meanGap : meanGap * RollGap();
     const double time = m_arrivals == BETA ? m_clock + gap * RollBeta() : m_clock;
     m_clock += gap;
     ++m_step;

@@ -24,6 +24,8 @@ class ServiceSource : public MessageSource
     {
         PERIODIC,
         POISSON,
+        GAUSSIAN, //!< gaps truncated at 0 and twice the mean
+        UNIFORM, //!< gaps from 0 to twice the mean
         BETA //!< once in each Interval, by the Beta(3,4) law of TR 37.868
     };
 
@@ -62,6 +64,10 @@ class ServiceSource : public MessageSource
     bool IsPaced() const;
     double RollBytes();
     double RollBeta();
+    /// \return a gap, as a multiple of the mean
+    double RollGap();
+    /// \return the time to the first message, likewise
+    double RollPhase();
 
     Dice m_dice;
     uint64_t m_step{0};
@@ -78,6 +84,7 @@ class ServiceSource : public MessageSource
     uint32_t m_packetSize{};
     uint32_t m_segmentSize{};
     Arrivals m_arrivals{};
+    double m_relativeStdDev{};
     Direction m_direction{};
     bool m_randomStart{};
     DataRate m_rate;

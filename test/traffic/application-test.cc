@@ -3,6 +3,7 @@
 #include "traffic-fixture.h"
 
 #include "ns3/boolean.h"
+#include "ns3/config.h"
 #include "ns3/internet-stack-helper.h"
 #include "ns3/ipv4-address-helper.h"
 #include "ns3/ipv4-l3-protocol.h"
@@ -12,6 +13,7 @@
 #include "ns3/point-to-point-helper.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-capture-source.h"
+#include "ns3/slicing-qoe.h"
 #include "ns3/slicing-traffic-helper.h"
 #include "ns3/uinteger.h"
 
@@ -179,6 +181,35 @@ TEST_F(Network, EachPhoneHasOneShiftForBothWays)
     EXPECT_EQ(applications.Get(1)->GetNode(), m_ues.Get(0));
     EXPECT_EQ(shift(0), shift(1));
     EXPECT_NE(shift(1), shift(2));
+}
+
+TEST_F(Network, ASourceLearnsOfItsDeliveriesOverAnyLink)
+{
+    TrafficHelper helper("ns3::slicing::Ftp3Source");
+    helper.SetAttribute("MaxFiles", UintegerValue(1)).SetAttribute("Interval", StringValue("1ms"));
+    helper.SetAttribute("Window", UintegerValue(14000));
+    auto applications = helper.InstallBothWays(m_server, m_ues.Get(0));
+    applications.Add(helper.PreferIpv6().Install(m_server, m_ues.Get(1)));
+    Run(applications);
+    for (uint32_t i = 0; i < 3; ++i)
+    {
+        const auto& qoe =
+            *DynamicCast<TrafficApplication>(applications.Get(i))->GetSource()->GetQoe();
+        EXPECT_EQ(qoe.files, 1);
+        // 36 windows, of which one leaves in each millisecond.
+        EXPECT_NEAR(qoe.fileSeconds, 0.035, 0.0002);
+    }
+}
+
+TEST_F(Network, OpensNoSocketBeforeItsApplicationsStart)
+{
+    // ConfigStore would save the socket's attributes, and find no socket when it loads them.
+    const std::string sockets = "/NodeList/*/$ns3::UdpL4Protocol/SocketList/*";
+    TrafficHelper helper;
+    const auto applications = helper.Install(m_server, m_ues);
+    EXPECT_EQ(Config::LookupMatches(sockets).GetN(), 0U);
+    Run(applications);
+    EXPECT_EQ(Config::LookupMatches(sockets).GetN(), 3U);
 }
 
 TEST_F(Network, MistakesAreErrors)
