@@ -22,6 +22,7 @@ Floats = npt.NDArray[np.float64]
 SUMMARY = "summary.json"
 FRAMES = "frames.csv"
 DELAYS = "delays.csv"
+UES = "ues.csv"
 CURVES = "curves.csv"  # frames.csv summed over bins; written by campaigns
 LABELS = "labels.json"  # a run's place in its campaign
 
@@ -39,7 +40,9 @@ class Run:
     labels: Labels
     summary: Mapping[str, Any]
     curves: pd.DataFrame  # cell, slice, bin, frames, and the sums of the reward and of RB_COLUMNS
-    delays: pd.DataFrame  # slice, direction, delay_ms, packets
+    # These two are by slice and direction.
+    delays: Mapping[tuple[str, str], Floats]  # a row of rising delays in ms, and one of packets
+    ues: Mapping[tuple[str, str], Floats]  # the throughput of each UE, in Mbit/s
     build: str = ""  # the code that ran, which only a campaign records
 
     @property
@@ -62,6 +65,13 @@ class Run:
     def version(self) -> str:
         versions = sorted(self.summary["versions"].items(), reverse=True)
         return ", ".join(f"{name} {number}" for name, number in versions if name != "compiler")
+
+    @cached_property
+    def slices(self) -> dict[str, Mapping[str, Any]]:
+        return {entry["name"]: entry for entry in self.summary["slices"]}
+
+    def ue_throughputs(self, name: str, direction: str) -> Floats:
+        return self.ues.get((name, direction), np.empty(0))
 
     @cached_property
     def edges(self) -> Floats:
@@ -157,14 +167,30 @@ def _read_curves(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
     return curves
 
 
-def _read_delays(folder: Path, summary: Mapping[str, Any]) -> pd.DataFrame:
+def _read_delays(folder: Path, summary: Mapping[str, Any]) -> dict[tuple[str, str], Floats]:
     columns = {"slice": "category", "direction": "str", "delay_ms": "float64", "packets": "int64"}
     delivered = sum(entry.get("delivered_packets", 0) for entry in summary["slices"])
     if not delivered:
-        return pd.DataFrame({name: [] for name in columns})
-    delays = read_csv(folder / DELAYS, columns)
+        return {}
+    delays = read_csv(folder / DELAYS, columns).sort_values("delay_ms")
     _expect(delays["packets"].sum(), delivered, folder / DELAYS)
-    return delays
+    return {
+        (str(name), str(direction)): rows[["delay_ms", "packets"]].to_numpy(dtype=float).T
+        for (name, direction), rows in delays.groupby(["slice", "direction"], observed=True)
+    }
+
+
+def _read_ues(folder: Path) -> dict[tuple[str, str], Floats]:
+    if not (folder / UES).exists():  # as on the frame model, and in release 0.1.0
+        return {}
+    names = [p + name for p in PREFIXES.values() for name in ("throughput_mbps", "offered_packets")]
+    ues = read_csv(folder / UES, {"slice": "category"} | dict.fromkeys(names, "float64"), names)
+    # A UE that has no traffic in a direction is not starved there.
+    return {
+        (str(name), direction): rows[f"{prefix}throughput_mbps"].dropna().to_numpy()
+        for direction, prefix in PREFIXES.items()
+        for name, rows in ues[ues[f"{prefix}offered_packets"] != 0].groupby("slice", observed=True)
+    }
 
 
 def read_record(folder: Path) -> dict[str, Any]:
@@ -187,8 +213,9 @@ def load_run(folder: Path) -> Run:
         curves = _read_curves(folder, summary)
     else:
         build, labels, curves = [], label_run(summary), _reduce_frames(folder, summary)
-    delays = _read_delays(folder, summary)
-    return Run(folder, labels, summary, curves.astype({"slice": object}), delays, " ".join(build))
+    delays, ues = _read_delays(folder, summary), _read_ues(folder)
+    curves = curves.astype({"slice": object})
+    return Run(folder, labels, summary, curves, delays, ues, " ".join(build))
 
 
 def notes_of(runs: Iterable[Run]) -> list[str]:

@@ -2,7 +2,7 @@
 """CSV files in which users' text stays text, by the same rule as in slicing-sim's files."""
 
 import re
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -27,12 +27,21 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe.to_csv(path, index=False)
 
 
-def read_chunks(path: Path, columns: Mapping[str, str]) -> Iterator[pd.DataFrame]:
+def read_chunks(
+    path: Path, columns: Mapping[str, str], may_be_blank: Iterable[str] = ()
+) -> Iterator[pd.DataFrame]:
     """Yield `columns` (name: dtype) some rows at a time, with true names in the `slice` column."""
     dtypes: dict[Hashable, str] = dict(columns.items())
+    blanks = {name: ["", "nan"] for name in may_be_blank}
     try:
         with pd.read_csv(
-            path, usecols=list(columns), dtype=dtypes, na_filter=False, chunksize=CHUNK_ROWS
+            path,
+            usecols=list(columns),
+            dtype=dtypes,
+            na_filter=bool(blanks),
+            na_values=blanks,
+            keep_default_na=False,
+            chunksize=CHUNK_ROWS,
         ) as chunks:
             for rows in chunks:
                 rows["slice"] = rows["slice"].map(lambda name: name.removeprefix("'"))
@@ -46,5 +55,7 @@ def column_names(path: Path) -> list[str]:
         return file.readline().rstrip().split(",")
 
 
-def read_csv(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
-    return pd.concat(read_chunks(path, columns))
+def read_csv(
+    path: Path, columns: Mapping[str, str], may_be_blank: Iterable[str] = ()
+) -> pd.DataFrame:
+    return pd.concat(read_chunks(path, columns, may_be_blank))

@@ -75,7 +75,7 @@ def make_run(
         "mean_reward_last_fifth": sum(row[-1] for row in rows if row[0] >= last) / (frames - last),
         "slices": [
             {"name": name, "active_frames": len(span) * cells, "sla_violation_rate": i % 2}
-            | {"mean_reward": sum(map(reward, span)) / len(span)}
+            | {"mean_reward": sum(map(reward, span)) / len(span) if span else None}
             | entry
             for i, (name, span) in enumerate(active.items())
         ],

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Which runs the report takes for seeds of one another."""
 
+import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -66,6 +68,18 @@ def test_runs_of_slicing_sim_in_another_order(tmp_path: Path, simulator: Path) -
     assert seeds(tmp_path) == [[1, 2], [3]]
 
 
+def test_runs_of_slicing_sim_under_other_defaults(tmp_path: Path, simulator: Path) -> None:
+    for seed, loss in enumerate([0.1, 0.1, 0.2], 1):
+        variables = {
+            "NS_ATTRIBUTE_DEFAULT": f"ns3::slicing::Slice::MaxLoss={loss}",
+            "NS_GLOBAL_VALUE": f"RngRun={seed}",
+        }
+        flags = ["--frames=2", f"--out={tmp_path / str(seed)}"]
+        subprocess.run([simulator, *flags], env=os.environ | variables, check=True)
+    assert seeds(tmp_path) == [[1, 2], [3]]
+    assert "MaxLoss=0.2" in list(groups(tmp_path))[1]
+
+
 def test_released_results_alone(tmp_path: Path) -> None:
     shutil.copytree(RELEASED, tmp_path / "old")
     run = report(tmp_path).iloc[0]
@@ -77,3 +91,14 @@ def test_released_results_alone(tmp_path: Path) -> None:
     assert (
         "<td>3,169</td><td>0</td><td>7</td><td>7.87" in (tmp_path / "out/report.html").read_text()
     )
+
+
+def test_released_results_are_no_seed_of_new_ones(tmp_path: Path, simulator: Path) -> None:
+    shutil.copytree(RELEASED, tmp_path / "old")
+    summary = json.loads((RELEASED / "summary.json").read_text())
+    (tmp_path / "default.toml").write_text(summary["scenario_text"])
+    flags = ["--scenario=default.toml", *summary["flags"][1:], "--RngRun=2"]
+    subprocess.run([simulator, *flags], cwd=tmp_path, check=True)
+    runs = report(tmp_path, "--details=0").set_index("seed")
+    assert runs["mean_reward"][1] == pytest.approx(summary["mean_reward"])
+    assert ["slicing 0.1.0" in setting for setting in runs["setting"][[1, 2]]] == [True, False]

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What the report says of each slice's packets, on runs of the real slicing-sim."""
 
+import math
 import subprocess
 from pathlib import Path
 
@@ -48,6 +49,20 @@ def mixed(tmp_path_factory: pytest.TempPathFactory, simulator: Path) -> Run:
     return load_run(folder / "run")
 
 
+def test_percentiles_are_those_of_slicing_sim(mixed: Run) -> None:
+    entries = {entry["name"]: entry for entry in mixed.summary["slices"]}
+    lost = set()
+    for delays in slice_delays(mixed):
+        link = entries[delays.name][delays.direction]
+        for percent in (50, 99):
+            ours = delays.percentile(percent)
+            if math.isinf(ours):
+                lost.add((delays.name, percent))
+                ours = max(2 * delays.bound_ms, delays.delay_ms[-1])
+            assert ours == pytest.approx(link[f"delay_p{percent}_ms"]), (delays.name, percent)
+    assert lost == {("overload", 99)}
+
+
 def test_packets_of_departed_ues_are_not_lost(mixed: Run) -> None:
     entry, delays = mixed.summary["slices"][0], slice_delays(mixed)[0]
     assert entry["drops"]["departed"] > 0.01 * entry["offered_packets"]
@@ -64,3 +79,17 @@ def test_an_uplink_slice_shows_its_uplink(mixed: Run) -> None:
     assert used == pytest.approx(frames["uplink_used_rb"].sum() / 1000)
     drawn = allocation_figure(mixed, 0, "uplink").axes[0].lines[-2].get_ydata()
     assert drawn.mean() == pytest.approx(demand)
+
+
+def test_throughput_is_over_the_time_that_a_slice_is_present(mixed: Run) -> None:
+    links = pd.read_csv(mixed.folder.parent / "out/links.csv").set_index(["slice", "direction"])
+    assert list(links.index[-2:]) == [("late", "downlink"), ("up", "uplink")]
+    late = links.loc["late", "downlink"]
+    # 1 Mbit/s of payload in packets of 1,400 B, each with 28 B of headers, for the last tenth.
+    assert list(late[["presence", "throughput_mbps"]]) == pytest.approx([0.1, 1.02], rel=0.02)
+    for (name, direction), row in links.iterrows():
+        link = mixed.slices[name][direction]
+        assert row["throughput_mbps"] == pytest.approx(link["present_throughput_mbps"])
+        ended = link["delivered_packets"] + link["lost_packets"]
+        assert row["loss_ratio"] == pytest.approx(link["lost_packets"] / ended)
+    assert links["loss_ratio"].max() > 0.01

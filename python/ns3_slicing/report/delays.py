@@ -2,13 +2,19 @@
 """Delay distributions in which a lost packet is later than any that arrived."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..results import Floats, Run, links_of
 
 TAIL_PACKETS = 10  # how many must rank beyond a percentile for it to be more than chance
+
+
+def nearest_rank(percent: float, count: int) -> int:
+    # As a float, 99.9 is slightly too large, which would move a whole rank up by one.
+    return math.ceil(percent * count / 100 * (1 - 1e-15))
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +42,7 @@ class Delays:
         """Return the nearest-rank percentile, as in summary.json; inf if it is a lost packet."""
         if not self.total:
             return math.nan
-        # As a float, 99.9 is slightly too large, which would move a whole rank up by one.
-        rank = math.ceil(percent * self.total / 100 * (1 - 1e-15))
+        rank = nearest_rank(percent, self.total)
         index = int(np.searchsorted(np.cumsum(self.packets), rank))
         return float(self.delay_ms[index]) if index < len(self.delay_ms) else math.inf
 
@@ -52,24 +57,34 @@ class Delays:
         return ""
 
 
+def link_delays(run: Run, name: str, direction: str) -> Delays:
+    entry = run.slices[name]
+    delay_ms, packets = run.delays.get((name, direction), np.empty((2, 0)))
+    return Delays(
+        name,
+        direction,
+        bound_ms=entry["delay_bound_ms"],
+        sla_percentile=entry["delay_percentile"],
+        delay_ms=delay_ms,
+        packets=packets,
+        # The packets of a UE or a slice that has left are excused, as in the SLA.
+        lost=entry[direction]["dropped_packets"] - entry[direction]["drops"]["departed"],
+        queued=entry[direction]["queued_packets"],
+    )
+
+
 def slice_delays(run: Run) -> list[Delays]:
     """Return the delays of each slice, in each direction in which it was offered packets."""
-    bins = dict(iter(run.delays.groupby(["slice", "direction"], observed=True)))
-    result = []
-    for entry in run.summary["slices"]:
-        for direction, link in links_of(entry):
-            rows = bins.get((entry["name"], direction), run.delays[:0]).sort_values("delay_ms")
-            result.append(
-                Delays(
-                    entry["name"],
-                    direction,
-                    bound_ms=entry["delay_bound_ms"],
-                    sla_percentile=entry["delay_percentile"],
-                    delay_ms=rows["delay_ms"].to_numpy(dtype=float),
-                    packets=rows["packets"].to_numpy(dtype=float),
-                    # The packets of a UE or a slice that has left are excused, as in the SLA.
-                    lost=link["dropped_packets"] - link["drops"]["departed"],
-                    queued=link["queued_packets"],
-                )
-            )
-    return result
+    return [
+        link_delays(run, name, direction)
+        for name, entry in run.slices.items()
+        for direction, _ in links_of(entry)
+    ]
+
+
+def pool(runs: Sequence[Delays]) -> Delays:
+    """Return the packets of several runs as one distribution."""
+    delay_ms, bins = np.unique(np.concatenate([d.delay_ms for d in runs]), return_inverse=True)
+    packets = np.bincount(bins, np.concatenate([d.packets for d in runs])).astype(float)
+    lost, queued = sum(d.lost for d in runs), sum(d.queued for d in runs)
+    return replace(runs[0], delay_ms=delay_ms, packets=packets, lost=lost, queued=queued)

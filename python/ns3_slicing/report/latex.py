@@ -3,7 +3,7 @@
 
 from collections.abc import Iterable
 
-from .tabulate import MINUS, NOT_APPLICABLE, Cell, Table
+from .tabulate import DAGGER, MINUS, NOT_APPLICABLE, Cell, Table
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "#$%&_{}"}
@@ -19,6 +19,7 @@ _ESCAPES = str.maketrans(
         "*": "{*}",
         MINUS: "$-$",
         NOT_APPLICABLE: "--",
+        DAGGER: r"$^\dagger$",
     }
     | dict.fromkeys(map(chr, range(32)), " ")
 )
@@ -34,6 +35,8 @@ def _cell(cell: Cell) -> str:
         text = rf"\textbf{{\boldmath {text}}}"
     if cell.interval:
         text += rf" $\pm$ {cell.interval}"
+    if cell.doubtful:
+        text += escape(DAGGER)
     return text + (f" ({escape(cell.note)})" if cell.note else "")
 
 
@@ -50,7 +53,7 @@ def _table(title: str, table: Table) -> str:
             r"\centering\small\setlength{\tabcolsep}{3.5pt}",
             rf"\caption{{{escape(f'{title}. {table.caption}.')}}}",
             r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{l{'r' * (len(table.columns) - 1)}}}",
+            rf"\begin{{tabular}}{{{('l' * table.names).ljust(len(table.columns), 'r')}}}",
             r"\toprule",
             *lines[:2],
             r"\midrule",

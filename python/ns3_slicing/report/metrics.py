@@ -2,6 +2,7 @@
 """The figures of merit of each run, and their statistics over seeds."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,7 @@ from .comparison import Comparison
 
 LEARNED_SHARE = 0.9
 LEARNING_WINDOWS = 20
+DOUBTFUL = "_doubtful"  # ends the name of a column that says if a run supports a metric too little
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,10 @@ class Metric:
     key: str
     group: str
     heading: str
-    decimals: int
+    decimals: int  # the most that are shown
     scale: float = 1.0  # for display alone
     paired: bool = True
+    infinite: str = "never"  # what inf stands for
 
 
 METRICS = (
@@ -158,24 +161,34 @@ def _estimate(samples: Floats) -> dict[str, float]:
     }
 
 
-def statistics(runs: pd.DataFrame, baselines: Sequence[str]) -> pd.DataFrame:
-    """Return, for one comparison, a row for each agent, metric and baseline.
+def statistics(
+    runs: pd.DataFrame, metrics: Sequence[Metric], baselines: Sequence[str], names: Sequence[str]
+) -> pd.DataFrame:
+    """Return a row for each agent, metric and baseline, after the columns `names` that runs share.
 
     Rows without a baseline hold means; the others, means of differences seed by seed.
     """
-    agents = list(runs["agent"].unique())
+    agents: dict[str, dict[int, Any]] = defaultdict(dict)
+    for run in runs.to_dict("records"):
+        agents[run["agent"]][run["seed"]] = run
+    shared = {name: runs[name].iloc[0] for name in names}
     rows = []
-    for metric in METRICS:
-        values = runs.pivot(index="seed", columns="agent", values=metric.key)
+    for metric in metrics:
+        key = metric.key
         compared = [name for name in baselines if name in agents and metric.paired]
         for baseline in ["", *compared]:
             for agent in (name for name in agents if name != baseline):
-                own = values[agent].to_numpy(dtype=float)
-                base = values[baseline].to_numpy(dtype=float) if baseline else np.zeros(len(own))
-                both = ~np.isnan(own) & ~np.isnan(base)
-                with np.errstate(invalid="ignore"):
-                    estimate = _estimate(own[both] - base[both])
-                rows.append({"agent": agent, "baseline": baseline, "metric": metric.key} | estimate)
-    table = pd.DataFrame(rows)
-    table.insert(0, "setting", runs["setting"].iloc[0])
-    return table
+                base = agents[baseline] if baseline else {seed: {key: 0} for seed in agents[agent]}
+                pairs = [
+                    (run, base[seed])
+                    for seed, run in agents[agent].items()
+                    if seed in base and not math.isnan(run[key]) and not math.isnan(base[seed][key])
+                ]
+                doubtful = sum(any(run.get(key + DOUBTFUL) for run in pair) for pair in pairs)
+                rows.append(
+                    shared
+                    | {"agent": agent, "baseline": baseline, "metric": key}
+                    | _estimate(np.array([own[key] - other[key] for own, other in pairs]))
+                    | {"doubtful_seeds": doubtful}
+                )
+    return pd.DataFrame(rows)

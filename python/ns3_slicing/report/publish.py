@@ -11,6 +11,8 @@ from ..output import workspace
 
 PAGE = "report.html"
 FIGURES = "figures"
+# Only a report on packets has these.
+LINKS, LINK_STATISTICS = "links.csv", "link_statistics.csv"
 
 
 def _figures_of(page: Path) -> list[str]:
@@ -29,6 +31,7 @@ def publishing(page: Path, files: Path) -> Iterator[Path]:
         (files / FIGURES).mkdir(exist_ok=True)
         new = [p.relative_to(draft) for p in draft.rglob("*") if p.is_file() and p.name != PAGE]
         old = [Path(FIGURES, name) for name in _figures_of(page)]
+        old += [Path(LINKS), Path(LINK_STATISTICS)] if page.exists() else []
         # The page goes first and comes last, so a report that has it is complete.
         page.unlink(missing_ok=True)
         for name in old + new:

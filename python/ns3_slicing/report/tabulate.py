@@ -2,8 +2,9 @@
 """Tables as text, the same for the page and for LaTeX."""
 
 import math
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -11,10 +12,13 @@ import pandas as pd
 
 from ..results import RB_COLUMNS, Run, links_of
 from .delays import Delays
+from .links import LINK_METRICS, PRESENCE
 from .metrics import METRICS, Metric
 
 MINUS = "\N{MINUS SIGN}"
 NOT_APPLICABLE = "\N{EN DASH}"
+DAGGER = "\N{DAGGER}"
+DIGITS = 3  # of a mean that has no interval
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Cell:
     interval: str = ""
     strong: bool = False
     note: str = ""
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Table:
     caption: str
     columns: list[tuple[str, str]]  # an upper and a lower heading
     rows: list[list[Cell]]
+    names: int = 1  # the leading columns, which name a row
 
     @property
     def groups(self) -> list[tuple[str, int]]:
@@ -43,33 +49,57 @@ def number(value: float, decimals: int, sign: str = "") -> str:
     return f"{value:{sign}z,.{decimals}f}".replace("-", MINUS)
 
 
-def _estimate_cell(metric: Metric, row: Mapping[Hashable, Any], paired: bool, seeds: int) -> Cell:
-    if row["finite_seeds"] < row["seeds"] and not paired:
-        reached = row["finite_seeds"]
-        return Cell(f"in {reached} of {row['seeds']}" if reached else "never")
+def _decimals(value: float, digits: int) -> int:
+    """Return the decimals at which a value has that many significant digits."""
+    return digits - 1 - int(f"{value:.{digits - 1}e}".partition("e")[2])
+
+
+def estimate_text(mean: float, width: float, most: int, sign: str = "") -> tuple[str, str]:
+    """Return a mean and its interval's half-width, with no more digits than that supports.
+
+    The width keeps one digit, or two if the first is 1 or 2, and the mean ends at the same place.
+    """
+    if math.isnan(mean):
+        return NOT_APPLICABLE, ""
+    if not width > 1e-12 * abs(mean):  # one seed, or seeds that agree
+        decimals = min(most, max(0, _decimals(mean, DIGITS))) if mean else 0
+        return number(mean, decimals, sign), "" if math.isnan(width) else "0"
+    decimals = min(most, _decimals(width, 2 if f"{width:e}"[0] in "12" else 1))
+    # Seeds that differ never read as seeds that agree.
+    width = max(round(width, decimals), 10.0**-decimals)
+    return number(round(mean, decimals), max(decimals, 0), sign), number(width, max(decimals, 0))
+
+
+def _estimate_cell(metric: Metric, row: Mapping[Any, Any], paired: bool, seeds: int) -> Cell:
+    finite, count, doubtful = row["finite_seeds"], row["seeds"], bool(row["doubtful_seeds"])
+    if finite < count and not paired:
+        some = f"in {finite}" if metric.infinite == "never" else f"lost in {count - finite}"
+        return Cell(f"{some} of {count}" if finite else metric.infinite, doubtful=doubtful)
     mean, width = row["mean"] * metric.scale, row["ci95"] * metric.scale
     return Cell(
-        number(mean, metric.decimals, "+" if paired else ""),
-        "" if math.isnan(width) else number(width, metric.decimals),
+        *estimate_text(mean, width, metric.decimals, "+" if paired and mean else ""),
         strong=paired and abs(mean) > width,
-        note=f"n = {row['seeds']}" if 0 < row["seeds"] < seeds else "",
+        note=f"n = {count}" if 0 < count < seeds else "",
+        doubtful=doubtful and not math.isnan(mean),
     )
 
 
-def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
-    """Return one comparison's table of means, then its differences from each baseline."""
+def _tables(statistics: pd.DataFrame, every: Sequence[Metric], names: list[str]) -> list[Table]:
+    """Return a table of means, then those of the differences from each baseline."""
     tables = []
     for baseline, part in statistics.groupby("baseline", sort=False):
         present = set(part[part["seeds"] > 0]["metric"])
-        metrics = [metric for metric in METRICS if metric.key in present]
+        metrics = [metric for metric in every if metric.key in present]
         if not metrics:
             continue
+        by_name: dict[tuple[str, ...], dict[str, Any]] = defaultdict(dict)
+        for row in part.to_dict("records"):
+            by_name[tuple(row[name] for name in names)][row["metric"]] = row
         rows = []
-        for agent, own in part.groupby("agent", sort=False):
-            by_metric = own.set_index("metric").to_dict("index")
-            seeds = int(own["seeds"].max())
-            cells = [_estimate_cell(m, by_metric[m.key], bool(baseline), seeds) for m in metrics]
-            rows.append([Cell(str(agent)), Cell(str(seeds)), *cells])
+        for name, own in by_name.items():
+            seeds = max(row["seeds"] for row in own.values())
+            cells = [_estimate_cell(m, own[m.key], bool(baseline), seeds) for m in metrics]
+            rows.append([*map(Cell, name), Cell(str(seeds)), *cells])
         caption = "Means over seeds, with 95% confidence intervals"
         if baseline:
             caption = (
@@ -77,9 +107,30 @@ def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
             )
         elif part["seeds"].max() == 1:
             caption = "One seed each, so there are no confidence intervals"
-        columns = [("", "Agent"), ("", "Seeds"), *((m.group, m.heading) for m in metrics)]
-        tables.append(Table(caption, columns, rows))
+        if any(cell.doubtful for row in rows for cell in row):
+            caption += f". {DAGGER} From too few packets or UEs, or with many packets still queued"
+        columns = [("", name.capitalize()) for name in [*names, "seeds"]]
+        columns += [(metric.group, metric.heading) for metric in metrics]
+        tables.append(Table(caption, columns, rows, len(names)))
     return tables
+
+
+def comparison_tables(statistics: pd.DataFrame) -> list[Table]:
+    return _tables(statistics, METRICS, ["agent"])
+
+
+def link_tables(statistics: pd.DataFrame, most: int) -> list[Table]:
+    """Return the tables of the first `most` slices."""
+    slices = statistics["slice"].unique()
+    shown = statistics[statistics["slice"].isin(slices[:most])]
+    presence = shown[(shown["metric"] == PRESENCE.key) & (shown["baseline"] == "")]["mean"]
+    always = (presence > 1 - 1e-9).all()
+    metrics = [metric for metric in LINK_METRICS if not (always and metric is PRESENCE)]
+    topic = "Each slice while present"
+    if len(slices) > most:
+        topic += f" ({most} of {len(slices)}; link_statistics.csv has all)"
+    tables = _tables(shown, metrics, ["slice", "direction", "agent"])
+    return [replace(table, caption=f"{topic}. {table.caption}") for table in tables]
 
 
 def link_name(name: str, direction: str) -> str:
@@ -114,7 +165,8 @@ def slice_table(run: Run, most: int) -> Table:
 
 def _percentile_cell(delays: Delays, percent: float) -> Cell:
     value = delays.percentile(percent)
-    return Cell("lost" if math.isinf(value) else number(value, 2), note=delays.doubt(percent))
+    text = "lost" if math.isinf(value) else estimate_text(value, math.nan, 2)[0]
+    return Cell(text, note=delays.doubt(percent))
 
 
 def delay_table(slices: list[Delays]) -> Table:

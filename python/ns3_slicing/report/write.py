@@ -1,107 +1,25 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Puts a report together: the page, and beside it the figures and tables as files."""
 
-import base64
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
 
 import jinja2
 import pandas as pd
-from matplotlib.figure import Figure
 
 from ..errors import SlicingError, suggest
-from ..names import slug
-from ..results import PREFIXES, Run, directions_of, notes_of
+from ..results import Run, notes_of
 from ..tables import write_csv
-from . import figures, metrics
 from .comparison import Comparison, group_runs
-from .delays import slice_delays
 from .latex import latex_tables
-from .publish import FIGURES, PAGE, publishing
-from .tabulate import Table, comparison_tables, delay_table, slice_table
+from .metrics import identify
+from .publish import FIGURES, LINK_STATISTICS, LINKS, PAGE, publishing
+from .sections import Analysis, Section, run_section
+from .style import paper_style
 
 DETAILS = 30
-MOST_CELLS = 3
-MOST_ROWS = 32
 MOST_CURVES = 24
-
-
-@dataclass(frozen=True)
-class Picture:
-    svg_base64: str
-    caption: str
-    pdf_name: str
-
-
-@dataclass
-class Section:
-    """A comparison, or one run within it."""
-
-    title: str
-    run: Run
-    blocks: list[Picture | Table] = field(default_factory=list)
-    details: list["Section"] = field(default_factory=list)
-
-
-def _picture(figure: Figure, caption: str, folder: Path, *name: str) -> Picture:
-    pdf = folder / ("--".join(map(slug, name)) + ".pdf")
-    return Picture(base64.b64encode(figures.save(figure, pdf)).decode(), caption, pdf.name)
-
-
-def _allocation(run: Run, direction: str, folder: Path, *name: str) -> Iterator[Picture]:
-    cells = sorted(run.curves["cell"].unique())
-    for cell in cells[:MOST_CELLS]:
-        caption = f"{direction.capitalize()} RBs and reward of each slice."
-        if len(cells) > 1:
-            caption += f" Cell {cell}, one of {len(cells)}."
-        count = run.curves[run.curves["cell"] == cell]["slice"].nunique()
-        if count > figures.MOST_SLICES:
-            caption += f" Of {count} slices, the {figures.MOST_SLICES} with the most demand."
-        figure = figures.allocation_figure(run, cell, direction)
-        yield _picture(figure, caption, folder, *name, _directed(f"cell-{cell}", direction))
-
-
-def _directed(name: str, direction: str) -> str:
-    return name if direction == "downlink" else f"{name}-{direction}"
-
-
-def _detail(setting: str, agent: str, run: Run, folder: Path) -> Section:
-    section = Section(agent, run)
-    name = setting, agent, f"seed-{run.seed}"
-    directions = directions_of(run.summary)
-    for direction in directions:
-        if PREFIXES[direction] + "demand_rb" in run.curves:
-            section.blocks += _allocation(run, direction, folder, *name)
-    section.blocks.append(slice_table(run, MOST_ROWS))
-    delays = slice_delays(run)
-    for direction in directions:
-        own = [entry for entry in delays if entry.direction == direction]
-        if drawn := [entry for entry in own if entry.total][: figures.MOST_SLICES]:
-            caption = f"The {direction} of all cells. A curve levels off at the share lost."
-            if len(drawn) < len(own):
-                caption += f" {len(drawn)} of {len(own)} slices."
-            figure = figures.delay_figure(run, drawn)
-            file = _directed("delay", direction)
-            section.blocks.append(_picture(figure, caption, folder, *name, file))
-    if delays:
-        section.blocks.append(delay_table(delays[:MOST_ROWS]))
-    return section
-
-
-def _learning(
-    comparison: Comparison, runs: pd.DataFrame, order: list[str], folder: Path
-) -> Picture:
-    best = runs.groupby("agent")["mean_reward"].mean().nlargest(figures.MOST_AGENTS).index
-    agents = [agent for agent in comparison.agents if agent in best]
-    caption = "Summed over slices."
-    if runs["agent"].duplicated().any():
-        caption += " Lines are means over seeds, and bands their 95% confidence intervals."
-    if len(agents) < len(comparison.agents):
-        caption += f" Of {len(comparison.agents)} agents, the {len(agents)} with the most reward."
-    figure = figures.learning_figure(comparison, agents, order)
-    return _picture(figure, caption, folder, comparison.title, "learning")
 
 
 def _detailed(comparisons: list[Comparison], most: int) -> list[Run]:
@@ -116,7 +34,7 @@ def _scalars(entry: Mapping[str, object]) -> dict[str, object]:
 
 def _slice_rows(comparisons: list[Comparison]) -> pd.DataFrame:
     return pd.DataFrame(
-        metrics.identify(comparison, agent, run)
+        identify(comparison, agent, run)
         | _scalars(entry)
         | {f"uplink_{key}": value for key, value in _scalars(entry.get("uplink", {})).items()}
         for comparison in comparisons
@@ -125,33 +43,31 @@ def _slice_rows(comparisons: list[Comparison]) -> pd.DataFrame:
     ).rename(columns={"name": "slice"})
 
 
-def _agents(comparisons: list[Comparison]) -> list[str]:
-    return list(dict.fromkeys(agent for c in comparisons for agent in c.agents))
-
-
-def _write_sections(
-    comparisons: list[Comparison], baselines: list[str], detailed: list[Run], files: Path
-) -> list[Section]:
-    """Write the tables and figures into `files`, and return them as the page shows them."""
-    run_tables = [metrics.run_table(comparison) for comparison in comparisons]
-    statistics = [metrics.statistics(table, baselines) for table in run_tables]
-    tables = [comparison_tables(table) for table in statistics]
-    write_csv(pd.concat(run_tables), files / "runs.csv")
-    write_csv(_slice_rows(comparisons), files / "slices.csv")
-    write_csv(pd.concat(statistics), files / "statistics.csv")
-    titled = [(c.title, table) for c, own in zip(comparisons, tables, strict=True) for table in own]
+def _write_tables(analyses: list[Analysis], files: Path) -> None:
+    write_csv(pd.concat(a.runs for a in analyses), files / "runs.csv")
+    write_csv(_slice_rows([a.comparison for a in analyses]), files / "slices.csv")
+    write_csv(pd.concat(a.statistics for a in analyses), files / "statistics.csv")
+    if packets := [a for a in analyses if a.links]:
+        write_csv(pd.concat(a.link_runs for a in packets), files / LINKS)
+        write_csv(pd.concat(a.link_statistics for a in packets), files / LINK_STATISTICS)
+    titled = [(a.comparison.title, table) for a in analyses for table in a.tables + a.link_tables]
     (files / "tables.tex").write_text(latex_tables(titled), encoding="utf-8")
 
-    folder, agents = files / FIGURES, _agents(comparisons)
+
+def _sections(
+    analyses: list[Analysis], agents: list[str], detailed: list[Run], folder: Path
+) -> list[Section]:
+    """Draw the figures into `folder`, and return each setting as the page shows it."""
     sections: list[Section] = []
-    with figures.paper_style():
-        for comparison, run_table, own in zip(comparisons, run_tables, tables, strict=True):
+    with paper_style():
+        for analysis in analyses:
+            comparison = analysis.comparison
             section = Section(comparison.title, comparison.first)
-            if len(run_table) > 1 and len(sections) < MOST_CURVES:
-                section.blocks.append(_learning(comparison, run_table, agents, folder))
-            section.blocks += own
+            if len(sections) < MOST_CURVES:
+                section.blocks += analysis.pictures(agents, folder)
+            section.blocks += analysis.tables + analysis.link_tables
             section.details = [
-                _detail(comparison.title, agent, run, folder)
+                run_section(comparison.title, agent, run, folder)
                 for agent, run in comparison.runs()
                 if run in detailed
             ]
@@ -174,7 +90,7 @@ def write_report(
     are drawn. `failures` gives the cause for each run that is missing.
     """
     comparisons = group_runs(runs)
-    agents = _agents(comparisons)
+    agents = list(dict.fromkeys(agent for c in comparisons for agent in c.agents))
     for baseline in baselines:
         if baseline not in agents:
             raise SlicingError(f"no run has the baseline '{baseline}'. {suggest(baseline, agents)}")
@@ -182,6 +98,7 @@ def write_report(
     if out.suffix == ".html":
         page, files = out, out.with_name(f"{out.stem}-files")
     compared = list(dict.fromkeys(baselines)) or ["static"]
+    analyses = [Analysis(comparison, compared) for comparison in comparisons]
     detailed = _detailed(comparisons, DETAILS if details is None else details)
 
     environment = jinja2.Environment(
@@ -191,9 +108,10 @@ def write_report(
         lstrip_blocks=True,
     )
     with publishing(page, files) as draft:
+        _write_tables(analyses, draft)
         html = environment.get_template("page.html.jinja").render(
             title=title,
-            sections=_write_sections(comparisons, compared, detailed, draft),
+            sections=_sections(analyses, agents, detailed, draft / FIGURES),
             run_count=len(runs),
             detail_count=len(detailed),
             most_curves=MOST_CURVES,
