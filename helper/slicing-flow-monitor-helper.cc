@@ -217,7 +217,7 @@ SliceFlowMonitorHelper::GetSlices()
         {
             if (auto ue = ues.find(ends[direction]); ue != ues.end())
             {
-                const auto& name = ue->second->GetUe()->GetSession(ue->second->Classify(key)).slice;
+                const auto& name = ue->second->GetUe()->GetSliceName(ue->second->Classify(key));
                 auto& group = groups[{name, direction}];
                 group.slice = name;
                 group.direction = direction;

@@ -14,6 +14,7 @@
 #include "ns3/slicing-nr-scheduler.h"
 #include "ns3/slicing-streams.h"
 #include "ns3/slicing-traffic-switch.h"
+#include "ns3/slicing-ue-schedulers.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -93,7 +94,7 @@ NrModel::Check(Scenario& scenario) const
 void
 NrModel::ConfigureRadio(const Scenario& scenario)
 {
-    const RadioParameters& radio = *m_twin;
+    const RadioParameters& radio = m_twin->GetParameters();
     m_nr->SetGnbPhyAttribute("Numerology", UintegerValue(radio.numerology));
     m_nr->SetGnbPhyAttribute("Pattern", StringValue(TranslatePattern(radio.pattern)));
     m_nr->SetGnbPhyAttribute("RbOverhead", DoubleValue(0));
@@ -120,7 +121,9 @@ NrModel::ConfigureRadio(const Scenario& scenario)
     m_nr->SetGnbSpectrumAttribute("DataErrorModelEnabled", BooleanValue(radio.bler != 0));
     m_nr->SetUeSpectrumAttribute("DataErrorModelEnabled", BooleanValue(radio.bler != 0));
 
-    const bool inTurn = scenario.slices.front().slice.Create<Slice>()->scheduler == ROUND_ROBIN;
+    const bool inTurn =
+        scenario.slices.front().slice.Create<Slice>()->scheduler->GetInstanceTypeId() ==
+        RoundRobinScheduler::GetTypeId();
     m_nr->SetSchedulerTypeId(NrSlicer::GetSchedulerType(inTurn ? "RR" : "PF"));
     // Sounding serves beamforming, of which a single antenna has no need.
     m_nr->SetSchedulerAttribute("EnableSrsInFSlots", BooleanValue(false));
@@ -141,7 +144,8 @@ NrModel::AddBandwidthParts(const Scenario& scenario)
 {
     // A second part nearly doubles 5G-LENA's work, so FDD has one unless both directions are used.
     const bool paired =
-        m_twin->pattern == "FDD" && std::ranges::all_of(DIRECTIONS, [&](auto direction) {
+        m_twin->GetParameters().pattern == "FDD" &&
+        std::ranges::all_of(DIRECTIONS, [&](auto direction) {
             return std::ranges::any_of(scenario.slices, [direction](const auto& plan) {
                 return HasTraffic(plan, direction);
             });
@@ -149,7 +153,7 @@ NrModel::AddBandwidthParts(const Scenario& scenario)
     m_nr->SetUeBwpManagerAlgorithmAttribute("NGBR_VIDEO_TCP_DEFAULT", UintegerValue(paired));
 
     // 5G-LENA takes a width in steps of 100 kHz, and fills it with RBs.
-    const double rbWidth = 180e3 * (1 << m_twin->numerology);
+    const double rbWidth = 180e3 * (1 << m_twin->GetParameters().numerology);
     const double width = std::ceil(m_twin->GetCarrier().Rbs(DOWNLINK) * rbWidth / 1e5) * 1e5;
     DoubleValue frequency;
     m_twin->GetEnvironment()->GetAttribute("Frequency", frequency);

@@ -4,6 +4,7 @@
 
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-gnb.h"
+#include "ns3/slicing-ue-schedulers.h"
 #include "ns3/string.h"
 
 #include <algorithm>
@@ -84,25 +85,27 @@ CheckCell(const ObjectSpec& spec)
 {
     CheckKeys(spec, CELL_KEYS, *LoadScenario("nr-match").cell.CreateObject());
     const auto gnb = spec.Create<Gnb>();
-    if (gnb->mcsTable == 3)
+    if (gnb->GetParameters().mcsTable == 3)
     {
         Refuse(spec.place, "McsTable = 3; 5G-LENA has tables 1 and 2");
     }
-    if (gnb->bler > 0)
+    if (gnb->GetParameters().bler > 0)
     {
         Refuse(spec.place, "a fixed Bler other than 0");
     }
-    if (gnb->pattern == "FDD" && gnb->controlSymbols != 2)
+    if (gnb->GetParameters().pattern == "FDD" && gnb->GetParameters().controlSymbols != 2)
     {
         Refuse(spec.place, "ControlSymbols other than 2 under FDD");
     }
-    if ((gnb->pattern + gnb->pattern).find("DU") != std::string::npos)
+    if ((gnb->GetParameters().pattern + gnb->GetParameters().pattern).find("DU") !=
+        std::string::npos)
     {
         Refuse(spec.place, "a Pattern with no S between a D and a U");
     }
-    if (gnb->pattern != "FDD" &&
-        (gnb->controlSymbols != 1 ||
-         (gnb->pattern.find('S') != std::string::npos && gnb->specialSlot != "13:0:1")))
+    if (gnb->GetParameters().pattern != "FDD" &&
+        (gnb->GetParameters().controlSymbols != 1 ||
+         (gnb->GetParameters().pattern.find('S') != std::string::npos &&
+          gnb->GetParameters().specialSlot != "13:0:1")))
     {
         Refuse(spec.place,
                "this Pattern unless ControlSymbols = 1 and SpecialSlot = \"13:0:1\", which "
@@ -111,11 +114,13 @@ CheckCell(const ObjectSpec& spec)
 }
 
 void
-CheckSlice(const SlicePlan& plan, UeOrder order, Scenario& scenario)
+CheckSlice(const SlicePlan& plan, TypeId order, Scenario& scenario)
 {
     const auto slice = plan.slice.Create<Slice>();
     const auto& place = plan.slice.place;
-    if (slice->scheduler == EARLIEST_DEADLINE || slice->scheduler != order)
+    if (slice->scheduler->GetInstanceTypeId() != order ||
+        (order != RoundRobinScheduler::GetTypeId() &&
+         order != ProportionalFairScheduler::GetTypeId()))
     {
         Refuse(place,
                "the Scheduler of slice '",
@@ -138,7 +143,7 @@ CheckSlice(const SlicePlan& plan, UeOrder order, Scenario& scenario)
         {
             Refuse(place, "a BlerTarget other than ", BLER_TARGET);
         }
-        if (scenario.cell.Create<Gnb>()->mcs < 0)
+        if (scenario.cell.Create<Gnb>()->GetParameters().mcs < 0)
         {
             scenario.notes.push_back(place + ": 5G-LENA aims at 10% block errors, not at the " +
                                      "BlerTarget of the service of slice '" + slice->name + "'");
@@ -187,7 +192,8 @@ CheckForNr(Scenario& scenario)
     {
         Refuse(scenario.name, "the Rate of [Core]");
     }
-    const UeOrder order = scenario.slices.front().slice.Create<Slice>()->scheduler;
+    const TypeId order =
+        scenario.slices.front().slice.Create<Slice>()->scheduler->GetInstanceTypeId();
     for (const auto& plan : scenario.slices)
     {
         CheckSlice(plan, order, scenario);

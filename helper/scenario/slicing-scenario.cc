@@ -121,7 +121,7 @@ ConvertBandwidth(ObjectSpecReader& reader, Setting& table, const ObjectSpec& rad
     const auto gnb = ReadObject<Gnb>(reader, TakeAll(copy, {"Bandwidth", "Numerology"}));
     Setting bandwidth = table.Take("Bandwidth");
     const Setting* rbs = table.Find("ResourceBlocks");
-    if (gnb->bandwidth == 0 || (rbs && rbs->overridden && !bandwidth.overridden))
+    if (gnb->GetParameters().bandwidth == 0 || (rbs && rbs->overridden && !bandwidth.overridden))
     {
         return;
     }
@@ -130,12 +130,15 @@ ConvertBandwidth(ObjectSpecReader& reader, Setting& table, const ObjectSpec& rad
         Fail(bandwidth.place, ": set Bandwidth or ResourceBlocks, not both");
     }
     // Only FR2 has 120 kHz, so that spacing implies the range unless a Frequency says otherwise.
-    const double frequency = gnb->numerology == 3 && !radio.GetNames().count("Frequency")
-                                 ? FR2_START
-                                 : radio.Create<RadioEnvironment>()->GetFrequency();
+    const double frequency =
+        gnb->GetParameters().numerology == 3 && !radio.GetNames().count("Frequency")
+            ? FR2_START
+            : radio.Create<RadioEnvironment>()->GetFrequency();
     bandwidth.key = "ResourceBlocks";
     bandwidth.text = std::to_string(At(bandwidth.place, [&] {
-        return ResourceBlocksOf(gnb->bandwidth, gnb->numerology, frequency);
+        return ResourceBlocksOf(gnb->GetParameters().bandwidth,
+                                gnb->GetParameters().numerology,
+                                frequency);
     }));
     table.Take("ResourceBlocks");
     table.children.push_back(bandwidth);

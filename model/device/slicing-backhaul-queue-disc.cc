@@ -45,7 +45,7 @@ BackhaulQueueDisc::GetTypeId()
 
 BackhaulQueueDisc::BackhaulQueueDisc()
     : QueueDisc(QueueDiscSizePolicy::NO_LIMITS),
-      m_exit([this](const Backhaul::Waiting& waiting) {
+      m_exit([this](const BackhaulPacket& waiting) {
           m_ready.emplace_back(waiting);
           Run();
       })
@@ -87,19 +87,15 @@ BackhaulQueueDisc::DoEnqueue(Ptr<QueueDiscItem> item)
     UeNetDevice* device = key && key->IsUnicast() && gnb->HasBackhaulLimit()
                               ? m_gnb->FindUe(key->destination)
                               : nullptr;
-    if (device && device->GetUe()->GetGnb() == PeekPointer(gnb))
+    const uint32_t session = device ? device->ClassifyPacket(*key, DOWNLINK) : 0;
+    if (const auto slice = device ? gnb->FindActiveSlice(*device->GetUe(), session) : std::nullopt)
     {
-        uint32_t session = device->ClassifyPacket(*key, DOWNLINK);
-        const Lane& lane = *device->GetUe()->GetSession(session).bearers[DOWNLINK].lane;
-        if (lane.statistics->active)
+        if (gnb->EnterBackhaul(device->GetUe(), session, item->GetSize(), m_exit))
         {
-            if (gnb->EnterBackhaul(device->GetUe(), session, item->GetSize(), m_exit))
-            {
-                return Hold(lane.slice + 1, item);
-            }
-            DropBeforeEnqueue(item, DROP_REASON_NAMES[BACKHAUL_FULL]);
-            return false;
+            return Hold(*slice + 1, item);
         }
+        DropBeforeEnqueue(item, DROP_REASON_NAMES[BACKHAUL_FULL]);
+        return false;
     }
     m_ready.emplace_back();
     return Hold(0, item);
@@ -114,7 +110,7 @@ BackhaulQueueDisc::DoDequeue()
     }
     auto waiting = m_ready.front();
     m_ready.pop_front();
-    auto item = GetInternalQueue(waiting ? waiting->lane->slice + 1 : 0)->Dequeue();
+    auto item = GetInternalQueue(waiting ? waiting->slice + 1 : 0)->Dequeue();
     if (waiting)
     {
         m_gnb->Expect(item->GetPacket()->GetUid(), *waiting);

@@ -36,8 +36,8 @@ class BackhaulQueueDisc : public QueueDisc
     bool Hold(std::size_t index, Ptr<QueueDiscItem> item);
 
     Ptr<GnbNetDevice> m_gnb;
-    Backhaul::Pass m_exit;
-    std::deque<std::optional<Backhaul::Waiting>> m_ready; //!< empty for a packet of no slice
+    BackhaulExit m_exit;
+    std::deque<std::optional<BackhaulPacket>> m_ready; //!< empty for a packet of no slice
 };
 
 } // namespace ns3::slicing

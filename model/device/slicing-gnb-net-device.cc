@@ -108,7 +108,7 @@ GnbNetDevice::FindUe(const IpBytes& address)
 }
 
 void
-GnbNetDevice::Expect(uint64_t uid, const Backhaul::Waiting& waiting)
+GnbNetDevice::Expect(uint64_t uid, const BackhaulPacket& waiting)
 {
     m_expected.emplace_back(uid, waiting);
 }

@@ -62,7 +62,7 @@ class GnbNetDevice : public RadioNetDevice
     UeNetDevice* FindUe(const IpBytes& address);
 
     /// Notes a packet that has left a BackhaulQueueDisc, and is metered already.
-    void Expect(uint64_t uid, const Backhaul::Waiting& waiting);
+    void Expect(uint64_t uid, const BackhaulPacket& waiting);
 
     Ptr<Channel> GetChannel() const override;
 
@@ -80,7 +80,7 @@ class GnbNetDevice : public RadioNetDevice
     std::unordered_map<IpBytes, UeNetDevice*, boost::hash<IpBytes>> m_ues;
     std::size_t m_learnt{1}; //!< the channel's devices whose addresses have been read
     Time m_lastSearch{Time::Min()};
-    std::deque<std::pair<uint64_t, Backhaul::Waiting>> m_expected;
+    std::deque<std::pair<uint64_t, BackhaulPacket>> m_expected;
 };
 
 } // namespace ns3::slicing

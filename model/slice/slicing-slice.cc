@@ -175,15 +175,10 @@ Slice::GetTypeId()
                 UntilSealed(MakeDoubleAccessor(&Slice::maxRatio)),
                 MakeDoubleChecker<double>(0, 100))
             .AddAttribute("Scheduler",
-                          "The order in which the slice's UEs are served.",
-                          ChoiceValue<UeOrder>(PROPORTIONAL_FAIR),
-                          UntilSealed(MakeChoiceAccessor<UeOrder>(&Slice::scheduler)),
-                          MakeEnumChecker(PROPORTIONAL_FAIR,
-                                          "ProportionalFair",
-                                          ROUND_ROBIN,
-                                          "RoundRobin",
-                                          EARLIEST_DEADLINE,
-                                          "EarliestDeadline"))
+                          "Decides which of the slice's UEs get its RBs.",
+                          StringValue("ns3::slicing::ProportionalFairScheduler"),
+                          UntilSealed(MakePointerAccessor(&Slice::scheduler)),
+                          MakeUeSchedulerChecker())
             .AddAttribute(
                 "UplinkAccess",
                 "How a UE gets its first uplink grant. ByService takes a scheduling request for "
@@ -227,6 +222,10 @@ Slice::Validate() const
     if (m_fiveQi > 0)
     {
         FindFiveQi(m_fiveQi);
+    }
+    if (!scheduler)
+    {
+        Fail("slice '", name, "' has no Scheduler");
     }
     if (demand)
     {

@@ -5,6 +5,7 @@
 
 #include "slicing-law.h"
 #include "slicing-types.h"
+#include "slicing-ue-scheduler.h"
 
 #include "ns3/data-rate.h"
 #include "ns3/nstime.h"
@@ -23,14 +24,6 @@ enum Service
     EMBB = 1,
     URLLC = 2,
     MMTC = 3
-};
-
-/// The order in which a slice's UEs are served.
-enum UeOrder
-{
-    ROUND_ROBIN,
-    PROPORTIONAL_FAIR,
-    EARLIEST_DEADLINE
 };
 
 /// How a UE with an empty queue gets its first uplink grant.
@@ -110,7 +103,7 @@ class Slice : public Object, public Sealed
     double dedicatedRatio{};
     double minRatio{};
     double maxRatio{};
-    UeOrder scheduler{};
+    Ptr<UeScheduler> scheduler;
     uint32_t queueLimit{};
     Time discardTime;
 

@@ -2,52 +2,61 @@
 
 #include "slicing-gnb.h"
 
-#include "ns3/pointer.h"
+#include "parts/slicing-ingress.h"
+#include "parts/slicing-rrc.h"
+
 #include "ns3/simulator.h"
-#include "ns3/slicing-decibels.h"
 #include "ns3/slicing-error.h"
-#include "ns3/uinteger.h"
 
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
 
-NS_OBJECT_ENSURE_REGISTERED(Gnb);
-
-TypeId
-Gnb::GetTypeId()
+namespace
 {
-    static TypeId tid = AddAttributes(
-        Site::AddAttributes(TypeId("ns3::slicing::Gnb")
-                                .SetParent<PacketCell>()
-                                .SetGroupName("Slicing")
-                                .AddConstructor<Gnb>(),
-                            &Gnb::m_site)
-            .AddAttribute("Environment",
-                          "The air that it shares with other gNBs; if unset, one of its own.",
-                          PointerValue(),
-                          UntilSealed(MakePointerAccessor(&Gnb::m_environment)),
-                          MakePointerChecker<RadioEnvironment>())
-            .AddAttribute("BufferSize",
-                          "The bytes of memory for all downlink queues, which the agent divides; 0 "
-                          "means no limit.",
-                          UintegerValue(0),
-                          UntilSealed(MakeUintegerAccessor(&Gnb::m_bufferSize)),
-                          MakeUintegerChecker<uint64_t>(0, 1ULL << 50))
-            .AddAttribute(
-                "BackhaulRate",
-                "The downlink rate from the core, which the agent divides; 0 means no limit.",
-                DataRateValue(DataRate(0)),
-                UntilSealed(MakeDataRateAccessor(&Gnb::m_backhaulRate)),
-                MakeDataRateChecker())
-            .AddAttribute("BackhaulQueue",
-                          "The bytes that each slice may have waiting for the backhaul.",
-                          UintegerValue(1000000),
-                          UntilSealed(MakeUintegerAccessor(&Gnb::m_backhaulQueue)),
-                          MakeUintegerChecker<uint64_t>(1, 1ULL << 50)));
-    return tid;
+
+Nanos
+GetNow()
+{
+    return Simulator::Now().GetNanoSeconds();
 }
+
+} // namespace
+
+struct Gnb::Layers
+{
+    explicit Layers(Gnb& gnb)
+        : rlc(gnb.GetMeters(), gnb.m_bufferSize),
+          mac({gnb.m_parameters,
+               *gnb.m_carrier,
+               *gnb.m_environment,
+               gnb.GetLedger(),
+               gnb.GetProcessing(),
+               gnb.GetMeters()}),
+          rrc(rlc, mac, gnb.GetMeters()),
+          ingress(mac,
+                  gnb.GetMeters(),
+                  *gnb.m_carrier,
+                  gnb.HasBackhaulLimit() ? std::make_optional<Backhaul>(gnb.m_backhaulRate,
+                                                                        gnb.m_backhaulQueue,
+                                                                        gnb.m_carrier->SlotLength())
+                                         : std::nullopt,
+                  [](const BackhaulPacket& packet, Nanos now) {
+                      packet.ue->GetGnb()->TakeForwarded(packet, now);
+                  })
+    {
+    }
+
+    Rlc rlc;
+    Mac mac;
+    Rrc rrc;
+    Ingress ingress;
+};
+
+Gnb::Gnb() = default;
+Gnb::~Gnb() = default;
 
 Capacity
 Gnb::Configure()
@@ -56,79 +65,48 @@ Gnb::Configure()
     {
         Fail("a sliced cell needs ns-3's default time resolution of 1 ns");
     }
-    if (std::max(mcs, referenceMcs) > GetTopMcs())
-    {
-        Fail("McsTable ", mcsTable, " ends at MCS ", GetTopMcs());
-    }
-    if (bler < 0 && bler != -1)
-    {
-        Fail("Bler is a chance from 0 to 1, or -1 to take it from the SINR");
-    }
+    m_parameters.Validate();
     if (!m_environment)
     {
         m_environment = CreateObject<RadioEnvironment>();
     }
-    m_carrier = std::make_unique<Carrier>(*this, m_resourceBlocks, m_environment->GetFrequency());
+    m_carrier =
+        std::make_unique<Carrier>(m_parameters, m_resourceBlocks, m_environment->GetFrequency());
     Capacity capacity = ConfigureGrid({{m_carrier->Rbs(DOWNLINK), m_carrier->Rbs(UPLINK)},
                                        m_carrier->SlotLength(),
-                                       mcsTable,
-                                       layers});
+                                       m_parameters.mcsTable,
+                                       m_parameters.layers});
     capacity.slotShare = {m_carrier->SlotShare(DOWNLINK), m_carrier->SlotShare(UPLINK)};
     capacity.bufferBytes = m_bufferSize;
     capacity.backhaulBps = m_backhaulRate.GetBitRate();
-
-    m_scheduler =
-        std::make_unique<Scheduler>(*this, *this, *m_carrier, *m_environment, m_bufferSize);
-    if (HasBackhaulLimit())
-    {
-        m_backhaul = std::make_unique<Backhaul>(capacity.backhaulBps,
-                                                m_backhaulQueue,
-                                                m_carrier->SlotLength());
-        m_pass = [this](const Backhaul::Waiting& waiting) {
-            waiting.exit ? (*waiting.exit)(waiting)
-                         : Cross(waiting, (m_slot - 1) * m_carrier->SlotLength());
-        };
-    }
+    m_layers = std::make_unique<Layers>(*this);
     ConfigureSite();
     return capacity;
-}
-
-int32_t
-Gnb::GetTopMcs() const
-{
-    return static_cast<int32_t>(GetMcsTable(mcsTable).size()) - 1;
 }
 
 void
 Gnb::ConfigureSite()
 {
+    const RadioParameters& p = m_parameters;
     Site::Setup setup{};
     for (auto direction : DIRECTIONS)
     {
-        const uint32_t rbs = m_carrier->Rbs(direction);
-        // TS 38.214 table 5.1.2.2.1-1, configuration 1.
-        const uint32_t rbgSize = rbs <= 36 ? 2 : rbs <= 72 ? 4 : rbs <= 144 ? 8 : 16;
-        setup.bands[direction] = {rbs,
-                                  rbgSize,
-                                  180e3 * (1 << numerology),
+        setup.bands[direction] = {m_carrier->Rbs(direction),
+                                  m_carrier->RbgSize(direction),
+                                  180e3 * (1 << p.numerology),
                                   m_carrier->SlotShare(direction) /
                                       static_cast<double>(m_carrier->SlotLength()),
-                                  direction == DOWNLINK ? txPower : ueTxPower,
-                                  direction == DOWNLINK ? ueNoiseFigure : noiseFigure};
+                                  direction == DOWNLINK ? p.txPower : p.ueTxPower,
+                                  direction == DOWNLINK ? p.ueNoiseFigure : p.noiseFigure};
     }
-
-    // A CQI stands for the SINR at which its MCS just meets the table's target (TS 38.214 clause
-    // 5.2.2.1). The CQIs below MCS 0 go on at the usual 2 dB a step.
-    const bool lowRate = mcsTable == 3;
-    const auto& model = m_scheduler->GetLinkModel(DOWNLINK, lowRate ? 1e-5 : 0.1);
-    for (uint32_t cqi = 0; cqi < setup.sinrOfCqi.size(); ++cqi)
-    {
-        const double stepsBelow = std::max(0.0, (lowRate ? 1.0 : 2.0) - cqi);
-        setup.sinrOfCqi[cqi] =
-            model.Threshold(McsOfCqi(mcsTable, cqi)) * FromDecibels(-2 * stepsBelow);
-    }
+    setup.sinrOfCqi = m_layers->mac.GetDecoder(DOWNLINK).GetCqiThresholds();
     setup.catchUp = [this] { CatchUp(); };
-    setup.takeOver = [this](UeChannel& channel) { TakeOver(channel); };
+    setup.takeOver = [this](UeChannel& channel) {
+        if (auto& ue = static_cast<Ue&>(channel.GetOwner()); !m_layers->rrc.FindMissingSlice(ue))
+        {
+            Attach(&ue);
+        }
+    };
     m_site.Configure(std::move(setup));
     m_environment->AddSite(&m_site);
 }
@@ -136,20 +114,19 @@ Gnb::ConfigureSite()
 void
 Gnb::DoDispose()
 {
-    for (auto& [id, ue] : m_ues)
+    if (m_layers)
     {
-        ue->m_gnb = nullptr;
+        for (const auto& [id, ue] : m_layers->rrc.GetUes())
+        {
+            ue->m_gnb = nullptr;
+        }
     }
     if (m_environment)
     {
         m_environment->Close();
     }
-    m_scheduler.reset();
-    m_backhaul.reset();
-    m_feed = {};
+    m_layers.reset();
     m_early.clear();
-    m_earlyOffers.clear();
-    m_ues.clear();
     m_environment = nullptr;
     m_site.SetMobility(nullptr);
     PacketCell::DoDispose();
@@ -168,8 +145,7 @@ Gnb::AssignStreams(int64_t stream)
 double
 Gnb::GetBytesPerDemandRb() const
 {
-    const int32_t index = referenceMcs >= 0 ? referenceMcs : mcs >= 0 ? mcs : GetTopMcs();
-    return m_carrier->BytesPerRb(DOWNLINK, static_cast<uint32_t>(index)) *
+    return m_carrier->BytesPerRb(DOWNLINK, m_parameters.GetReferenceMcs()) *
            m_carrier->SlotShare(DOWNLINK) * GetSlotsPerFrame();
 }
 
@@ -177,7 +153,8 @@ void
 Gnb::AddSlice(SliceId id, Ptr<const Slice> slice)
 {
     PacketCell::AddSlice(id, slice);
-    m_scheduler->AddSlice(id);
+    m_layers->rlc.AddSlice(id);
+    m_layers->mac.AddSlice(id);
 }
 
 void
@@ -186,80 +163,269 @@ Gnb::BeginFrame(const CellState& state)
     m_environment->BeginFrame();
     CatchUp();
     PacketCell::BeginFrame(state);
-    for (const auto& offer : std::exchange(m_earlyOffers, {}))
-    {
-        Count(offer);
-    }
-    for (SliceId id : m_activeSlices)
-    {
-        if (!GetMeters().Get(id).active)
-        {
-            EmptySlice(id);
-        }
-    }
-    m_activeSlices.clear();
-    for (const auto& s : state.slices)
-    {
-        m_activeSlices.push_back(s.id);
-    }
-    m_scheduler->BeginFrame(state);
-    if (m_backhaul)
-    {
-        m_backhaul->BeginFrame(state, m_pass);
-    }
-    m_feed.Start();
+    m_layers->ingress.BeginFrame(state);
+    m_layers->rrc.BeginFrame(state);
+    m_layers->rlc.Allocate(state);
+    m_layers->mac.Allocate(state);
+    m_layers->ingress.Allocate(state);
     m_nextFrame = (state.frameStart + state.frameDuration).GetNanoSeconds();
-    SendEarlyPackets();
+    for (const auto& [ue, session, direction, packet] : std::exchange(m_early, {}))
+    {
+        // The UE may have changed cell or left in the same instant.
+        Gnb* gnb = ue->GetGnb();
+        gnb ? gnb->Send(ue, session, direction, packet) : ue->GetPort()->Drop(packet, direction);
+    }
     Arm();
 }
 
 void
 Gnb::EndFrame(CellState& state)
 {
-    const Time now = Simulator::Now();
-    if (now != state.frameStart + state.frameDuration)
+    if (Simulator::Now() != state.frameStart + state.frameDuration)
     {
         Fail("frame ", state.frame, " must end one FrameDuration after it began");
     }
     CatchUp();
-    m_scheduler->Expire(now.GetNanoSeconds());
+    m_layers->mac.Expire(GetNow());
 
     PerDirection<Meter::Slots> slots{};
     for (auto direction : DIRECTIONS)
     {
-        int64_t first =
-            m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) + SlotsToAir(direction);
+        int64_t first = m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) +
+                        m_parameters.SlotsToAir(direction);
         auto count =
             m_carrier->CountSlots(direction, first, first + std::llround(GetSlotsPerFrame()));
         slots[direction] = {GetSlotsPerFrame() * m_carrier->SlotShare(direction),
                             static_cast<double>(count)};
     }
     Report(state, slots);
-
+    m_layers->rlc.EndFrame(state);
+    m_layers->ingress.EndFrame(state, GetSlotsPerFrame());
     for (auto& s : state.slices)
     {
-        ReportQueues(s, slots);
+        SetBacklog(s.report.link[DOWNLINK],
+                   GetMeters().Get(s.id).meters[DOWNLINK].GetUnsentBytes(),
+                   slots[DOWNLINK].mean);
+        SetBacklog(s.report.link[UPLINK],
+                   m_layers->mac.GetKnownBytes(s.id, UPLINK),
+                   slots[UPLINK].mean);
+        s.report.ues = m_layers->mac.CountUes(s.id);
+    }
+}
+
+uint64_t
+Gnb::CountPackets(SliceId id, Direction direction) const
+{
+    return m_layers->rrc.CountPackets(id, direction) +
+           (direction == DOWNLINK ? m_layers->ingress.CountPackets(id) : 0);
+}
+
+void
+Gnb::CheckServes(const Ue& ue) const
+{
+    if (ue.GetGnb() != this)
+    {
+        Fail("the UE is not attached to this gNB");
     }
 }
 
 void
-Gnb::ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots)
+Gnb::Attach(Ptr<Ue> ue)
 {
-    const Lane& downlink = m_scheduler->GetLane(s.id, DOWNLINK);
-    uint64_t reported = 0;
-    for (const Bearer* bearer : m_scheduler->GetLane(s.id, UPLINK).backlog)
+    Gnb* from = ue->GetGnb();
+    if (from == this)
     {
-        reported += bearer->KnownBytes();
+        return;
     }
-    SetBacklog(s.report.link[DOWNLINK],
-               downlink.statistics->meters[DOWNLINK].GetUnsentBytes(),
-               slots[DOWNLINK].mean);
-    SetBacklog(s.report.link[UPLINK], reported, slots[UPLINK].mean);
-    s.report.ues = downlink.ues;
-    s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, GetSlotsPerFrame()) : 0;
-    s.report.usedBuffer = m_bufferSize > 0 ? static_cast<double>(downlink.peakBytes) /
-                                                 static_cast<double>(m_bufferSize)
-                                           : 0;
+    if (!m_layers)
+    {
+        Fail("give the gNB to a controller before attaching UEs");
+    }
+    if (const auto* missing = m_layers->rrc.FindMissingSlice(*ue))
+    {
+        Fail("a UE has joined slice '", *missing, "', which its cell does not have");
+    }
+    if (from && from->m_environment != m_environment)
+    {
+        Fail("a handover needs two gNBs in one RadioEnvironment");
+    }
+    ue->GetChannel().Validate();
+
+    CatchUp();
+    const auto packets = from ? from->Release(*ue, this) : Rrc::Packets();
+    ue->m_gnb = this;
+    m_live |= ue->GetPort() != nullptr;
+    m_environment->Attach(&ue->GetChannel(), &m_site);
+    m_layers->rrc.Add(ue);
+    for (const auto& [bearer, sdu] : packets)
+    {
+        m_layers->ingress.Offer(*bearer, sdu, GetNow());
+    }
+    Arm();
+}
+
+void
+Gnb::Detach(Ptr<Ue> ue)
+{
+    CheckServes(*ue);
+    CatchUp();
+    m_layers->rrc.Empty(*ue, GetNow());
+    Release(*ue, nullptr);
+}
+
+Rrc::Packets
+Gnb::Release(Ue& ue, Gnb* target)
+{
+    CatchUp();
+    m_layers->ingress.GetSources().Move(ue.GetChannel(),
+                                        target ? &target->m_layers->ingress.GetSources() : nullptr);
+    m_environment->Detach(&ue.GetChannel());
+    ue.m_gnb = nullptr;
+    return m_layers->rrc.Remove(ue, GetNow());
+}
+
+void
+Gnb::SetUp(Ue& ue, uint32_t session)
+{
+    m_layers->rrc.SetUp(ue, session);
+}
+
+void
+Gnb::SetPresent(Ue& ue, bool present)
+{
+    CatchUp();
+    m_layers->rrc.SetPresent(ue, present, GetNow());
+}
+
+std::optional<SliceId>
+Gnb::FindActiveSlice(Ue& ue, uint32_t session) const
+{
+    const MacSlice* slice = ue.GetBearer(session, DOWNLINK).slice;
+    return ue.GetGnb() == this && slice->statistics->active ? std::optional(slice->id)
+                                                            : std::nullopt;
+}
+
+void
+Gnb::AddSource(Ptr<Ue> ue, uint32_t session, Ptr<Source> source)
+{
+    CheckServes(*ue);
+    source->Validate();
+    CatchUp();
+    m_layers->ingress.GetSources().Add(source,
+                                       ue->GetBearer(session, source->GetDirection()),
+                                       GetNow());
+    Arm();
+}
+
+void
+Gnb::Send(Ptr<Ue> ue, uint32_t session, Direction direction, Ptr<Packet> packet)
+{
+    CatchUp();
+    const Nanos now = GetNow();
+    // ns-3 runs the events of one instant in the order in which they were scheduled.
+    if (now == m_nextFrame)
+    {
+        m_early.push_back({ue, session, direction, packet});
+        return;
+    }
+    m_layers->ingress.Accept(ue->GetBearer(session, direction), {now, packet->GetSize(), packet});
+    Arm();
+}
+
+bool
+Gnb::EnterBackhaul(Ptr<Ue> ue, uint32_t session, uint32_t bytes, const BackhaulExit& exit)
+{
+    CatchUp();
+    const bool queued = m_layers->ingress.OfferToBackhaul(ue->GetBearer(session, DOWNLINK),
+                                                          {GetNow(), bytes, nullptr},
+                                                          &exit);
+    Arm();
+    return queued;
+}
+
+void
+Gnb::LeaveBackhaul(BackhaulPacket waiting, Ptr<Packet> packet)
+{
+    CatchUp();
+    waiting.sdu.packet = packet;
+    packet ? m_layers->ingress.Cross(waiting, GetNow())
+           : m_layers->ingress.DropFromBackhaul(waiting, GetNow(), BACKHAUL_FULL);
+    Arm();
+}
+
+void
+Gnb::TakeForwarded(const BackhaulPacket& packet, Nanos now)
+{
+    // An idle cell is behind, and would send the packet in a slot that is past. One that is running
+    // has called the other, and goes on by itself.
+    const bool idle = !m_running;
+    if (idle)
+    {
+        CatchUp();
+    }
+    m_layers->ingress.Offer(*packet.bearer, packet.sdu, now);
+    if (idle)
+    {
+        Arm();
+    }
+}
+
+void
+Gnb::CatchUp()
+{
+    // A trace sink may call back into the gNB, which must not then start another slot.
+    if (m_running)
+    {
+        Fail("a trace sink of a cell cannot send packets or change UEs; schedule an event for it");
+    }
+    Mac& mac = m_layers->mac;
+    Ingress& ingress = m_layers->ingress;
+    const Nanos now = GetNow();
+    const int64_t end = m_carrier->SlotFrom(now);
+    if (mac.GetNextSlot() == end && !ingress.HasArrivalBefore(now))
+    {
+        return;
+    }
+    m_running = true;
+    for (int64_t slot = ingress.NextBusySlot(); slot < end; slot = ingress.NextBusySlot())
+    {
+        mac.SkipTo(slot);
+        ingress.Drain(slot * m_carrier->SlotLength());
+        mac.RunSlot();
+        ingress.RunBackhaul();
+    }
+    mac.SkipTo(end);
+    ingress.Drain(now - 1);
+    m_running = false;
+}
+
+void
+Gnb::Arm()
+{
+    if (!m_live)
+    {
+        return;
+    }
+    if (int64_t slot = m_layers->ingress.NextBusySlot(); slot < m_wakeSlot)
+    {
+        // One tick late, so that the frame has begun and the packets of the same instant are in.
+        m_wakeSlot = slot;
+        Simulator::Schedule(TimeStep(slot * m_carrier->SlotLength() + 1) - Simulator::Now(),
+                            &Gnb::Wake,
+                            Ptr<Gnb>(this));
+    }
+}
+
+void
+Gnb::Wake()
+{
+    // An event is stale if another, for an earlier slot, was scheduled after it.
+    if (m_layers && m_wakeSlot < m_carrier->SlotFrom(GetNow()))
+    {
+        m_wakeSlot = INT64_MAX;
+        CatchUp();
+        Arm();
+    }
 }
 
 } // namespace ns3::slicing

@@ -3,24 +3,29 @@
 #ifndef SLICING_GNB_H
 #define SLICING_GNB_H
 
-#include "slicing-backhaul.h"
-#include "slicing-feed.h"
-#include "slicing-scheduler.h"
+#include "slicing-backhaul-packet.h"
 
 #include "ns3/data-rate.h"
+#include "ns3/slicing-carrier.h"
+#include "ns3/slicing-packet-cell.h"
+#include "ns3/slicing-radio-environment.h"
+#include "ns3/slicing-source.h"
 
 namespace ns3::slicing
 {
 
 /**
- * The fast cell, for both the `slot` and the `ip` model. Packets come from sources (AddSource) or
- * from net devices (Send). With sources alone it schedules no ns-3 event, and runs the slots of a
- * frame when the frame ends; with net devices it wakes for each slot that has work.
+ * The fast cell, for both the `slot` and the `ip` model. It holds the layers together, and runs
+ * their slots. Packets come from sources (AddSource) or from net devices (Send). With sources alone
+ * it schedules no ns-3 event, and catches up when it is asked for something; with net devices it
+ * wakes for each slot that has work.
  */
-class Gnb : public PacketCell, public RadioParameters
+class Gnb : public PacketCell
 {
   public:
     static TypeId GetTypeId();
+    Gnb();
+    ~Gnb() override;
 
     Capacity Configure() override;
     void AddSlice(SliceId id, Ptr<const Slice> slice) override;
@@ -52,18 +57,33 @@ class Gnb : public PacketCell, public RadioParameters
      * \param exit is called when the packet may be sent; pass the argument on to LeaveBackhaul
      * \return false if it is to be dropped
      */
-    bool EnterBackhaul(Ptr<Ue> ue, uint32_t session, uint32_t bytes, const Backhaul::Pass& exit);
+    bool EnterBackhaul(Ptr<Ue> ue, uint32_t session, uint32_t bytes, const BackhaulExit& exit);
 
     /// \param packet as it came over the link, or null if the link lost it
-    void LeaveBackhaul(Backhaul::Waiting waiting, Ptr<Packet> packet);
+    void LeaveBackhaul(BackhaulPacket waiting, Ptr<Packet> packet);
 
     bool HasBackhaulLimit() const
     {
         return m_backhaulRate.GetBitRate() > 0;
     }
 
+    /// \return the slice of a session, if this gNB serves the UE and the slice is active
+    std::optional<SliceId> FindActiveSlice(Ue& ue, uint32_t session) const;
+
+    /**
+     * Counts what is in the backhaul's queue, in the UEs' queues, on air or held for reordering. It
+     * visits every UE, and is meant for checks: a report has the same at less cost.
+     * \return the packets whose fate has not been traced yet
+     */
+    uint64_t CountPackets(SliceId id, Direction direction) const;
+
     /// \return the IP bytes that one RB of a slice's Demand stands for in a frame
     double GetBytesPerDemandRb() const;
+
+    const RadioParameters& GetParameters() const
+    {
+        return m_parameters;
+    }
 
     /// Valid once the gNB has a controller.
     const Carrier& GetCarrier() const
@@ -90,7 +110,7 @@ class Gnb : public PacketCell, public RadioParameters
   private:
     friend Ue;
 
-    using Packets = std::vector<std::pair<Bearer*, Entry>>;
+    struct Layers;
 
     /// The arguments of a call to Send.
     struct Sent
@@ -101,45 +121,20 @@ class Gnb : public PacketCell, public RadioParameters
         Ptr<Packet> packet;
     };
 
-    /// A packet that has come to the backhaul, and is yet to be counted.
-    struct Offer
-    {
-        Backhaul::Waiting waiting;
-        double rbs;
-        bool queued;
-    };
-
-    int32_t GetTopMcs() const;
     void ConfigureSite();
-    void ReportQueues(SliceState& s, const PerDirection<Meter::Slots>& slots);
-
-    void TakeOver(UeChannel& channel);
     void CheckServes(const Ue& ue) const;
-    /// \return the name of a slice that the UE has joined and this cell lacks, or null
-    const std::string* FindMissingSlice(Ue& ue) const;
-    void Bind(Ue& ue, Ue::Session& session);
-    /// \param to where the UE's sources go, or null \return its packets, withdrawn from the meters
-    Packets Release(Ue& ue, Feed* to);
-    void ChangePresence(Ue& ue);
-    void EmptySlice(SliceId id);
-    void Empty(Bearer& bearer);
+    void SetUp(Ue& ue, uint32_t session);
+    void SetPresent(Ue& ue, bool present);
+    /// \param target the gNB that takes its sources, or null \return its packets
+    std::vector<std::pair<Bearer*, Sdu>> Release(Ue& ue, Gnb* target);
+    /// Takes a packet that has crossed the backhaul of its UE's previous cell.
+    void TakeForwarded(const BackhaulPacket& packet, Nanos now);
 
-    void SendEarlyPackets();
-    /// Offers a new packet, to the backhaul if that comes first.
-    void Accept(Bearer& bearer, const Entry& entry, Nanos now);
-    /// Offers a packet to the radio.
-    void Queue(Bearer& bearer, const Entry& entry, Nanos now);
-    bool OfferToBackhaul(Bearer& bearer, const Entry& entry, Nanos now, const Backhaul::Pass* exit);
-    void Count(const Offer& offer);
-    void DropFromBackhaul(const Backhaul::Waiting& waiting, Nanos now, DropReason reason);
-    void Cross(const Backhaul::Waiting& waiting, Nanos now);
-
-    int64_t NextBusySlot() const;
-    void DrainFeed(Nanos until);
     /// Makes sure of an event for the next slot with work, if net devices depend on it.
     void Arm();
     void Wake();
 
+    RadioParameters m_parameters;
     Site m_site;
     Ptr<RadioEnvironment> m_environment;
     uint64_t m_bufferSize{};
@@ -147,17 +142,10 @@ class Gnb : public PacketCell, public RadioParameters
     uint64_t m_backhaulQueue{};
 
     std::unique_ptr<Carrier> m_carrier;
-    std::unique_ptr<Scheduler> m_scheduler;
-    std::unique_ptr<Backhaul> m_backhaul;
-    Backhaul::Pass m_pass;
-    Feed m_feed;
-    std::map<uint32_t, Ptr<Ue>> m_ues; //!< by id
-    std::vector<SliceId> m_activeSlices;
+    std::unique_ptr<Layers> m_layers;
     Nanos m_nextFrame{0};
-    std::vector<Sent> m_early;        //!< sent at the first instant of a frame, before it had begun
-    std::vector<Offer> m_earlyOffers; //!< likewise, of a BackhaulQueueDisc
-    int64_t m_slot{0};                //!< the first that has not been run
-    bool m_live{false};               //!< net devices depend on it
+    std::vector<Sent> m_early; //!< sent at the first instant of a frame, before it had begun
+    bool m_live{false};        //!< net devices depend on it
     bool m_running{false};
     int64_t m_wakeSlot{INT64_MAX};
 };

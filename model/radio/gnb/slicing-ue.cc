@@ -2,8 +2,10 @@
 
 #include "slicing-ue.h"
 
+#include "../mac/entity/slicing-bearer.h"
 #include "slicing-gnb.h"
 
+#include "ns3/double.h"
 #include "ns3/slicing-error.h"
 
 namespace ns3::slicing
@@ -11,13 +13,43 @@ namespace ns3::slicing
 
 NS_OBJECT_ENSURE_REGISTERED(Ue);
 
+/// The UE's part in one slice.
+struct Ue::Session
+{
+    std::string slice; //!< the name, by which each cell finds its own
+    PerDirection<Bearer> bearers;
+};
+
 TypeId
 Ue::GetTypeId()
 {
     static TypeId tid = UeChannel::AddAttributes(
-        TypeId("ns3::slicing::Ue").SetParent<Object>().SetGroupName("Slicing").AddConstructor<Ue>(),
+        TypeId("ns3::slicing::Ue")
+            .SetParent<Object>()
+            .SetGroupName("Slicing")
+            .AddConstructor<Ue>()
+            .AddAttribute("Weight",
+                          "Its weight under the Weighted scheduler, unless the agent gives it one.",
+                          DoubleValue(1),
+                          MakeDoubleAccessor(&Ue::m_weight),
+                          MakeDoubleChecker<double>(0, 1e9)),
         &Ue::m_channel);
     return tid;
+}
+
+Ue::Ue() = default;
+Ue::~Ue() = default;
+
+const std::string&
+Ue::GetSliceName(uint32_t session) const
+{
+    return m_sessions.at(session)->slice;
+}
+
+Bearer&
+Ue::GetBearer(uint32_t session, Direction direction)
+{
+    return m_sessions.at(session)->bearers[direction];
 }
 
 uint32_t
@@ -35,7 +67,7 @@ Ue::Join(const std::string& slice)
     for (auto direction : DIRECTIONS)
     {
         auto& bearer = session.bearers[direction];
-        bearer.ue = this;
+        bearer.weight = &m_weight;
         bearer.channel = &m_channel;
         bearer.key = 2 * GetNSessions() + direction;
     }
@@ -46,7 +78,7 @@ Ue::Join(const std::string& slice)
             m_sessions.pop_back();
             Fail("a UE cannot join slice '", slice, "', which its cell does not have");
         }
-        gnb->Bind(*this, session);
+        gnb->SetUp(*this, GetNSessions() - 1);
     }
     return GetNSessions() - 1;
 }
@@ -56,7 +88,7 @@ Ue::SetPresent(bool isPresent)
 {
     if (auto* gnb = GetGnb(); gnb && isPresent != m_present)
     {
-        gnb->ChangePresence(*this);
+        gnb->SetPresent(*this, isPresent);
     }
     m_present = isPresent;
 }

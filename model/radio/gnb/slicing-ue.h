@@ -3,27 +3,24 @@
 #ifndef SLICING_UE_H
 #define SLICING_UE_H
 
-#include "slicing-bearer.h"
+#include "ns3/slicing-packet-port.h"
+#include "ns3/slicing-ue-channel.h"
 
 #include <memory>
 
 namespace ns3::slicing
 {
 
+struct Bearer;
 class Gnb;
 
 /// A device: its radio paths, and a queue in each direction for each slice that it has joined.
 class Ue : public Object
 {
   public:
-    /// The UE's part in one slice.
-    struct Session
-    {
-        std::string slice; //!< the name, by which each cell finds its own
-        PerDirection<Bearer> bearers;
-    };
-
     static TypeId GetTypeId();
+    Ue();
+    ~Ue() override;
 
     UeChannel& GetChannel()
     {
@@ -47,10 +44,10 @@ class Ue : public Object
         return static_cast<uint32_t>(m_sessions.size());
     }
 
-    Session& GetSession(uint32_t number)
-    {
-        return *m_sessions.at(number);
-    }
+    const std::string& GetSliceName(uint32_t session) const;
+
+    /// For the layers of the gNB.
+    Bearer& GetBearer(uint32_t session, Direction direction);
 
     /// \return the gNB that serves it, or null
     Gnb* GetGnb() const
@@ -83,9 +80,12 @@ class Ue : public Object
   private:
     friend Gnb;
 
+    struct Session;
+
     Gnb* m_gnb{nullptr};
     PacketPort* m_port{nullptr};
     bool m_present{true};
+    double m_weight{};
     UeChannel m_channel{*this};
     std::vector<std::unique_ptr<Session>> m_sessions;
 };

@@ -88,6 +88,13 @@ class Carrier
         return m_rbs[direction];
     }
 
+    /// \return the RBs of an RBG, by configuration 1 of TS 38.214 table 5.1.2.2.1-1
+    uint32_t RbgSize(Direction direction) const
+    {
+        const uint32_t rbs = m_rbs[direction];
+        return rbs <= 36 ? 2 : rbs <= 72 ? 4 : rbs <= 144 ? 8 : 16;
+    }
+
     /// \return null if the slot carries no data in this direction
     const SlotFormat* Format(Direction direction, int64_t slot) const
     {

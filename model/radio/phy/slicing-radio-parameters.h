@@ -5,18 +5,20 @@
 
 #include "ns3/nstime.h"
 #include "ns3/slicing-types.h"
-#include "ns3/type-id.h"
 
 #include <string>
 
 namespace ns3::slicing
 {
 
-/// The radio attributes of a Gnb. AddAttributes describes them.
+/// The radio attributes of a Gnb, which describes them.
 struct RadioParameters
 {
-    /// Adds the attributes to the TypeId of a class that derives from this one.
-    static TypeId AddAttributes(TypeId tid);
+    /// Throws an Error if they contradict each other.
+    void Validate() const;
+
+    /// \return the MCS at which a slice's Demand becomes bytes
+    uint32_t GetReferenceMcs() const;
 
     /// \return the slots from filling a transport block to its transmission
     uint32_t SlotsToAir(Direction direction) const

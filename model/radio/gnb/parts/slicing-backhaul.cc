@@ -3,18 +3,20 @@
 #include "slicing-backhaul.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::slicing
 {
 
-Backhaul::Backhaul(uint64_t bitsPerSecond, uint64_t queueBytes, Nanos slotLength)
-    : m_bytesPerSlot(static_cast<double>(bitsPerSecond) * static_cast<double>(slotLength) / 8e9),
+Backhaul::Backhaul(DataRate rate, uint64_t queueBytes, Nanos slotLength)
+    : m_bytesPerSlot(static_cast<double>(rate.GetBitRate()) * static_cast<double>(slotLength) /
+                     8e9),
       m_queueBytes(queueBytes)
 {
 }
 
 void
-Backhaul::BeginFrame(const CellState& state, const Pass& pass)
+Backhaul::Allocate(const CellState& state, const BackhaulExit& pass)
 {
     for (auto* pipe : m_active)
     {
@@ -42,29 +44,29 @@ Backhaul::BeginFrame(const CellState& state, const Pass& pass)
 }
 
 bool
-Backhaul::Push(const Waiting& packet)
+Backhaul::Push(const BackhaulPacket& packet)
 {
-    auto& pipe = m_pipes[packet.lane->slice];
-    if (pipe.bytes + packet.entry.bytes > m_queueBytes)
+    auto& pipe = m_pipes[packet.slice];
+    if (pipe.bytes + packet.sdu.bytes > m_queueBytes)
     {
         return false;
     }
     pipe.queue.push_back(packet);
-    pipe.bytes += packet.entry.bytes;
+    pipe.bytes += packet.sdu.bytes;
     ++m_packets;
     return true;
 }
 
 double
-Backhaul::Drain(Pipe& pipe, double budget, const Pass& pass)
+Backhaul::Drain(Pipe& pipe, double budget, const BackhaulExit& pass)
 {
     pipe.credit += budget;
-    while (!pipe.queue.empty() && pipe.queue.front().entry.bytes <= pipe.credit)
+    while (!pipe.queue.empty() && pipe.queue.front().sdu.bytes <= pipe.credit)
     {
-        Waiting packet = pipe.queue.front();
+        BackhaulPacket packet = pipe.queue.front();
         pipe.queue.pop_front();
-        pipe.credit -= packet.entry.bytes;
-        pipe.bytes -= packet.entry.bytes;
+        pipe.credit -= packet.sdu.bytes;
+        pipe.bytes -= packet.sdu.bytes;
         --m_packets;
         pass(packet);
     }
@@ -74,7 +76,7 @@ Backhaul::Drain(Pipe& pipe, double budget, const Pass& pass)
 }
 
 void
-Backhaul::RunSlot(const Pass& pass)
+Backhaul::RunSlot(const BackhaulExit& pass)
 {
     double spare = m_unallocated;
     for (auto* pipe : m_active)

@@ -3,9 +3,10 @@
 #ifndef SLICING_BACKHAUL_H
 #define SLICING_BACKHAUL_H
 
-#include "slicing-ue.h"
+#include "ns3/slicing-backhaul-packet.h"
+#include "ns3/slicing-state.h"
 
-#include <functional>
+#include <deque>
 
 namespace ns3::slicing
 {
@@ -17,34 +18,26 @@ namespace ns3::slicing
 class Backhaul
 {
   public:
-    struct Waiting;
-    using Pass = std::function<void(const Waiting&)>;
-
-    /// A packet in front of the backhaul. It stays in line whatever becomes of its UE.
-    struct Waiting
-    {
-        Ptr<Ue> ue;
-        Bearer* bearer;
-        Lane* lane; //!< where it was offered
-        Entry entry;
-        const Pass* exit; //!< a real link that it goes on by, or null if it is then at the gNB
-    };
-
-    Backhaul(uint64_t bitsPerSecond, uint64_t queueBytes, Nanos slotLength);
+    Backhaul(DataRate rate, uint64_t queueBytes, Nanos slotLength);
 
     /// Calls pass for the packets of the slices that have left.
-    void BeginFrame(const CellState& state, const Pass& pass);
+    void Allocate(const CellState& state, const BackhaulExit& pass);
 
     /// \return false if the slice's queue is full
-    bool Push(const Waiting& packet);
+    bool Push(const BackhaulPacket& packet);
 
     bool IsEmpty() const
     {
         return m_packets == 0;
     }
 
+    uint64_t CountPackets(SliceId slice) const
+    {
+        return slice < m_pipes.size() ? m_pipes[slice].queue.size() : 0;
+    }
+
     /// Calls pass for each packet that crosses in one slot.
-    void RunSlot(const Pass& pass);
+    void RunSlot(const BackhaulExit& pass);
 
     /// \return the share of the rate that the slice has used since the last call, over so many
     /// slots
@@ -53,7 +46,7 @@ class Backhaul
   private:
     struct Pipe
     {
-        std::deque<Waiting> queue;
+        std::deque<BackhaulPacket> queue;
         uint64_t bytes{0};
         double credit{0}; //!< bytes of the head packet that have crossed
         double rate{0};   //!< bytes a slot
@@ -63,7 +56,7 @@ class Backhaul
     };
 
     /// \return the bytes of the budget that the pipe had no use for
-    double Drain(Pipe& pipe, double budget, const Pass& pass);
+    double Drain(Pipe& pipe, double budget, const BackhaulExit& pass);
 
     double m_bytesPerSlot;
     uint64_t m_queueBytes;

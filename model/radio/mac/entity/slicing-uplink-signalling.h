@@ -3,7 +3,9 @@
 #ifndef SLICING_UPLINK_SIGNALLING_H
 #define SLICING_UPLINK_SIGNALLING_H
 
-#include "slicing-transmitter.h"
+#include "slicing-mac-slice.h"
+
+#include "ns3/slicing-radio-environment.h"
 
 #include <tuple>
 
@@ -12,20 +14,20 @@ namespace ns3::slicing
 
 /**
  * How the gNB learns of uplink data: scheduling requests, configured grants, random access and
- * buffer reports. It raises each bearer's `known` count at the slot from which it can be served.
+ * buffer status reports. It raises what it knows of each bearer at the slot from which it can be
+ * served.
  */
 class UplinkSignalling
 {
   public:
     UplinkSignalling(const RadioParameters& parameters,
                      const Carrier& carrier,
-                     const RadioEnvironment& environment,
-                     Transmitter& transmitter);
+                     const RadioEnvironment& environment);
 
     /// Starts a request from this slot on, unless the bearer's data will be reported without one.
     void Request(Bearer& bearer, int64_t slot);
 
-    /// Sends the buffer report that rides on a transmission.
+    /// Sends the buffer status report that rides on a transmission.
     void ReportBuffer(Bearer& bearer, int64_t slot);
 
     /// Forgets all that is under way for a bearer.
@@ -37,7 +39,7 @@ class UplinkSignalling
         return m_timers.empty() ? INT64_MAX : m_timers.front().slot;
     }
 
-    /// Puts the bearers that become known in this slot into their lane's backlog.
+    /// Puts the bearers that become known in this slot into their slice's backlog.
     void Run(int64_t slot);
 
   private:
@@ -65,14 +67,13 @@ class UplinkSignalling
     bool IsRaw(const Bearer& bearer) const;
     void Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes = 0);
     void AwaitOccasion(Bearer& bearer, int64_t slot);
-    void Announce(Bearer& bearer, uint64_t bytes, int64_t slot);
+    void SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot);
     void UseOccasion(Bearer& bearer, int64_t slot);
     void ResolveContention(int64_t slot);
 
     const RadioParameters& m_parameters;
     const Carrier& m_carrier;
     const RadioEnvironment& m_environment;
-    Transmitter& m_transmitter;
     std::array<int64_t, RANDOM_ACCESS + 1> m_periods{}; //!< in slots, by kind of access
     int64_t m_accessDelay;
     int64_t m_accessBackoff;

@@ -25,12 +25,10 @@ RoundUpToLevel(uint64_t bytes)
 
 UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
                                    const Carrier& carrier,
-                                   const RadioEnvironment& environment,
-                                   Transmitter& transmitter)
+                                   const RadioEnvironment& environment)
     : m_parameters(parameters),
       m_carrier(carrier),
       m_environment(environment),
-      m_transmitter(transmitter),
       m_accessDelay(carrier.Slots(parameters.accessDelay)),
       m_accessBackoff(carrier.Slots(parameters.accessBackoff))
 {
@@ -42,7 +40,7 @@ UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
 void
 UplinkSignalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes)
 {
-    ++bearer.timers;
+    ++bearer.status.m_timers;
     m_timers.push_back({slot, m_order++, &bearer, event, bytes});
     std::push_heap(m_timers.begin(), m_timers.end());
 }
@@ -50,7 +48,7 @@ UplinkSignalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes
 bool
 UplinkSignalling::IsRaw(const Bearer& bearer) const
 {
-    return m_parameters.rawBufferReports && bearer.lane->access == SCHEDULING_REQUEST;
+    return m_parameters.rawBufferReports && bearer.slice->access == SCHEDULING_REQUEST;
 }
 
 void
@@ -58,17 +56,22 @@ UplinkSignalling::Request(Bearer& bearer, int64_t slot)
 {
     if (IsRaw(bearer))
     {
-        const bool heard = bearer.reporting && (bearer.listed || bearer.timers > 0);
-        if (!bearer.requesting && !heard && bearer.QueuedBytes() > 0)
+        const bool heard =
+            bearer.status.m_reporting && (bearer.listed || bearer.status.m_timers > 0);
+        if (!bearer.status.m_requesting && !heard && bearer.rlc.GetQueuedBytes() > 0)
         {
-            bearer.reporting = true;
+            bearer.status.m_reporting = true;
             AwaitOccasion(bearer, slot);
         }
         return;
     }
-    // Bytes that were announced will be granted, and that transmission carries a buffer report.
-    bool covered = bearer.announced > bearer.gone && bearer.lane->access != CONFIGURED_GRANT;
-    if (!bearer.requesting && !covered && bearer.arrived > std::max(bearer.announced, bearer.gone))
+    // Bytes that were reported will be granted, and that transmission carries a buffer status
+    // report.
+    bool covered = bearer.status.m_reported > bearer.rlc.GetRemovedBytes() &&
+                   bearer.slice->access != CONFIGURED_GRANT;
+    if (!bearer.status.m_requesting && !covered &&
+        bearer.rlc.GetArrivedBytes() >
+            std::max(bearer.status.m_reported, bearer.rlc.GetRemovedBytes()))
     {
         AwaitOccasion(bearer, slot);
     }
@@ -78,8 +81,8 @@ void
 UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
 {
     // Random access occasions are common to all; the others are staggered between UEs.
-    const int64_t period = m_periods[bearer.lane->access];
-    const int64_t offset = bearer.lane->access == RANDOM_ACCESS ? 0 : bearer.channel->GetId();
+    const int64_t period = m_periods[bearer.slice->access];
+    const int64_t offset = bearer.slice->access == RANDOM_ACCESS ? 0 : bearer.channel->GetId();
     auto occasion = [&](int64_t from) {
         return from + (period - (from + offset) % period) % period;
     };
@@ -94,16 +97,16 @@ UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
     {
         ++next;
     }
-    bearer.requesting = true;
+    bearer.status.m_requesting = true;
     Push(next, bearer, OCCASION);
 }
 
 void
-UplinkSignalling::Announce(Bearer& bearer, uint64_t bytes, int64_t slot)
+UplinkSignalling::SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot)
 {
-    if (bytes > std::max(bearer.announced, bearer.gone))
+    if (bytes > std::max(bearer.status.m_reported, bearer.rlc.GetRemovedBytes()))
     {
-        bearer.announced = bytes;
+        bearer.status.m_reported = bytes;
         Push(slot, bearer, REPORT, bytes);
     }
 }
@@ -113,23 +116,23 @@ UplinkSignalling::ReportBuffer(Bearer& bearer, int64_t slot)
 {
     if (IsRaw(bearer))
     {
-        const uint64_t queued = bearer.QueuedBytes();
-        bearer.reporting &= queued > 0;
+        const uint64_t queued = bearer.rlc.GetQueuedBytes();
+        bearer.status.m_reporting &= queued > 0;
         Push(slot + 2 + m_parameters.grantDelay,
              bearer,
              RAW_REPORT,
-             queued > 0 ? RoundUpToLevel(queued + bearer.lane->blockHeader) : 0);
+             queued > 0 ? RoundUpToLevel(queued + bearer.slice->blockHeader) : 0);
     }
-    else if (bearer.lane->access != CONFIGURED_GRANT)
+    else if (bearer.slice->access != CONFIGURED_GRANT)
     {
-        Announce(bearer, bearer.arrived, slot + 1 + m_parameters.grantDelay);
+        SendBsr(bearer, bearer.rlc.GetArrivedBytes(), slot + 1 + m_parameters.grantDelay);
     }
 }
 
 void
 UplinkSignalling::Cancel(Bearer& bearer)
 {
-    if (bearer.timers > 0)
+    if (bearer.status.m_timers > 0)
     {
         m_timers.erase(
             std::remove_if(m_timers.begin(),
@@ -138,10 +141,10 @@ UplinkSignalling::Cancel(Bearer& bearer)
             m_timers.end());
         std::make_heap(m_timers.begin(), m_timers.end());
     }
-    bearer.timers = 0;
-    bearer.requesting = bearer.reporting = false;
-    bearer.accessAttempts = 0;
-    bearer.announced = bearer.known = bearer.gone;
+    bearer.status.m_timers = 0;
+    bearer.status.m_requesting = bearer.status.m_reporting = false;
+    bearer.status.m_preambles = 0;
+    bearer.status.m_reported = bearer.status.m_known = bearer.rlc.GetRemovedBytes();
 }
 
 void
@@ -153,18 +156,18 @@ UplinkSignalling::Run(int64_t slot)
         Timer timer = m_timers.back();
         m_timers.pop_back();
         Bearer& bearer = *timer.bearer;
-        --bearer.timers;
+        --bearer.status.m_timers;
         switch (timer.event)
         {
         case OCCASION:
             UseOccasion(bearer, slot);
             break;
         case REPORT:
-            bearer.MakeKnown(timer.bytes);
+            bearer.slice->MakeKnown(bearer, timer.bytes);
             break;
         case RAW_REPORT:
-            bearer.known = 0;
-            bearer.MakeKnown(bearer.gone + timer.bytes);
+            bearer.status.m_known = 0;
+            bearer.slice->MakeKnown(bearer, bearer.rlc.GetRemovedBytes() + timer.bytes);
             break;
         }
     }
@@ -177,12 +180,12 @@ UplinkSignalling::Run(int64_t slot)
 void
 UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
 {
-    bearer.requesting = false;
-    switch (bearer.lane->access)
+    bearer.status.m_requesting = false;
+    switch (bearer.slice->access)
     {
     case CONFIGURED_GRANT:
-        bearer.announced = bearer.arrived;
-        bearer.MakeKnown(bearer.arrived);
+        bearer.status.m_reported = bearer.rlc.GetArrivedBytes();
+        bearer.slice->MakeKnown(bearer, bearer.rlc.GetArrivedBytes());
         break;
     case RANDOM_ACCESS: {
         Random random(m_environment.GetSeed(),
@@ -190,7 +193,7 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
                       bearer.channel->GetId(),
                       bearer.key,
                       slot);
-        m_contenders.emplace_back(uint64_t{bearer.lane->slice} << 32 |
+        m_contenders.emplace_back(uint64_t{bearer.slice->id} << 32 |
                                       random.Below(m_parameters.accessPreambles),
                                   &bearer);
         break;
@@ -204,9 +207,10 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
                  m_parameters.firstGrantBytes);
             break;
         }
-        Announce(bearer,
-                 std::min(bearer.arrived, bearer.gone + m_parameters.firstGrantBytes),
-                 slot + 1 + m_parameters.grantDelay);
+        SendBsr(bearer,
+                std::min(bearer.rlc.GetArrivedBytes(),
+                         bearer.rlc.GetRemovedBytes() + m_parameters.firstGrantBytes),
+                slot + 1 + m_parameters.grantDelay);
     }
 }
 
@@ -221,7 +225,7 @@ UplinkSignalling::ResolveContention(int64_t slot)
         auto [preamble, bearer] = m_contenders[i];
         bool collided = (i > 0 && m_contenders[i - 1].first == preamble) ||
                         (i + 1 < m_contenders.size() && m_contenders[i + 1].first == preamble);
-        if (collided && ++bearer->accessAttempts < m_parameters.accessAttempts)
+        if (collided && ++bearer->status.m_preambles < m_parameters.accessAttempts)
         {
             Random random(m_environment.GetSeed(),
                           BACKOFF_DRAWS,
@@ -233,12 +237,12 @@ UplinkSignalling::ResolveContention(int64_t slot)
                               random.Below(static_cast<uint32_t>(m_accessBackoff)));
             continue;
         }
-        bearer->accessAttempts = 0;
-        while (collided && !bearer->queue.empty())
+        bearer->status.m_preambles = 0;
+        if (collided)
         {
-            m_transmitter.DropHead(*bearer, slot * m_carrier.SlotLength(), ACCESS_FAILED);
+            bearer->rlc.DropQueue(slot * m_carrier.SlotLength(), ACCESS_FAILED);
         }
-        Announce(*bearer, bearer->arrived, slot + m_accessDelay);
+        SendBsr(*bearer, bearer->rlc.GetArrivedBytes(), slot + m_accessDelay);
     }
     m_contenders.clear();
 }

@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-ingress.h"
+
+#include "slicing-ue-bearers.h"
+
+#include <utility>
+
+namespace ns3::slicing
+{
+
+namespace
+{
+
+PacketFate
+Describe(const BackhaulPacket& packet, Nanos time)
+{
+    return {packet.sdu.arrival, time, packet.slice, DOWNLINK, packet.ue->GetId(), packet.sdu.bytes};
+}
+
+} // namespace
+
+Ingress::Ingress(Mac& mac,
+                 CellMeters& meters,
+                 const Carrier& carrier,
+                 std::optional<Backhaul> backhaul,
+                 Forward forward)
+    : m_mac(mac),
+      m_meters(meters),
+      m_carrier(carrier),
+      m_backhaul(std::move(backhaul)),
+      m_forward(std::move(forward)),
+      m_pass([this](const BackhaulPacket& packet) {
+          packet.exit ? (*packet.exit)(packet)
+                      : Cross(packet, (m_mac.GetNextSlot() - 1) * m_carrier.SlotLength());
+      })
+{
+}
+
+void
+Ingress::BeginFrame(const CellState& state)
+{
+    for (const auto& uncounted : std::exchange(m_early, {}))
+    {
+        Count(uncounted);
+    }
+    m_sources.Start();
+    m_nextFrame = (state.frameStart + state.frameDuration).GetNanoSeconds();
+}
+
+void
+Ingress::Allocate(const CellState& state)
+{
+    if (m_backhaul)
+    {
+        m_backhaul->Allocate(state, m_pass);
+    }
+}
+
+void
+Ingress::EndFrame(CellState& state, double slots)
+{
+    for (auto& s : state.slices)
+    {
+        s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, slots) : 0;
+    }
+}
+
+inline void
+Ingress::Enqueue(Bearer& bearer, const Sdu& sdu, Nanos now)
+{
+    if (!bearer.slice->statistics->active || !bearer.present)
+    {
+        bearer.rlc.Drop(sdu, sdu.bytes, now, DEPARTED);
+    }
+    else if (bearer.rlc.Enqueue(sdu, now))
+    {
+        m_mac.NotifyData(bearer);
+    }
+}
+
+void
+Ingress::Offer(Bearer& bearer, const Sdu& sdu, Nanos now)
+{
+    CellMeters::Offer(*bearer.slice->statistics,
+                      bearer.rlc.Describe(sdu, now),
+                      m_mac.GetDemand(bearer, sdu.bytes, now));
+    Enqueue(bearer, sdu, now);
+}
+
+void
+Ingress::Accept(Bearer& bearer, const Sdu& sdu)
+{
+    if (!m_backhaul || bearer.slice->direction == UPLINK || !bearer.slice->statistics->active)
+    {
+        Offer(bearer, sdu, sdu.arrival);
+    }
+    else if (!OfferToBackhaul(bearer, sdu, nullptr) && sdu.packet)
+    {
+        GetUeOf(bearer).GetPort()->Drop(sdu.packet, DOWNLINK);
+    }
+}
+
+void
+Ingress::Drain(Nanos until)
+{
+    m_sources.Drain(until, [this](Bearer& bearer, Nanos time, uint32_t payload) {
+        if (bearer.slice->statistics->active && bearer.present)
+        {
+            Accept(bearer, {time, payload + HEADER_BYTES, nullptr});
+        }
+    });
+}
+
+bool
+Ingress::OfferToBackhaul(Bearer& bearer, const Sdu& sdu, const BackhaulExit* exit)
+{
+    const BackhaulPacket packet{&GetUeOf(bearer), &bearer, bearer.slice->id, sdu, exit};
+    const Uncounted uncounted{packet,
+                              m_mac.GetDemand(bearer, sdu.bytes, sdu.arrival),
+                              m_backhaul->Push(packet)};
+    // A queue disc needs its answer at once, also for a packet of a frame that has yet to begin.
+    sdu.arrival == m_nextFrame ? m_early.push_back(uncounted) : Count(uncounted);
+    return uncounted.queued;
+}
+
+void
+Ingress::Count(const Uncounted& uncounted)
+{
+    const auto& packet = uncounted.packet;
+    const Nanos arrival = packet.sdu.arrival;
+    CellMeters::Offer(m_meters.Get(packet.slice), Describe(packet, arrival), uncounted.rbs);
+    if (!uncounted.queued)
+    {
+        DropFromBackhaul(packet, arrival, BACKHAUL_FULL);
+    }
+}
+
+void
+Ingress::DropFromBackhaul(const BackhaulPacket& packet, Nanos now, DropReason reason)
+{
+    m_meters.Drop(m_meters.Get(packet.slice), Describe(packet, now), packet.sdu.bytes, reason);
+}
+
+void
+Ingress::Cross(const BackhaulPacket& packet, Nanos now)
+{
+    const MacSlice* slice = packet.bearer->slice;
+    SliceStatistics& offeredTo = m_meters.Get(packet.slice);
+    if (!slice)
+    {
+        DropFromBackhaul(packet, now, DEPARTED);
+        if (packet.sdu.packet)
+        {
+            packet.ue->GetPort()->Drop(packet.sdu.packet, DOWNLINK);
+        }
+    }
+    else if (slice->statistics == &offeredTo)
+    {
+        Enqueue(*packet.bearer, packet.sdu, now);
+    }
+    else
+    {
+        CellMeters::Withdraw(offeredTo, Describe(packet, now), packet.sdu.bytes);
+        m_forward(packet, now);
+    }
+}
+
+uint64_t
+Ingress::CountPackets(SliceId id) const
+{
+    return m_backhaul ? m_backhaul->CountPackets(id) : 0;
+}
+
+} // namespace ns3::slicing

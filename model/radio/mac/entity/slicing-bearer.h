@@ -1,0 +1,92 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_BEARER_H
+#define SLICING_BEARER_H
+
+#include "../../rlc/entity/slicing-rlc-entity.h"
+#include "slicing-link-adaptation.h"
+
+namespace ns3::slicing
+{
+
+struct MacSlice;
+
+/// What the gNB knows of a bearer's queue. Counts are of bytes since the start, as the RLC's.
+class BufferStatus
+{
+  public:
+    /// \return the bytes that the gNB believes to be waiting
+    uint64_t GetKnownBytes(const RlcEntity& rlc) const
+    {
+        return m_known - std::min(m_known, rlc.GetRemovedBytes());
+    }
+
+    /// Lets the gNB schedule the bytes up to this count.
+    void MakeKnown(uint64_t count)
+    {
+        m_known = std::max(m_known, count);
+    }
+
+    /// Padding uses up what the gNB believes to be waiting, as data does.
+    void Pad(uint64_t bytes, const RlcEntity& rlc)
+    {
+        m_known -= std::min(bytes, GetKnownBytes(rlc));
+    }
+
+  private:
+    friend class UplinkSignalling;
+
+    uint64_t m_known{0};    //!< raw buffer status reports make it too high
+    uint64_t m_reported{0}; //!< covered by a report, which may still be on its way
+    uint32_t m_timers{0};
+    uint16_t m_preambles{0};
+    bool m_requesting{false}; //!< it awaits an uplink occasion
+    bool m_reporting{false};  //!< raw reports: it has asked for grants, and not reported 0 since
+};
+
+/// What a bearer has been given, as schedulers see it.
+class ServiceHistory
+{
+    friend class UeAllocator;
+
+    double m_bytes{0}; //!< decaying over the FairnessWindow, as of m_lastServed
+    int64_t m_lastServed{0};
+    uint64_t m_turn{0};
+    uint32_t m_usedInTurn{0}; //!< RBs
+};
+
+/// The HARQ processes of a bearer.
+class HarqEntity
+{
+    friend class Harq;
+
+    uint32_t m_busy{0};
+};
+
+/// One UE in one slice and direction: its state in each layer.
+struct alignas(64) Bearer
+{
+    // The scheduler reads the first of these for every backlogged UE in every slot.
+    MacSlice* slice{nullptr}; //!< null while the UE is attached to no cell
+    UeChannel* channel{nullptr};
+    uint32_t mcs{0};    //!< in this slot
+    uint32_t need{0};   //!< RBs, in this slot
+    bool listed{false}; //!< in the slice's backlog
+    bool present{true};
+    HarqEntity harq;
+    LinkAdaptation link;
+    ServiceHistory history;
+    BufferStatus status;
+    RlcEntity rlc;
+    uint64_t key{0};               //!< tells its random draws from those of the UE's other bearers
+    const double* weight{nullptr}; //!< the UE's attribute
+
+    uint64_t GetKnownBytes() const
+    {
+        return status.GetKnownBytes(rlc);
+    }
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_BEARER_H

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_UE_ALLOCATOR_H
+#define SLICING_UE_ALLOCATOR_H
+
+#include "slicing-mac-slice.h"
+
+#include <tuple>
+
+namespace ns3::slicing
+{
+
+/// Divides a grant between UEs by the metric of a UeScheduler, and remembers what each has had.
+class UeAllocator
+{
+  public:
+    struct Share
+    {
+        Bearer* bearer;
+        uint32_t rbs;
+    };
+
+    /// \param window the slots over which a UE's rate is averaged
+    UeAllocator(const Carrier& carrier, uint32_t window);
+
+    /// Gives a bearer that comes to a slice the history of one that has had nothing.
+    static void Enter(Bearer& bearer);
+
+    void Begin(const UeScheduler& scheduler, const SlotTime& slot);
+
+    /// Enters a bearer whose MCS and need are set.
+    void Add(Bearer& bearer);
+
+    /// \return the RBs of each bearer that gets any, in the order of service
+    const std::vector<Share>& Divide(uint32_t rbs);
+
+    /// Notes what a bearer was sent. \param turnLength the RBs of a turn
+    void NoteServed(Bearer& bearer, int64_t slot, double bytes, uint32_t rbs, uint32_t turnLength)
+    {
+        ServiceHistory& history = bearer.history;
+        history.m_bytes = GetRecentBytes(history, slot) + bytes;
+        history.m_lastServed = slot;
+        // A UE that got only the end of a slot keeps its turn, so that all get equal RBs in the
+        // long run.
+        history.m_usedInTurn += rbs;
+        const bool emptied = bearer.GetKnownBytes() == 0;
+        if (history.m_usedInTurn >= turnLength || emptied)
+        {
+            history.m_usedInTurn = emptied ? 0 : history.m_usedInTurn - turnLength;
+            history.m_turn = ++bearer.slice->turns;
+        }
+    }
+
+  private:
+    class View;
+
+    struct Candidate
+    {
+        double metric;
+        uint32_t place; //!< of two with one metric, the earlier goes first
+        uint32_t share; //!< its place in m_shares plus 1, or 0
+        Bearer* bearer;
+
+        bool operator<(const Candidate& other) const
+        {
+            return std::tie(metric, other.place) < std::tie(other.metric, place);
+        }
+    };
+
+    double GetMetric(const Bearer& bearer, uint32_t rbs);
+    /// Moves the best candidate to the back. \param taken how many were taken before
+    void FindBest(uint32_t taken);
+    void DivideByRb(uint32_t rbs);
+
+    double GetRecentBytes(const ServiceHistory& history, int64_t slot)
+    {
+        const auto age = static_cast<std::size_t>(slot - history.m_lastServed);
+        return history.m_bytes * (age < m_decay.size() ? m_decay[age] : GetLongDecay(age));
+    }
+
+    /// \return the decay over more slots than the table has, which grows by one
+    double GetLongDecay(std::size_t age);
+
+    const Carrier& m_carrier;
+    double m_rateOfByte;         //!< the bit/s of one byte in each slot
+    double m_rateOfRecentByte;   //!< likewise, in each window
+    std::vector<double> m_decay; //!< of the recent bytes, after so many slots
+
+    const UeScheduler* m_scheduler{nullptr};
+    const SlotTime* m_slot{nullptr};
+    std::vector<Candidate> m_candidates;
+    std::vector<Share> m_shares;
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_UE_ALLOCATOR_H

@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#ifndef SLICING_PACKET_PORT_H
+#define SLICING_PACKET_PORT_H
+
+#include "ns3/packet.h"
+#include "ns3/slicing-types.h"
+
+namespace ns3::slicing
+{
+
+/// Where the packets of a UE come out of the radio. The slot model has none.
+class PacketPort
+{
+  public:
+    virtual ~PacketPort() = default;
+
+    /// \param time of the delivery, which is after the present
+    virtual void Deliver(Ptr<Packet> packet, Direction direction, Nanos time) = 0;
+    virtual void Drop(Ptr<const Packet> packet, Direction direction) = 0;
+};
+
+/// An IP packet in the radio. It is segmented by counting bytes, so it and its tags stay whole.
+struct Sdu
+{
+    Nanos arrival;
+    uint32_t bytes;
+    Ptr<Packet> packet; //!< null on the slot model
+};
+
+} // namespace ns3::slicing
+
+#endif // SLICING_PACKET_PORT_H
