@@ -193,6 +193,46 @@ Slice::GetTypeId()
                                 "ConfiguredGrant",
                                 RANDOM_ACCESS,
                                 "RandomAccess"))
+            .AddAttribute("ConfiguredGrantRbs",
+                          "The RBs that each UE holds at each of its configured grants, used or "
+                          "not; 0 fits a grant to the data, and charges only for that.",
+                          UintegerValue(0),
+                          UntilSealed(MakeUintegerAccessor(&Slice::configuredGrantRbs)),
+                          MakeUintegerChecker<uint32_t>(0, MAX_RBS))
+            .AddAttribute("SemiPersistentPeriod",
+                          "The time between a UE's downlink occasions, which need no control "
+                          "channel; 0 means dynamic scheduling.",
+                          TimeValue(Seconds(0)),
+                          UntilSealed(MakeTimeAccessor(&Slice::semiPersistentPeriod)),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddAttribute("Scheduling",
+                          "Whether it is scheduled by the Slot or by the MiniSlot. ByService takes "
+                          "mini-slots for URLLC, if the cell has MiniSlotSymbols.",
+                          ChoiceValue<Scheduling>(SCHEDULING_BY_SERVICE),
+                          UntilSealed(MakeChoiceAccessor<Scheduling>(&Slice::scheduling)),
+                          MakeEnumChecker(SCHEDULING_BY_SERVICE,
+                                          "ByService",
+                                          BY_SLOT,
+                                          "Slot",
+                                          BY_MINI_SLOT,
+                                          "MiniSlot"))
+            .AddAttribute(
+                "Repetitions",
+                "How often each HARQ attempt is sent in a row, without waiting for feedback.",
+                UintegerValue(1),
+                UntilSealed(MakeUintegerAccessor(&Slice::repetitions)),
+                MakeUintegerChecker<uint32_t>(1, 32))
+            .AddAttribute("RlcMode",
+                          "Acknowledged retransmits what HARQ has given up. ByService takes "
+                          "Unacknowledged for URLLC, and else Acknowledged.",
+                          ChoiceValue<RlcMode>(RLC_BY_SERVICE),
+                          UntilSealed(MakeChoiceAccessor<RlcMode>(&Slice::m_rlcMode)),
+                          MakeEnumChecker(RLC_BY_SERVICE,
+                                          "ByService",
+                                          ACKNOWLEDGED_MODE,
+                                          "Acknowledged",
+                                          UNACKNOWLEDGED_MODE,
+                                          "Unacknowledged"))
             .AddAttribute("BlerTarget",
                           "The block error rate that link adaptation aims at; 0 takes 0.001 for "
                           "URLLC and 0.1 otherwise.",
@@ -205,7 +245,8 @@ Slice::GetTypeId()
                           UntilSealed(MakeUintegerAccessor(&Slice::queueLimit)),
                           MakeUintegerChecker<uint32_t>(1))
             .AddAttribute("DiscardTime",
-                          "A packet that has waited this long is dropped; 0 means never.",
+                          "A packet that has waited this long is dropped, unless a segment of it "
+                          "has been sent; 0 means never.",
                           TimeValue(Seconds(0)),
                           UntilSealed(MakeTimeAccessor(&Slice::discardTime)),
                           MakeTimeChecker(Seconds(0)));
@@ -226,6 +267,10 @@ Slice::Validate() const
     if (!scheduler)
     {
         Fail("slice '", name, "' has no Scheduler");
+    }
+    if (configuredGrantRbs > 0 && GetUplinkAccess() != CONFIGURED_GRANT)
+    {
+        Fail("slice '", name, "': ConfiguredGrantRbs needs UplinkAccess = ConfiguredGrant");
     }
     if (demand)
     {
@@ -311,6 +356,19 @@ UplinkAccess
 Slice::GetUplinkAccess() const
 {
     return m_access != ACCESS_BY_SERVICE ? m_access : DefaultsOf(service).access;
+}
+
+RlcMode
+Slice::GetRlcMode() const
+{
+    const RlcMode usual = service == URLLC ? UNACKNOWLEDGED_MODE : ACKNOWLEDGED_MODE;
+    return m_rlcMode != RLC_BY_SERVICE ? m_rlcMode : usual;
+}
+
+bool
+Slice::TakesMiniSlots() const
+{
+    return scheduling == SCHEDULING_BY_SERVICE ? service == URLLC : scheduling == BY_MINI_SLOT;
 }
 
 } // namespace ns3::slicing

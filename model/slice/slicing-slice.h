@@ -35,6 +35,22 @@ enum UplinkAccess
     RANDOM_ACCESS
 };
 
+/// Whether the RLC retransmits what HARQ has given up.
+enum RlcMode
+{
+    RLC_BY_SERVICE,
+    ACKNOWLEDGED_MODE,
+    UNACKNOWLEDGED_MODE
+};
+
+/// The unit of time in which a slice is scheduled.
+enum Scheduling
+{
+    SCHEDULING_BY_SERVICE,
+    BY_SLOT,
+    BY_MINI_SLOT
+};
+
 /// What a slice is promised, in each direction, over a sliding window.
 struct Sla
 {
@@ -68,6 +84,9 @@ class Slice : public Object, public Sealed
     uint32_t GetPriority() const;
     double GetBlerTarget() const;
     UplinkAccess GetUplinkAccess() const;
+    RlcMode GetRlcMode() const;
+    /// \return whether it is scheduled by the mini-slot, in a cell that has them
+    bool TakesMiniSlots() const;
 
     /// \return the RBs of a band that MinRatio and DedicatedRatio guarantee
     uint32_t GetGuaranteedRbs(uint32_t band) const
@@ -106,6 +125,10 @@ class Slice : public Object, public Sealed
     Ptr<UeScheduler> scheduler;
     uint32_t queueLimit{};
     Time discardTime;
+    Scheduling scheduling{};
+    uint32_t repetitions{};
+    uint32_t configuredGrantRbs{};
+    Time semiPersistentPeriod;
 
   private:
     static uint32_t RbsOf(double percent, uint32_t band)
@@ -122,6 +145,7 @@ class Slice : public Object, public Sealed
     uint32_t m_priority{};
     double m_blerTarget{};
     UplinkAccess m_access{};
+    RlcMode m_rlcMode{};
 };
 
 } // namespace ns3::slicing

@@ -25,11 +25,17 @@ constexpr Nanos SLOT = MS / 2;
 constexpr uint32_t BYTES_OF_5_RBS = 469;
 constexpr uint32_t BYTES_OF_51_RBS = 4612;
 
-/// \return the settings of a cell with the top MCS, no errors and no processing stage
+/// \return the settings of a cell with the top MCS, and no errors, processing stage, headers or
+/// limit on grants
 inline Settings
 Ideal(Settings more = {})
 {
-    more.insert(more.begin(), {{"Mcs", "28"}, {"Bler", "0"}, {"ProcessingCapacity", "0"}});
+    more.insert(more.begin(),
+                {{"Mcs", "28"},
+                 {"Bler", "0"},
+                 {"ProcessingCapacity", "0"},
+                 {"Headers", "false"},
+                 {"ControlChannelElements", "0"}});
     return more;
 }
 
@@ -102,6 +108,38 @@ struct Watched
                                         MakeBoundCallback(&Keep<PacketFate>, &delivered));
         controller->TraceConnectWithoutContext("Frame",
                                                MakeBoundCallback(&Keep<CellState>, &frames));
+        controller->TraceConnectWithoutContext("Frame", MakeCallback(&Watched::CountPackets, this));
+    }
+
+    /// Each packet that the meters have under way is in the gNB, or was traced and is still on air.
+    void CountPackets(const CellState& state)
+    {
+        // The count visits every UE, so long runs are only sampled.
+        if (state.frame > 200 && state.frame % 101 != 0)
+        {
+            return;
+        }
+        const Nanos end = (state.frameStart + state.frameDuration).GetNanoSeconds();
+        onAir.insert(onAir.end(),
+                     delivered.begin() +
+                         static_cast<std::ptrdiff_t>(std::min(counted, delivered.size())),
+                     delivered.end());
+        counted = delivered.size();
+        onAir.erase(std::remove_if(onAir.begin(),
+                                   onAir.end(),
+                                   [end](const auto& p) { return p.time < end; }),
+                    onAir.end());
+        for (SliceId id = 0; id < controller->GetNSlices(); ++id)
+        {
+            for (auto direction : DIRECTIONS)
+            {
+                const auto traced = std::count_if(onAir.begin(), onAir.end(), [&](const auto& p) {
+                    return p.slice == id && p.direction == direction;
+                });
+                ASSERT_EQ(Totals(id, direction).underWay, gnb->CountPackets(id, direction) + traced)
+                    << "frame " << state.frame << ", slice " << id;
+            }
+        }
     }
 
     template <typename T>
@@ -184,6 +222,8 @@ struct Watched
     std::vector<Grant> grants;
     std::vector<PacketFate> delivered;
     std::vector<CellState> frames;
+    std::vector<PacketFate> onAir;
+    std::size_t counted{0}; //!< of the delivered
 };
 
 /// Cells of 51 RBs on the slot model. Whatever a test does, no packet may go missing.

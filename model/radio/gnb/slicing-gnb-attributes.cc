@@ -6,6 +6,7 @@
 #include "ns3/double.h"
 #include "ns3/integer.h"
 #include "ns3/pointer.h"
+#include "ns3/slicing-compat.h"
 #include "ns3/slicing-part-accessor.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
@@ -58,12 +59,19 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
                          UntilSealed(MakePartAccessor<StringValue>(part, field)),
                          MakeStringChecker());
     };
-    auto index = [&](const char* name, int32_t P::*field, const char* help) {
+    auto index = [&](const char* name, int32_t P::*field, int32_t max, const char* help) {
         tid.AddAttribute(name,
                          help,
                          IntegerValue(-1),
                          UntilSealed(MakePartAccessor<IntegerValue>(part, field)),
-                         MakeIntegerChecker<int32_t>(-1, 28));
+                         MakeIntegerChecker<int32_t>(-1, max));
+    };
+    auto flag = [&](const char* name, bool P::*field, bool value, const char* help) {
+        tid.AddAttribute(name,
+                         help,
+                         BooleanValue(value),
+                         UntilSealed(MakePartAccessor<BooleanValue>(part, field)),
+                         MakeBooleanChecker());
     };
 
     count("Numerology",
@@ -104,22 +112,61 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
           0,
           72,
           "The resource elements of an RB that carry DM-RS or other overhead.");
+    flag("Headers",
+         &P::headers,
+         true,
+         "Whether packets and segments carry the headers of MAC, RLC and PDCP, and uplink blocks a "
+         "buffer status report.");
     count("BlockHeader",
           &P::blockHeader,
           0,
           0,
           1000,
-          "The bytes of each downlink transport block that carry headers, not packets.");
-    count("UplinkBlockHeader",
-          &P::uplinkBlockHeader,
-          0,
-          0,
+          "Further bytes of each downlink transport block that carry no packets.");
+    count("UplinkBlockHeader", &P::uplinkBlockHeader, 0, 0, 1000, "The same for the uplink.");
+    index("ControlChannelElements",
+          &P::controlChannelElements,
           1000,
-          "The same for the uplink, with the buffer report.");
+          "The CCEs that the dynamic grants of a slot share; -1 takes those of the ControlSymbols, "
+          "and 0 means no limit.");
     count("Layers", &P::layers, 1, 1, 4, "Spatial layers, each at the link's SINR.");
 
+    count("FirstRb",
+          &P::firstRb,
+          0,
+          0,
+          MAX_RBS - 1,
+          "The RB from which the band is filled. Neighbours with different ones disturb each other "
+          "less at light load.");
+    count("RbgSize",
+          &P::rbgSize,
+          0,
+          0,
+          MAX_RBS,
+          "The RBs of a resource block group (RBG) and of a subband; 0 takes those of TS 38.214.");
+    flag("RbgScheduling",
+         &P::rbgScheduling,
+         false,
+         "Whether UEs are given whole RBGs, each by its own channel, in place of a run of RBs.");
+    flag("ChannelAwareSharing",
+         &P::channelAwareSharing,
+         false,
+         "Whether each RBG goes to the slice whose preferred UE has the best channel in it, within "
+         "the grants.");
+    count("MiniSlotSymbols",
+          &P::miniSlotSymbols,
+          0,
+          0,
+          7,
+          "The symbols of a mini-slot: 2, 4 or 7; 0 means none. See a slice's Scheduling.");
+    flag("Preemption",
+         &P::preemption,
+         false,
+         "Whether downlink mini-slots puncture the blocks of other slices, in place of having RBs "
+         "kept free.");
+
     real("TxPower", &P::txPower, 43, -100, 100, "The gNB's power over the whole band, in dBm.");
-    real("UeTxPower", &P::ueTxPower, 23, -100, 100, "A UE's power over the whole band, in dBm.");
+    real("UeTxPower", &P::ueTxPower, 23, -100, 100, "The most power that a UE has, in dBm.");
     real("NoiseFigure", &P::noiseFigure, 5, 0, 100, "The gNB's noise figure, in dB.");
     real("UeNoiseFigure", &P::ueNoiseFigure, 7, 0, 100, "A UE's noise figure, in dB.");
 
@@ -129,9 +176,10 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
           1,
           3,
           "The MCS table of TS 38.214: 1 (up to 64QAM), 2 (256QAM) or 3 (low rate).");
-    index("Mcs", &P::mcs, "A fixed MCS for all UEs; -1 chooses it from the SINR.");
+    index("Mcs", &P::mcs, 28, "A fixed MCS for all UEs; -1 chooses it from the SINR.");
     index("ReferenceMcs",
           &P::referenceMcs,
+          28,
           "The MCS at which a slice's Demand becomes bytes; -1 takes the fixed MCS, or else the "
           "top one.");
     real("Bler",
@@ -139,8 +187,27 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
          -1,
          -1,
          1,
-         "A fixed chance that a transmission fails, 0 for no errors; -1 takes it from the SINR.");
-    real("SinrGap", &P::sinrGap, 2, 0, 30, "How far the code is from an ideal one, in dB.");
+         "A fixed probability that a transmission fails, 0 for no errors; -1 takes it from the "
+         "SINR.");
+    using Curves = BlockErrorModel::Curves;
+    tid.AddAttribute("BlockErrors",
+                     "The block error curves: fitted to 5G-LENA's or to Sionna's, or the normal "
+                     "approximation with SinrGap.",
+                     ChoiceValue<Curves>(Curves::LENA),
+                     UntilSealed(MakePartAccessor<ChoiceValue<Curves>>(part, &P::blockErrors)),
+                     MakeEnumChecker(Curves::LENA,
+                                     "Lena",
+                                     Curves::SIONNA,
+                                     "Sionna",
+                                     Curves::NORMAL_APPROXIMATION,
+                                     "NormalApproximation"));
+    real("SinrGap",
+         &P::sinrGap,
+         BlockErrorModel::NO_GAP,
+         BlockErrorModel::NO_GAP,
+         30,
+         "The dB between the code and an ideal one. Setting it chooses the normal approximation, "
+         "whose own is 2; -1 means unset.");
     time("CqiPeriod",
          &P::cqiPeriod,
          5000,
@@ -153,6 +220,12 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
          10,
          "The dB by which a failed first transmission lowers the SINR assumed; 0 turns the outer "
          "loop off.");
+    real("OuterLoopLimit",
+         &P::outerLoopLimit,
+         0,
+         0,
+         30,
+         "The most dB by which the outer loop raises the SINR that was reported.");
 
     count("SchedulingDelay",
           &P::schedulingDelay,
@@ -175,7 +248,8 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
           5,
           1,
           1000,
-          "The slots from a failed transmission to the earliest repeat.");
+          "The slots from a failed transmission to the earliest retransmission. Under TDD, "
+          "feedback and grants also wait for a slot of their direction.");
     count("HarqAttempts",
           &P::harqAttempts,
           4,
@@ -187,7 +261,24 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
           16,
           1,
           32,
-          "The blocks of a UE, slice and direction that may await a repeat at one time.");
+          "The blocks of a UE, slice and direction that may await feedback or a retransmission at "
+          "one time.");
+    time("RlcRoundTrip",
+         &P::rlcRoundTrip,
+         20000,
+         "In acknowledged mode, the time from HARQ's giving up a block until the RLC queues its "
+         "bytes again.");
+    count(
+        "RlcAttempts",
+        &P::rlcAttempts,
+        32,
+        1,
+        1000,
+        "In acknowledged mode, how often the same bytes are handed to HARQ before they are lost.");
+    time("HandoverInterruption",
+         &P::handoverInterruption,
+         0,
+         "The time after a handover to this gNB in which the UE gets no grant.");
     count("FairnessWindow",
           &P::fairnessWindow,
           100,
@@ -199,26 +290,25 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
          &P::requestPeriod,
          5000,
          "The time between a UE's chances to send a scheduling request.");
-    count(
-        "GrantDelay",
-        &P::grantDelay,
-        4,
-        0,
-        1000,
-        "The slots between the one that carries a request or buffer report, and the uplink data.");
+    count("GrantDelay",
+          &P::grantDelay,
+          4,
+          0,
+          1000,
+          "The slots between the one that carries a request or buffer status report, and the "
+          "uplink data.");
     count("FirstGrantBytes",
           &P::firstGrantBytes,
           512,
           1,
           UINT32_MAX,
-          "The most bytes granted on a scheduling request, before a buffer report.");
-    tid.AddAttribute("RawBufferReports",
-                     "Whether buffer reports are rounded up, arrive a slot later than requests, "
-                     "and are granted in full whatever was granted since, as in 5G-LENA. Otherwise "
-                     "the gNB grants each byte once.",
-                     BooleanValue(false),
-                     UntilSealed(MakePartAccessor<BooleanValue>(part, &P::rawBufferReports)),
-                     MakeBooleanChecker());
+          "The most bytes granted on a scheduling request, before a buffer status report.");
+    flag("RawBufferReports",
+         &P::rawBufferReports,
+         false,
+         "Whether buffer status reports are rounded up, arrive a slot later than requests, and are "
+         "granted in full whatever was granted since, as in 5G-LENA. Otherwise the gNB grants each "
+         "byte once.");
     time("ConfiguredGrantPeriod",
          &P::configuredGrantPeriod,
          1000,

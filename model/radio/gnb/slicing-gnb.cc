@@ -8,7 +8,6 @@
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
-#include <cmath>
 #include <utility>
 
 namespace ns3::slicing
@@ -28,7 +27,10 @@ GetNow()
 struct Gnb::Layers
 {
     explicit Layers(Gnb& gnb)
-        : rlc(gnb.GetMeters(), gnb.m_bufferSize),
+        : rlc({gnb.GetMeters(),
+               gnb.m_parameters.headers,
+               gnb.m_parameters.rlcAttempts,
+               gnb.m_bufferSize}),
           mac({gnb.m_parameters,
                *gnb.m_carrier,
                *gnb.m_environment,
@@ -36,12 +38,12 @@ struct Gnb::Layers
                gnb.GetProcessing(),
                gnb.GetMeters()}),
           rrc(rlc, mac, gnb.GetMeters()),
-          ingress(mac,
+          ingress(rlc,
+                  mac,
                   gnb.GetMeters(),
-                  *gnb.m_carrier,
                   gnb.HasBackhaulLimit() ? std::make_optional<Backhaul>(gnb.m_backhaulRate,
                                                                         gnb.m_backhaulQueue,
-                                                                        gnb.m_carrier->SlotLength())
+                                                                        mac.GetClock().SlotLength())
                                          : std::nullopt,
                   [](const BackhaulPacket& packet, Nanos now) {
                       packet.ue->GetGnb()->TakeForwarded(packet, now);
@@ -77,6 +79,18 @@ Gnb::Configure()
                                        m_parameters.mcsTable,
                                        m_parameters.layers});
     capacity.slotShare = {m_carrier->SlotShare(DOWNLINK), m_carrier->SlotShare(UPLINK)};
+    if (m_parameters.rbgScheduling)
+    {
+        capacity.rbgSize = {m_carrier->RbgSize(DOWNLINK), m_carrier->RbgSize(UPLINK)};
+    }
+    if (m_parameters.firstRb >= m_carrier->Rbs(DOWNLINK))
+    {
+        Fail("FirstRb ",
+             m_parameters.firstRb,
+             " is beyond the cell's ",
+             m_carrier->Rbs(DOWNLINK),
+             " RBs");
+    }
     capacity.bufferBytes = m_bufferSize;
     capacity.backhaulBps = m_backhaulRate.GetBitRate();
     m_layers = std::make_unique<Layers>(*this);
@@ -126,7 +140,6 @@ Gnb::DoDispose()
         m_environment->Close();
     }
     m_layers.reset();
-    m_early.clear();
     m_environment = nullptr;
     m_site.SetMobility(nullptr);
     PacketCell::DoDispose();
@@ -152,6 +165,7 @@ Gnb::GetBytesPerDemandRb() const
 void
 Gnb::AddSlice(SliceId id, Ptr<const Slice> slice)
 {
+    m_layers->mac.Check(*slice);
     PacketCell::AddSlice(id, slice);
     m_layers->rlc.AddSlice(id);
     m_layers->mac.AddSlice(id);
@@ -165,16 +179,24 @@ Gnb::BeginFrame(const CellState& state)
     PacketCell::BeginFrame(state);
     m_layers->ingress.BeginFrame(state);
     m_layers->rrc.BeginFrame(state);
+    Allocate(state);
+}
+
+void
+Gnb::Reallocate(const CellState& state)
+{
+    CatchUp();
+    GetLedger().BeginFrame(state);
+    GetProcessing().BeginFrame(state);
+    Allocate(state);
+}
+
+void
+Gnb::Allocate(const CellState& state)
+{
     m_layers->rlc.Allocate(state);
     m_layers->mac.Allocate(state);
     m_layers->ingress.Allocate(state);
-    m_nextFrame = (state.frameStart + state.frameDuration).GetNanoSeconds();
-    for (const auto& [ue, session, direction, packet] : std::exchange(m_early, {}))
-    {
-        // The UE may have changed cell or left in the same instant.
-        Gnb* gnb = ue->GetGnb();
-        gnb ? gnb->Send(ue, session, direction, packet) : ue->GetPort()->Drop(packet, direction);
-    }
     Arm();
 }
 
@@ -186,17 +208,11 @@ Gnb::EndFrame(CellState& state)
         Fail("frame ", state.frame, " must end one FrameDuration after it began");
     }
     CatchUp();
-    m_layers->mac.Expire(GetNow());
 
     PerDirection<Meter::Slots> slots{};
     for (auto direction : DIRECTIONS)
     {
-        int64_t first = m_carrier->SlotFrom(state.frameStart.GetNanoSeconds()) +
-                        m_parameters.SlotsToAir(direction);
-        auto count =
-            m_carrier->CountSlots(direction, first, first + std::llround(GetSlotsPerFrame()));
-        slots[direction] = {GetSlotsPerFrame() * m_carrier->SlotShare(direction),
-                            static_cast<double>(count)};
+        slots[direction].mean = GetSlotsPerFrame() * m_carrier->SlotShare(direction);
     }
     Report(state, slots);
     m_layers->rlc.EndFrame(state);
@@ -211,6 +227,18 @@ Gnb::EndFrame(CellState& state)
                    slots[UPLINK].mean);
         s.report.ues = m_layers->mac.CountUes(s.id);
     }
+}
+
+void
+Gnb::DescribeUes(CellState& state, bool radio)
+{
+    m_layers->rrc.DescribeUes(state, radio, GetNow());
+}
+
+const void*
+Gnb::GetUeNumbering() const
+{
+    return PeekPointer(m_environment);
 }
 
 uint64_t
@@ -257,6 +285,11 @@ Gnb::Attach(Ptr<Ue> ue)
     m_live |= ue->GetPort() != nullptr;
     m_environment->Attach(&ue->GetChannel(), &m_site);
     m_layers->rrc.Add(ue);
+    if (const Nanos pause = m_parameters.handoverInterruption.GetNanoSeconds();
+        from && pause > 0 && GetNow() > 0)
+    {
+        Rrc::Interrupt(*ue, GetNow(), GetNow() + pause);
+    }
     for (const auto& [bearer, sdu] : packets)
     {
         m_layers->ingress.Offer(*bearer, sdu, GetNow());
@@ -269,7 +302,7 @@ Gnb::Detach(Ptr<Ue> ue)
 {
     CheckServes(*ue);
     CatchUp();
-    m_layers->rrc.Empty(*ue, GetNow());
+    Rrc::Empty(*ue, GetNow());
     Release(*ue, nullptr);
 }
 
@@ -277,8 +310,7 @@ Rrc::Packets
 Gnb::Release(Ue& ue, Gnb* target)
 {
     CatchUp();
-    m_layers->ingress.GetSources().Move(ue.GetChannel(),
-                                        target ? &target->m_layers->ingress.GetSources() : nullptr);
+    m_layers->ingress.Move(ue, target ? &target->m_layers->ingress : nullptr);
     m_environment->Detach(&ue.GetChannel());
     ue.m_gnb = nullptr;
     return m_layers->rrc.Remove(ue, GetNow());
@@ -311,9 +343,7 @@ Gnb::AddSource(Ptr<Ue> ue, uint32_t session, Ptr<Source> source)
     CheckServes(*ue);
     source->Validate();
     CatchUp();
-    m_layers->ingress.GetSources().Add(source,
-                                       ue->GetBearer(session, source->GetDirection()),
-                                       GetNow());
+    m_layers->ingress.AddSource(source, ue->GetBearer(session, source->GetDirection()), GetNow());
     Arm();
 }
 
@@ -321,14 +351,8 @@ void
 Gnb::Send(Ptr<Ue> ue, uint32_t session, Direction direction, Ptr<Packet> packet)
 {
     CatchUp();
-    const Nanos now = GetNow();
-    // ns-3 runs the events of one instant in the order in which they were scheduled.
-    if (now == m_nextFrame)
-    {
-        m_early.push_back({ue, session, direction, packet});
-        return;
-    }
-    m_layers->ingress.Accept(ue->GetBearer(session, direction), {now, packet->GetSize(), packet});
+    m_layers->ingress.Hold(ue->GetBearer(session, direction),
+                           {GetNow(), packet->GetSize(), 0, packet});
     Arm();
 }
 
@@ -337,7 +361,7 @@ Gnb::EnterBackhaul(Ptr<Ue> ue, uint32_t session, uint32_t bytes, const BackhaulE
 {
     CatchUp();
     const bool queued = m_layers->ingress.OfferToBackhaul(ue->GetBearer(session, DOWNLINK),
-                                                          {GetNow(), bytes, nullptr},
+                                                          {GetNow(), bytes},
                                                           &exit);
     Arm();
     return queued;
@@ -381,8 +405,9 @@ Gnb::CatchUp()
     Mac& mac = m_layers->mac;
     Ingress& ingress = m_layers->ingress;
     const Nanos now = GetNow();
-    const int64_t end = m_carrier->SlotFrom(now);
-    if (mac.GetNextSlot() == end && !ingress.HasArrivalBefore(now))
+    const Carrier& clock = mac.GetClock();
+    const int64_t end = clock.SlotFrom(now);
+    if (mac.GetNextSlot() == end && !ingress.HasWorkBefore(now))
     {
         return;
     }
@@ -390,7 +415,7 @@ Gnb::CatchUp()
     for (int64_t slot = ingress.NextBusySlot(); slot < end; slot = ingress.NextBusySlot())
     {
         mac.SkipTo(slot);
-        ingress.Drain(slot * m_carrier->SlotLength());
+        ingress.Drain(clock.Start(slot));
         mac.RunSlot();
         ingress.RunBackhaul();
     }
@@ -410,7 +435,7 @@ Gnb::Arm()
     {
         // One tick late, so that the frame has begun and the packets of the same instant are in.
         m_wakeSlot = slot;
-        Simulator::Schedule(TimeStep(slot * m_carrier->SlotLength() + 1) - Simulator::Now(),
+        Simulator::Schedule(TimeStep(m_layers->mac.GetClock().Start(slot) + 1) - Simulator::Now(),
                             &Gnb::Wake,
                             Ptr<Gnb>(this));
     }
@@ -420,7 +445,7 @@ void
 Gnb::Wake()
 {
     // An event is stale if another, for an earlier slot, was scheduled after it.
-    if (m_layers && m_wakeSlot < m_carrier->SlotFrom(GetNow()))
+    if (m_layers && m_wakeSlot < m_layers->mac.GetClock().SlotFrom(GetNow()))
     {
         m_wakeSlot = INT64_MAX;
         CatchUp();

@@ -30,6 +30,7 @@ class Gnb : public PacketCell
     Capacity Configure() override;
     void AddSlice(SliceId id, Ptr<const Slice> slice) override;
     void BeginFrame(const CellState& state) override;
+    void Reallocate(const CellState& state) override;
     void EndFrame(CellState& state) override;
     /// Seeds the environment, which several gNBs may share.
     int64_t AssignStreams(int64_t stream) override;
@@ -77,8 +78,9 @@ class Gnb : public PacketCell
      */
     uint64_t CountPackets(SliceId id, Direction direction) const;
 
-    /// \return the IP bytes that one RB of a slice's Demand stands for in a frame
-    double GetBytesPerDemandRb() const;
+    double GetBytesPerDemandRb() const override;
+    void DescribeUes(CellState& state, bool radio) override;
+    const void* GetUeNumbering() const override;
 
     const RadioParameters& GetParameters() const
     {
@@ -112,16 +114,9 @@ class Gnb : public PacketCell
 
     struct Layers;
 
-    /// The arguments of a call to Send.
-    struct Sent
-    {
-        Ptr<Ue> ue;
-        uint32_t session;
-        Direction direction;
-        Ptr<Packet> packet;
-    };
-
     void ConfigureSite();
+    /// Hands the quotas and controls to the layers.
+    void Allocate(const CellState& state);
     void CheckServes(const Ue& ue) const;
     void SetUp(Ue& ue, uint32_t session);
     void SetPresent(Ue& ue, bool present);
@@ -143,9 +138,7 @@ class Gnb : public PacketCell
 
     std::unique_ptr<Carrier> m_carrier;
     std::unique_ptr<Layers> m_layers;
-    Nanos m_nextFrame{0};
-    std::vector<Sent> m_early; //!< sent at the first instant of a frame, before it had begun
-    bool m_live{false};        //!< net devices depend on it
+    bool m_live{false}; //!< net devices depend on it
     bool m_running{false};
     int64_t m_wakeSlot{INT64_MAX};
 };

@@ -26,6 +26,13 @@ struct Grant
     uint32_t mcs;
     uint32_t bytes;   //!< the size of the transport block
     uint32_t attempt; //!< 1 for new data
+
+    // Its place in the band and in the slot, on the fast cell.
+    uint32_t firstRb{0};
+    uint64_t rbgs{0}; //!< a bit for each RBG that it touches
+    uint32_t firstSymbol{0};
+    uint32_t symbols{0};
+    double slotShare{1}; //!< of the slot's data symbols: the part of an RB that each counts as
 };
 
 /// The end of a packet: its delivery or its drop.
@@ -121,12 +128,16 @@ class CellMeters
      */
     void Transmit(SliceStatistics& slice, const Grant& grant, uint32_t newBytes, double work) const
     {
-        slice.meters[grant.direction].Transmit(grant.rbs, newBytes);
+        slice.meters[grant.direction].Transmit(grant.rbs * grant.slotShare, newBytes);
         slice.meters[grant.direction].CountGrant(grant.mcs, grant.attempt > 1);
         slice.work += work;
         if (slice.ues)
         {
-            slice.ues->Transmit(grant.ue, grant.direction, grant.rbs, grant.mcs, grant.attempt > 1);
+            slice.ues->Transmit(grant.ue,
+                                grant.direction,
+                                grant.rbs * grant.slotShare,
+                                grant.mcs,
+                                grant.attempt > 1);
         }
         m_grantTrace(grant);
     }

@@ -132,7 +132,7 @@ Meter::EndFrame(Slots slots)
         report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
     }
     report.demandRb = m_frame.demandRbs / slots.mean;
-    report.usedRb = real(m_frame.usedRbs) / slots.mean;
+    report.usedRb = m_frame.usedRbs / slots.mean;
     report.bytesPerRb = m_bytesPerRb;
     report.offeredBytes = counts.offeredBytes;
     report.servedBytes = m_frame.servedBytes;

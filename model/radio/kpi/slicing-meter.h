@@ -66,7 +66,7 @@ class Meter
     }
 
     /// \param bytes those sent for the first time, so 0 for a retransmission
-    void Transmit(uint32_t rbs, uint32_t bytes)
+    void Transmit(double rbs, uint32_t bytes)
     {
         m_frame.usedRbs += rbs;
         m_frame.servedBytes += bytes;
@@ -132,7 +132,7 @@ class Meter
         uint64_t grants{0};
         uint64_t retransmissions{0};
         uint64_t mcsSum{0};
-        uint64_t usedRbs{0};
+        double usedRbs{0};
         uint64_t servedBytes{0};
         uint64_t discardedBytes{0};
         double demandRbs{0};

@@ -43,11 +43,7 @@ UeMeters::Offer(uint32_t ue, Direction direction, uint32_t bytes)
 }
 
 void
-UeMeters::Transmit(uint32_t ue,
-                   Direction direction,
-                   uint32_t rbs,
-                   uint32_t mcs,
-                   bool retransmission)
+UeMeters::Transmit(uint32_t ue, Direction direction, double rbs, uint32_t mcs, bool retransmission)
 {
     auto& link = Get(ue, direction);
     ++link.grants;

@@ -30,11 +30,7 @@ class UeMeters
     void BeginFrame(Nanos end);
 
     void Offer(uint32_t ue, Direction direction, uint32_t bytes);
-    void Transmit(uint32_t ue,
-                  Direction direction,
-                  uint32_t rbs,
-                  uint32_t mcs,
-                  bool retransmission);
+    void Transmit(uint32_t ue, Direction direction, double rbs, uint32_t mcs, bool retransmission);
     void Deliver(const Delivery& packet);
     void Drop(uint32_t ue, Direction direction);
 

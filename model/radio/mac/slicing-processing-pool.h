@@ -37,6 +37,15 @@ class ProcessingPool
     class Account
     {
       public:
+        Account() = default;
+
+        /// One for a mini-slot, outside the pool.
+        Account(double rate, double credit)
+            : m_rate(rate),
+              m_credit(credit * (1 + 1e-9))
+        {
+        }
+
         /// \return how many of the RBs, each of this much work, can still be done in this slot
         uint32_t Afford(uint32_t rbs, double work) const
         {

@@ -58,13 +58,30 @@ ParsePattern(const RadioParameters& parameters)
     return symbols;
 }
 
+/// \return the symbols at which the mini-slots of a slot begin, and its end
+std::vector<uint32_t>
+ListBoundaries(uint32_t miniSlotSymbols)
+{
+    // They are counted from the end, so that any odd symbols are the control symbols.
+    std::vector<uint32_t> boundaries{0};
+    const uint32_t length = miniSlotSymbols > 0 ? miniSlotSymbols : SYMBOLS;
+    for (uint32_t symbol = SYMBOLS % length + length; symbol <= SYMBOLS; symbol += length)
+    {
+        boundaries.push_back(symbol);
+    }
+    return boundaries;
+}
+
 } // namespace
 
-SlotFormat::SlotFormat(const RadioParameters& parameters, uint32_t rbs, uint32_t symbols)
+SlotFormat::SlotFormat(const RadioParameters& parameters,
+                       uint32_t rbs,
+                       Symbols symbols,
+                       uint32_t elements)
     : m_rbs(rbs),
-      m_usesPerRb(DataElementsPerRb(symbols, parameters.dmrsElements) * parameters.layers)
+      m_usesPerRb(elements * parameters.layers),
+      m_symbols(symbols)
 {
-    const uint32_t elements = m_usesPerRb / parameters.layers;
     for (auto mcs : GetMcsTable(parameters.mcsTable))
     {
         for (uint32_t n = 0; n <= rbs; ++n)
@@ -75,53 +92,105 @@ SlotFormat::SlotFormat(const RadioParameters& parameters, uint32_t rbs, uint32_t
     }
 }
 
-Carrier::Carrier(const RadioParameters& parameters, uint32_t resourceBlocks, double frequency)
+Carrier::Carrier(const RadioParameters& parameters,
+                 uint32_t resourceBlocks,
+                 double frequency,
+                 uint32_t miniSlotSymbols)
     : m_numerology(parameters.numerology),
-      m_slotLength(MILLISECOND >> parameters.numerology)
+      m_wholeLength(MILLISECOND >> parameters.numerology)
 {
     m_rbs[DOWNLINK] = parameters.bandwidth > 0
                           ? ResourceBlocksOf(parameters.bandwidth, m_numerology, frequency)
                           : resourceBlocks;
     m_rbs[UPLINK] =
         parameters.uplinkResourceBlocks > 0 ? parameters.uplinkResourceBlocks : m_rbs[DOWNLINK];
-    auto symbols = ParsePattern(parameters);
+    const auto boundaries = ListBoundaries(miniSlotSymbols);
+    m_parts = static_cast<uint32_t>(boundaries.size()) - 1;
+    for (uint32_t part = 0; part < m_parts; ++part)
+    {
+        m_offsets.push_back(m_wholeLength * boundaries[part] / SYMBOLS);
+    }
+
+    const auto pattern = ParsePattern(parameters);
     for (auto direction : DIRECTIONS)
     {
-        Lay(parameters, direction, symbols[direction]);
+        m_rbgSize[direction] = parameters.GetRbgSize(m_rbs[direction]);
+        for (uint32_t all : pattern[direction])
+        {
+            // In an S slot the downlink has the first symbols, and the uplink the last.
+            const uint32_t data = all - std::min(all, parameters.controlSymbols);
+            const uint32_t end = direction == DOWNLINK ? all : SYMBOLS;
+            for (uint32_t part = 0; part < m_parts; ++part)
+            {
+                const uint32_t first = std::max(end - data, boundaries[part]);
+                const uint32_t count = std::max(first, std::min(end, boundaries[part + 1])) - first;
+                m_period[direction].push_back(
+                    FindFormat(parameters,
+                               m_rbs[direction],
+                               {first, count, 1.0 * count / std::max(1U, data)}));
+            }
+        }
+        Summarise(parameters, direction);
     }
 }
 
-void
-Carrier::Lay(const RadioParameters& parameters,
-             Direction direction,
-             const std::vector<uint32_t>& symbols)
+int64_t
+Carrier::MiniSlotFrom(Nanos time) const
 {
-    const uint32_t rbs = m_rbs[direction];
-    std::vector<const SlotFormat*> used;
-    for (uint32_t all : symbols)
+    const auto part = std::lower_bound(m_offsets.begin(), m_offsets.end(), time % m_wholeLength);
+    return time / m_wholeLength * m_parts + (part - m_offsets.begin());
+}
+
+const SlotFormat*
+Carrier::FindFormat(const RadioParameters& parameters, uint32_t rbs, Symbols symbols)
+{
+    // In a mini-slot, data fill the other half of the symbol with the reference signals.
+    const uint32_t elements =
+        DataElementsPerRb(symbols.count, parameters.dmrsElements / (m_parts > 1 ? 2 : 1));
+    if (elements == 0)
     {
-        uint32_t data = all - std::min(all, parameters.controlSymbols);
-        const SlotFormat* format = nullptr;
-        if (DataElementsPerRb(data, parameters.dmrsElements) > 0)
-        {
-            format = &m_formats.try_emplace({rbs, data}, parameters, rbs, data).first->second;
-            used.push_back(format);
-        }
-        m_period[direction].push_back(format);
+        return nullptr;
     }
+    for (const auto& [width, format] : m_formats)
+    {
+        const Symbols& own = format.GetSymbols();
+        if (width == rbs && own.first == symbols.first && own.count == symbols.count &&
+            own.share == symbols.share)
+        {
+            return &format;
+        }
+    }
+    return &m_formats.emplace_back(rbs, SlotFormat(parameters, rbs, symbols, elements)).second;
+}
+
+void
+Carrier::Summarise(const RadioParameters& parameters, Direction direction)
+{
+    const auto& period = m_period[direction];
+    std::vector<const SlotFormat*> used;
+    std::remove_copy(period.begin(), period.end(), std::back_inserter(used), nullptr);
     if (used.empty())
     {
         Fail("Pattern '",
              parameters.pattern,
              "', ControlSymbols and DmrsElements leave no room for ",
-             direction == UPLINK ? "uplink" : "downlink",
+             DIRECTION_NAMES[direction],
              " data");
     }
 
+    for (std::size_t slot = 0; slot < period.size(); ++slot)
+    {
+        uint32_t& wait = m_waits[direction].emplace_back();
+        for (; !period[(slot + wait) % period.size()]; ++wait)
+        {
+        }
+    }
     m_full[direction] = *std::max_element(used.begin(), used.end(), [](auto a, auto b) {
-        return a->UsesPerRb() < b->UsesPerRb();
+        return std::pair(a->UsesPerRb(), -a->GetSymbols().share) <
+               std::pair(b->UsesPerRb(), -b->GetSymbols().share);
     });
-    m_slotShare[direction] = static_cast<double>(used.size()) / static_cast<double>(symbols.size());
+    m_slotShare[direction] = static_cast<double>(used.size()) / static_cast<double>(period.size());
+    const uint32_t rbs = m_rbs[direction];
     for (uint32_t mcs = 0; mcs < GetMcsTable(parameters.mcsTable).size(); ++mcs)
     {
         double bytes = 0;
@@ -131,21 +200,6 @@ Carrier::Lay(const RadioParameters& parameters,
         }
         m_bytesPerRb[direction].push_back(bytes / static_cast<double>(used.size() * rbs));
     }
-}
-
-int64_t
-Carrier::CountSlots(Direction direction, int64_t first, int64_t end) const
-{
-    if (m_slotShare[direction] == 1)
-    {
-        return end - first;
-    }
-    int64_t count = 0;
-    for (int64_t slot = first; slot < end; ++slot)
-    {
-        count += Format(direction, slot) != nullptr;
-    }
-    return count;
 }
 
 } // namespace ns3::slicing

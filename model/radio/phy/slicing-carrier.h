@@ -9,16 +9,25 @@
 #include "ns3/slicing-types.h"
 
 #include <algorithm>
-#include <map>
+#include <list>
 
 namespace ns3::slicing
 {
 
-/// What the RBs of one kind of slot carry, at each MCS.
+/// The symbols of a slot that carry data in one direction.
+struct Symbols
+{
+    uint32_t first;
+    uint32_t count;
+    double share; //!< of the slot's: below 1 in a mini-slot
+};
+
+/// What the RBs of one kind of slot or mini-slot carry, at each MCS.
 class SlotFormat
 {
   public:
-    SlotFormat(const RadioParameters& parameters, uint32_t rbs, uint32_t symbols);
+    /// \param elements the resource elements of an RB that carry data
+    SlotFormat(const RadioParameters& parameters, uint32_t rbs, Symbols symbols, uint32_t elements);
 
     /// \return the transport block size
     uint32_t Bytes(uint32_t mcs, uint32_t rbs) const
@@ -50,31 +59,60 @@ class SlotFormat
         return m_usesPerRb;
     }
 
+    const Symbols& GetSymbols() const
+    {
+        return m_symbols;
+    }
+
   private:
     uint32_t m_rbs;
     uint32_t m_usesPerRb;
+    Symbols m_symbols;
     std::vector<uint32_t> m_bytes;
     std::vector<float> m_rbsPerByte;
 };
 
-/// A cell's grid of slots and RBs. Slots are counted from time 0.
+/**
+ * A cell's grid of slots and RBs. Slots are counted from time 0. In the grid of a cell's
+ * mini-slots, "slot" means mini-slot throughout.
+ */
 class Carrier
 {
   public:
-    /// Throws an Error if the parameters make no carrier.
-    Carrier(const RadioParameters& parameters, uint32_t resourceBlocks, double frequency);
+    /**
+     * Throws an Error if the parameters make no carrier.
+     * \param miniSlotSymbols 0 for the grid of whole slots
+     */
+    Carrier(const RadioParameters& parameters,
+            uint32_t resourceBlocks,
+            double frequency,
+            uint32_t miniSlotSymbols = 0);
     Carrier(const Carrier&) = delete;
     Carrier& operator=(const Carrier&) = delete;
 
+    /// \return for mini-slots, the mean
     Nanos SlotLength() const
     {
-        return m_slotLength;
+        return m_wholeLength / m_parts;
+    }
+
+    /// \return the mini-slots of a slot, or 1
+    uint32_t Parts() const
+    {
+        return m_parts;
+    }
+
+    Nanos Start(int64_t slot) const
+    {
+        return m_parts == 1 ? slot * m_wholeLength
+                            : slot / m_parts * m_wholeLength + m_offsets[slot % m_parts];
     }
 
     /// \return the first slot that starts at or after the time
     int64_t SlotFrom(Nanos time) const
     {
-        return ((time << m_numerology) + MILLISECOND - 1) / MILLISECOND;
+        return m_parts == 1 ? ((time << m_numerology) + MILLISECOND - 1) / MILLISECOND
+                            : MiniSlotFrom(time);
     }
 
     /// \return a period in whole slots, at least 1
@@ -88,11 +126,15 @@ class Carrier
         return m_rbs[direction];
     }
 
-    /// \return the RBs of an RBG, by configuration 1 of TS 38.214 table 5.1.2.2.1-1
+    /// \return the RBs of an RBG, which is also a subband. The band's last may have fewer.
     uint32_t RbgSize(Direction direction) const
     {
-        const uint32_t rbs = m_rbs[direction];
-        return rbs <= 36 ? 2 : rbs <= 72 ? 4 : rbs <= 144 ? 8 : 16;
+        return m_rbgSize[direction];
+    }
+
+    uint32_t Rbgs(Direction direction) const
+    {
+        return (Rbs(direction) + RbgSize(direction) - 1) / RbgSize(direction);
     }
 
     /// \return null if the slot carries no data in this direction
@@ -102,14 +144,18 @@ class Carrier
         return period.size() == 1 ? period[0] : period[static_cast<uint64_t>(slot) % period.size()];
     }
 
+    /// \return the first slot from this one on that carries the direction
+    int64_t NextSlot(Direction direction, int64_t slot) const
+    {
+        const auto& waits = m_waits[direction];
+        return waits.size() == 1 ? slot : slot + waits[static_cast<uint64_t>(slot) % waits.size()];
+    }
+
     /// \return the format with the most symbols
     const SlotFormat& FullFormat(Direction direction) const
     {
         return *m_full[direction];
     }
-
-    /// \return how many of the slots from `first` up to but not including `end` carry the direction
-    int64_t CountSlots(Direction direction, int64_t first, int64_t end) const;
 
     /// \return the share of all slots that carry the direction
     double SlotShare(Direction direction) const
@@ -127,15 +173,21 @@ class Carrier
   private:
     static constexpr Nanos MILLISECOND = 1000000;
 
-    void Lay(const RadioParameters& parameters,
-             Direction direction,
-             const std::vector<uint32_t>& symbols);
+    int64_t MiniSlotFrom(Nanos time) const;
+    /// \return null if the symbols have no room for data
+    const SlotFormat* FindFormat(const RadioParameters& parameters, uint32_t rbs, Symbols symbols);
+    /// Works out what follows from a direction's period.
+    void Summarise(const RadioParameters& parameters, Direction direction);
 
     uint32_t m_numerology;
-    Nanos m_slotLength;
+    uint32_t m_parts{1};
+    Nanos m_wholeLength;
+    std::vector<Nanos> m_offsets; //!< of the mini-slots in a slot
     PerDirection<uint32_t> m_rbs{};
-    std::map<std::pair<uint32_t, uint32_t>, SlotFormat> m_formats; //!< by RBs and symbols
+    PerDirection<uint32_t> m_rbgSize{};
+    std::list<std::pair<uint32_t, SlotFormat>> m_formats; //!< with their RBs
     PerDirection<std::vector<const SlotFormat*>> m_period;
+    PerDirection<std::vector<uint32_t>> m_waits;
     PerDirection<const SlotFormat*> m_full{};
     PerDirection<double> m_slotShare{};
     PerDirection<std::vector<double>> m_bytesPerRb;

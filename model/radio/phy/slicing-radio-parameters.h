@@ -3,6 +3,8 @@
 #ifndef SLICING_RADIO_PARAMETERS_H
 #define SLICING_RADIO_PARAMETERS_H
 
+#include "slicing-block-error.h"
+
 #include "ns3/nstime.h"
 #include "ns3/slicing-types.h"
 
@@ -10,6 +12,15 @@
 
 namespace ns3::slicing
 {
+
+constexpr uint32_t MAX_RBGS = 64; //!< a set of them is the bits of one word
+
+/// \return the set of a band's RBGs
+constexpr uint64_t
+GetFirstRbgs(uint32_t count)
+{
+    return UINT64_MAX >> (MAX_RBGS - count);
+}
 
 /// The radio attributes of a Gnb, which describes them.
 struct RadioParameters
@@ -19,6 +30,9 @@ struct RadioParameters
 
     /// \return the MCS at which a slice's Demand becomes bytes
     uint32_t GetReferenceMcs() const;
+
+    /// \return the RBs of an RBG in a band; throws an Error if that makes too many
+    uint32_t GetRbgSize(uint32_t band) const;
 
     /// \return the slots from filling a transport block to its transmission
     uint32_t SlotsToAir(Direction direction) const
@@ -34,8 +48,17 @@ struct RadioParameters
     uint32_t controlSymbols{};
     uint32_t dmrsElements{};
     uint32_t layers{};
+    bool headers{};
     uint32_t blockHeader{};
     uint32_t uplinkBlockHeader{};
+    int32_t controlChannelElements{};
+
+    uint32_t firstRb{};
+    uint32_t rbgSize{};
+    bool rbgScheduling{};
+    bool channelAwareSharing{};
+    uint32_t miniSlotSymbols{};
+    bool preemption{};
 
     double txPower{};
     double ueTxPower{};
@@ -46,10 +69,12 @@ struct RadioParameters
     int32_t mcs{};
     int32_t referenceMcs{};
     double bler{};
+    BlockErrorModel::Curves blockErrors{};
     double sinrGap{};
     Time cqiPeriod;
     Time cqiDelay;
     double outerLoopStep{};
+    double outerLoopLimit{};
 
     uint32_t schedulingDelay{};
     uint32_t uplinkSendingDelay{};
@@ -57,7 +82,10 @@ struct RadioParameters
     uint32_t harqRoundTrip{};
     uint32_t harqAttempts{};
     uint32_t harqProcesses{};
+    Time rlcRoundTrip;
+    uint32_t rlcAttempts{};
     uint32_t fairnessWindow{};
+    Time handoverInterruption;
 
     Time requestPeriod;
     uint32_t grantDelay{};

@@ -4,7 +4,7 @@
 #define SLICING_PACKET_PORT_H
 
 #include "ns3/packet.h"
-#include "ns3/slicing-types.h"
+#include "ns3/slicing-source.h"
 
 namespace ns3::slicing
 {
@@ -25,7 +25,9 @@ struct Sdu
 {
     Nanos arrival;
     uint32_t bytes;
-    Ptr<Packet> packet; //!< null on the slot model
+    uint32_t id{0};       //!< by which its source knows it
+    Ptr<Packet> packet{}; //!< null on the slot model
+    Ptr<Source> source{}; //!< on the slot model, if that wants to know of the delivery
 };
 
 } // namespace ns3::slicing

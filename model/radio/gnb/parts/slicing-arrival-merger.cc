@@ -3,6 +3,7 @@
 #include "slicing-arrival-merger.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -10,7 +11,7 @@ namespace ns3::slicing
 namespace
 {
 
-constexpr auto LATER = [](const auto& a, const auto& b) { return a.time > b.time; };
+constexpr auto LATER = [](const auto& a, const auto& b) { return b.IsBefore(a); };
 
 } // namespace
 
@@ -43,7 +44,7 @@ ArrivalMerger::Insert(Stream& stream)
     {
         stream.Advance();
     }
-    m_heap.push_back({stream.time, &stream});
+    m_heap.push_back(MakeNode(stream));
     std::push_heap(m_heap.begin(), m_heap.end(), LATER);
 }
 
@@ -56,14 +57,14 @@ ArrivalMerger::Move(const UeChannel& ue, ArrivalMerger* to)
                                 [&](const Node& node) { return isOwn(*node.stream); }),
                  m_heap.end());
     std::make_heap(m_heap.begin(), m_heap.end(), LATER);
-    for (const auto& stream : m_streams)
-    {
-        if (to && isOwn(stream))
-        {
-            to->Add(stream);
-        }
-    }
+    std::list<Stream> own;
+    std::copy_if(m_streams.begin(), m_streams.end(), std::back_inserter(own), isOwn);
     m_streams.remove_if(isOwn);
+    own.sort([](const Stream& a, const Stream& b) { return a.order < b.order; });
+    for (auto stream = own.begin(); to && stream != own.end(); ++stream)
+    {
+        to->Add(*stream);
+    }
 }
 
 } // namespace ns3::slicing

@@ -12,7 +12,10 @@
 namespace ns3::slicing
 {
 
-/// The sources of a cell on the slot model, merged in order of time with no ns-3 event.
+/**
+ * The sources of a cell on the slot model, merged in order of time with no ns-3 event. Packets of
+ * one instant come by UE, and those of one UE in the order in which ns-3 would run their events.
+ */
 class ArrivalMerger
 {
   public:
@@ -32,16 +35,17 @@ class ArrivalMerger
         return m_heap.empty() ? NEVER : m_heap.front().time;
     }
 
-    /// Calls take(bearer, time, payload) for each packet up to and including a time.
+    /// Calls take(bearer, source, time, arrival) for each arrival up to and including a time.
     template <typename Take>
     void Drain(Nanos until, Take take)
     {
         while (NextTime() <= until)
         {
-            Stream& stream = *m_heap.front().stream;
-            take(*stream.bearer, stream.time, stream.payload);
+            Node node = m_heap.front();
+            Stream& stream = *node.stream;
+            take(*stream.bearer, stream.source, stream.time, stream.arrival);
             stream.Advance();
-            Sink(stream.time);
+            Sink(stream.time == node.time ? node : MakeNode(stream));
         }
     }
 
@@ -52,15 +56,15 @@ class ArrivalMerger
         Ptr<Source> source;
         Bearer* bearer;
         Nanos start;
-        bool read{false}; //!< the two below are set
+        bool read{false}; //!< those below are set
         Nanos time{0};
-        uint32_t payload{0};
+        Arrival arrival{};
+        uint64_t order{0}; //!< of the streams of its UE, in which they came to their present times
 
         void Advance()
         {
-            Arrival arrival = source->Next();
+            arrival = source->Next();
             time = arrival.time == NEVER ? NEVER : start + arrival.time;
-            payload = arrival.payload;
         }
     };
 
@@ -68,20 +72,35 @@ class ArrivalMerger
     {
         Nanos time;
         Stream* stream;
+
+        bool IsBefore(const Node& other) const
+        {
+            return time != other.time ? time < other.time : GetTie() < other.GetTie();
+        }
+
+        std::pair<uint32_t, uint64_t> GetTie() const
+        {
+            return {stream->bearer->channel->GetId(), stream->order};
+        }
     };
+
+    Node MakeNode(Stream& stream)
+    {
+        stream.order = ++m_order;
+        return {stream.time, &stream};
+    }
 
     void Add(Stream stream);
     void Insert(Stream& stream);
 
     /// Gives the top of the heap a later time, in half the steps of a pop and a push.
-    void Sink(Nanos time)
+    void Sink(Node node)
     {
-        const Node node{time, m_heap.front().stream};
         std::size_t place = 0;
         for (std::size_t child = 1; child < m_heap.size(); child = 2 * place + 1)
         {
-            child += child + 1 < m_heap.size() && m_heap[child + 1].time < m_heap[child].time;
-            if (m_heap[child].time >= time)
+            child += child + 1 < m_heap.size() && m_heap[child + 1].IsBefore(m_heap[child]);
+            if (!m_heap[child].IsBefore(node))
             {
                 break;
             }
@@ -93,6 +112,7 @@ class ArrivalMerger
 
     std::list<Stream> m_streams;
     std::vector<Node> m_heap;
+    uint64_t m_order{0};
     bool m_started{false};
 };
 

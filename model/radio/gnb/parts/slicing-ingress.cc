@@ -20,19 +20,20 @@ Describe(const BackhaulPacket& packet, Nanos time)
 
 } // namespace
 
-Ingress::Ingress(Mac& mac,
+Ingress::Ingress(Rlc& rlc,
+                 Mac& mac,
                  CellMeters& meters,
-                 const Carrier& carrier,
                  std::optional<Backhaul> backhaul,
                  Forward forward)
-    : m_mac(mac),
+    : m_rlc(rlc),
+      m_mac(mac),
       m_meters(meters),
-      m_carrier(carrier),
+      m_clock(mac.GetClock()),
       m_backhaul(std::move(backhaul)),
       m_forward(std::move(forward)),
       m_pass([this](const BackhaulPacket& packet) {
           packet.exit ? (*packet.exit)(packet)
-                      : Cross(packet, (m_mac.GetNextSlot() - 1) * m_carrier.SlotLength());
+                      : Cross(packet, m_clock.Start(m_mac.GetNextSlot() - 1));
       })
 {
 }
@@ -62,13 +63,14 @@ Ingress::EndFrame(CellState& state, double slots)
 {
     for (auto& s : state.slices)
     {
-        s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, slots) : 0;
+        s.report.usedBackhaul = m_backhaul ? m_backhaul->TakeUse(s.id, slots * m_clock.Parts()) : 0;
     }
 }
 
 inline void
 Ingress::Enqueue(Bearer& bearer, const Sdu& sdu, Nanos now)
 {
+    m_rlc.Discard(now);
     if (!bearer.slice->statistics->active || !bearer.present)
     {
         bearer.rlc.Drop(sdu, sdu.bytes, now, DEPARTED);
@@ -84,11 +86,11 @@ Ingress::Offer(Bearer& bearer, const Sdu& sdu, Nanos now)
 {
     CellMeters::Offer(*bearer.slice->statistics,
                       bearer.rlc.Describe(sdu, now),
-                      m_mac.GetDemand(bearer, sdu.bytes, now));
+                      Mac::GetDemand(bearer, sdu.bytes, now));
     Enqueue(bearer, sdu, now);
 }
 
-void
+inline void
 Ingress::Accept(Bearer& bearer, const Sdu& sdu)
 {
     if (!m_backhaul || bearer.slice->direction == UPLINK || !bearer.slice->statistics->active)
@@ -102,14 +104,65 @@ Ingress::Accept(Bearer& bearer, const Sdu& sdu)
 }
 
 void
+Ingress::Hold(Bearer& bearer, const Sdu& sdu)
+{
+    NS_ASSERT_MSG(m_held.empty() || m_heldSince == sdu.arrival,
+                  "earlier instants have been drained");
+    m_heldSince = sdu.arrival;
+    auto isBefore = [](uint32_t ue, const auto& held) { return ue < held.first->channel->GetId(); };
+    m_held.emplace(
+        std::upper_bound(m_held.begin(), m_held.end(), bearer.channel->GetId(), isBefore),
+        &bearer,
+        sdu);
+}
+
+void
+Ingress::Move(Ue& ue, Ingress* to)
+{
+    m_sources.Move(ue.GetChannel(), to ? &to->m_sources : nullptr);
+    m_heldSince = NEVER;
+    for (const auto& [bearer, sdu] : std::exchange(m_held, {}))
+    {
+        Ingress* holder = bearer->channel == &ue.GetChannel() ? to : this;
+        holder ? holder->Hold(*bearer, sdu)
+               : ue.GetPort()->Drop(sdu.packet, bearer->slice->direction);
+    }
+}
+
+inline void
+Ingress::DrainSources(Nanos until)
+{
+    m_sources.Drain(
+        until,
+        [this](Bearer& bearer, const Ptr<Source>& source, Nanos time, const Arrival& arrival) {
+            if (bearer.slice->statistics->active && bearer.present)
+            {
+                ForEachIpPacket(arrival, [&](uint32_t bytes) {
+                    Accept(bearer,
+                           {time, bytes, arrival.id, nullptr, arrival.id != 0 ? source : nullptr});
+                });
+            }
+            else if (arrival.id != 0)
+            {
+                source->NotifyWithheld(arrival.id);
+            }
+        });
+}
+
+void
 Ingress::Drain(Nanos until)
 {
-    m_sources.Drain(until, [this](Bearer& bearer, Nanos time, uint32_t payload) {
-        if (bearer.slice->statistics->active && bearer.present)
+    if (m_heldSince <= until)
+    {
+        DrainSources(std::exchange(m_heldSince, NEVER));
+        for (const auto& [bearer, sdu] : m_held)
         {
-            Accept(bearer, {time, payload + HEADER_BYTES, nullptr});
+            Accept(*bearer, sdu);
         }
-    });
+        m_held.clear();
+    }
+    DrainSources(until);
+    m_rlc.Discard(until);
 }
 
 bool
@@ -117,7 +170,7 @@ Ingress::OfferToBackhaul(Bearer& bearer, const Sdu& sdu, const BackhaulExit* exi
 {
     const BackhaulPacket packet{&GetUeOf(bearer), &bearer, bearer.slice->id, sdu, exit};
     const Uncounted uncounted{packet,
-                              m_mac.GetDemand(bearer, sdu.bytes, sdu.arrival),
+                              Mac::GetDemand(bearer, sdu.bytes, sdu.arrival),
                               m_backhaul->Push(packet)};
     // A queue disc needs its answer at once, also for a packet of a frame that has yet to begin.
     sdu.arrival == m_nextFrame ? m_early.push_back(uncounted) : Count(uncounted);

@@ -4,6 +4,7 @@
 #define SLICING_INGRESS_H
 
 #include "../../mac/entity/slicing-mac.h"
+#include "../../rlc/entity/slicing-rlc.h"
 #include "slicing-arrival-merger.h"
 #include "slicing-backhaul.h"
 
@@ -20,9 +21,9 @@ class Ingress
     using Forward = std::function<void(const BackhaulPacket&, Nanos now)>;
 
     /// \param backhaul none if it has no limit
-    Ingress(Mac& mac,
+    Ingress(Rlc& rlc,
+            Mac& mac,
             CellMeters& meters,
-            const Carrier& carrier,
             std::optional<Backhaul> backhaul,
             Forward forward);
 
@@ -34,13 +35,18 @@ class Ingress
     /// Reports the use of the backhaul.
     void EndFrame(CellState& state, double slots);
 
-    ArrivalMerger& GetSources()
+    /// \param start the source's time 0
+    void AddSource(Ptr<Source> source, Bearer& bearer, Nanos start)
     {
-        return m_sources;
+        m_sources.Add(source, bearer, start);
     }
 
-    /// Offers a new packet, to the backhaul if that comes first.
-    void Accept(Bearer& bearer, const Sdu& sdu);
+    /// Holds a net device's packet until its instant is over, since ns-3's order within one is
+    /// arbitrary.
+    void Hold(Bearer& bearer, const Sdu& sdu);
+
+    /// Hands a UE's sources and held packets to another cell, or discards them if that is null.
+    void Move(Ue& ue, Ingress* to);
 
     /// Offers a packet to the radio.
     void Offer(Bearer& bearer, const Sdu& sdu, Nanos now);
@@ -57,20 +63,21 @@ class Ingress
     {
         const int64_t slot = m_mac.GetNextSlot();
         int64_t next = m_backhaul && !m_backhaul->IsEmpty() ? slot : m_mac.NextBusySlot();
-        if (next > slot && m_sources.NextTime() != NEVER)
+        if (const Nanos arrival = std::min(m_sources.NextTime(), m_heldSince);
+            next > slot && arrival != NEVER)
         {
-            next = std::clamp(m_carrier.SlotFrom(m_sources.NextTime()), slot, next);
+            next = std::clamp(m_clock.SlotFrom(arrival), slot, next);
         }
         return next;
     }
 
     /// \return whether Drain has anything to do before this time
-    bool HasArrivalBefore(Nanos time) const
+    bool HasWorkBefore(Nanos time) const
     {
-        return m_sources.NextTime() < time;
+        return std::min({m_sources.NextTime(), m_heldSince, m_rlc.GetNextExpiry()}) < time;
     }
 
-    /// Accepts the sources' packets up to and including a time.
+    /// Accepts the packets that come, and drops those that expire, up to and including a time.
     void Drain(Nanos until);
 
     /// Runs the backhaul for the slot that the MAC has just run.
@@ -94,16 +101,22 @@ class Ingress
         bool queued;
     };
 
+    /// Offers a new packet, to the backhaul if that comes first.
+    void Accept(Bearer& bearer, const Sdu& sdu);
+    void DrainSources(Nanos until);
     void Enqueue(Bearer& bearer, const Sdu& sdu, Nanos now);
     void Count(const Uncounted& uncounted);
 
+    Rlc& m_rlc;
     Mac& m_mac;
     CellMeters& m_meters;
-    const Carrier& m_carrier;
+    const Carrier& m_clock;
     std::optional<Backhaul> m_backhaul;
     Forward m_forward;
     BackhaulExit m_pass;
     ArrivalMerger m_sources;
+    std::vector<std::pair<Bearer*, Sdu>> m_held; //!< by UE
+    Nanos m_heldSince{NEVER};
     Nanos m_nextFrame{0};
     std::vector<Uncounted> m_early; //!< of the first instant of a frame that has yet to begin
 };

@@ -4,6 +4,8 @@
 
 #include "ns3/log.h"
 
+#include <cmath>
+
 namespace ns3::slicing
 {
 
@@ -64,8 +66,8 @@ Rrc::Remove(Ue& ue, Nanos now)
             CellMeters::Withdraw(*bearer.slice->statistics, bearer.rlc.Describe(sdu, now), unsent);
             packets.emplace_back(&bearer, sdu);
         }
-        m_mac.Cancel(bearer);
-        m_mac.Unbind(bearer);
+        Mac::Cancel(bearer);
+        Mac::Unbind(bearer);
     });
     m_ues.erase(ue.GetId());
     return packets;
@@ -74,7 +76,7 @@ Rrc::Remove(Ue& ue, Nanos now)
 void
 Rrc::Empty(Ue& ue, Nanos now)
 {
-    ForEachBearer(ue, [&](Bearer& bearer) { Empty(bearer, now); });
+    ForEachBearer(ue, [now](Bearer& bearer) { Empty(bearer, now); });
 }
 
 void
@@ -84,7 +86,7 @@ Rrc::Empty(Bearer& bearer, Nanos now)
     {
         bearer.rlc.Drop(sdu, unsent, now, DEPARTED);
     }
-    m_mac.Cancel(bearer);
+    Mac::Cancel(bearer);
 }
 
 void
@@ -94,23 +96,47 @@ Rrc::SetPresent(Ue& ue, bool present, Nanos now)
     ForEachBearer(ue, [&](Bearer& bearer) { m_mac.SetPresent(bearer, present); });
 }
 
+template <typename Visit>
+void
+Rrc::ForEachBearerOf(SliceId id, Visit visit) const
+{
+    for (const auto& [key, ue] : m_ues)
+    {
+        ForEachBearer(*ue, [&](Bearer& bearer) {
+            if (bearer.slice->id == id)
+            {
+                visit(bearer);
+            }
+        });
+    }
+}
+
+void
+Rrc::Interrupt(Ue& ue, Nanos now, Nanos until)
+{
+    ForEachBearer(ue, [&](Bearer& bearer) {
+        bearer.link.Update(*bearer.slice->mcsRule, *bearer.channel, now);
+        bearer.link.Interrupt(until);
+    });
+}
+
 void
 Rrc::BeginFrame(const CellState& state)
 {
     for (SliceId id : m_activeSlices)
     {
-        if (m_meters.Get(id).active)
+        if (!m_meters.Get(id).active)
         {
-            continue;
-        }
-        for (auto& [key, ue] : m_ues)
-        {
-            ForEachBearer(*ue, [&](Bearer& bearer) {
-                if (bearer.slice->id == id)
-                {
-                    Empty(bearer, state.frameStart.GetNanoSeconds());
-                }
+            ForEachBearerOf(id, [&](Bearer& bearer) {
+                Empty(bearer, state.frameStart.GetNanoSeconds());
             });
+        }
+    }
+    for (const auto& s : state.slices)
+    {
+        if (s.age == 0 && s.slice->configuredGrantRbs > 0)
+        {
+            ForEachBearerOf(s.id, [this](Bearer& bearer) { m_mac.Activate(bearer); });
         }
     }
     m_activeSlices.clear();
@@ -124,15 +150,55 @@ uint64_t
 Rrc::CountPackets(SliceId id, Direction direction) const
 {
     uint64_t packets = 0;
-    for (const auto& [key, ue] : m_ues)
+    ForEachBearerOf(id, [&](const Bearer& bearer) {
+        packets += bearer.slice->direction == direction ? bearer.rlc.CountSdus() : 0;
+    });
+    return packets;
+}
+
+void
+Rrc::DescribeUes(CellState& state, bool radio, Nanos now) const
+{
+    for (const auto& [id, ue] : m_ues)
     {
         for (uint32_t session = 0; session < ue->GetNSessions(); ++session)
         {
-            const Bearer& bearer = ue->GetBearer(session, direction);
-            packets += bearer.slice->id == id ? bearer.rlc.CountSdus() : 0;
+            const SliceStatistics& slice = *ue->GetBearer(session, DOWNLINK).slice->statistics;
+            if (!slice.active)
+            {
+                continue;
+            }
+            UeReport& report = state.slices[slice.claim].ues.emplace_back();
+            report.id = id;
+            report.present = ue->IsPresent();
+            if (radio)
+            {
+                DescribeRadio(*ue, session, now, report);
+            }
         }
     }
-    return packets;
+}
+
+void
+Rrc::DescribeRadio(Ue& ue, uint32_t session, Nanos now, UeReport& report) const
+{
+    UeChannel& channel = ue.GetChannel();
+    if (const auto mobility = channel.GetMobility())
+    {
+        const Vector position = mobility->GetPosition();
+        report.x = position.x;
+        report.y = position.y;
+    }
+    report.couplingLossDb = channel.GetCouplingLoss();
+    for (auto direction : DIRECTIONS)
+    {
+        const RlcEntity& rlc = ue.GetBearer(session, direction).rlc;
+        UeLinkReport& link = report.link[direction];
+        link.backlogBytes = static_cast<double>(rlc.GetPacketBytes());
+        link.headOfLineDelay = static_cast<double>(rlc.GetHeadOfLineDelay(now)) * 1e-9;
+        link.cqi = m_mac.GetDecoder(DOWNLINK).GetCqi(channel.GetSinr(direction, now - 1));
+        link.sinrDb = 10 * std::log10(channel.GetMeanSinr(direction));
+    }
 }
 
 } // namespace ns3::slicing

@@ -35,17 +35,26 @@ class Rrc
     Packets Remove(Ue& ue, Nanos now);
 
     /// Drops the packets of a UE that leaves or is switched off.
-    void Empty(Ue& ue, Nanos now);
+    static void Empty(Ue& ue, Nanos now);
     void SetPresent(Ue& ue, bool present, Nanos now);
 
-    /// Drops the packets of the slices that have left.
+    /// Keeps a UE that has just been handed over from being scheduled until a time.
+    static void Interrupt(Ue& ue, Nanos now, Nanos until);
+
+    /// Drops the packets of the slices that have left, and starts the reserved grants of new ones.
     void BeginFrame(const CellState& state);
 
     /// \return the packets in the slice's RLC entities
     uint64_t CountPackets(SliceId id, Direction direction) const;
 
+    /// As PacketCell::DescribeUes.
+    void DescribeUes(CellState& state, bool radio, Nanos now) const;
+
   private:
-    void Empty(Bearer& bearer, Nanos now);
+    template <typename Visit>
+    void ForEachBearerOf(SliceId id, Visit visit) const;
+    void DescribeRadio(Ue& ue, uint32_t session, Nanos now, UeReport& report) const;
+    static void Empty(Bearer& bearer, Nanos now);
 
     Rlc& m_rlc;
     Mac& m_mac;

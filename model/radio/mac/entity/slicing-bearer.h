@@ -34,13 +34,13 @@ class BufferStatus
     }
 
   private:
-    friend class UplinkSignalling;
+    friend class Signalling;
 
     uint64_t m_known{0};    //!< raw buffer status reports make it too high
     uint64_t m_reported{0}; //!< covered by a report, which may still be on its way
     uint32_t m_timers{0};
     uint16_t m_preambles{0};
-    bool m_requesting{false}; //!< it awaits an uplink occasion
+    bool m_requesting{false}; //!< it awaits an occasion
     bool m_reporting{false};  //!< raw reports: it has asked for grants, and not reported 0 since
 };
 
@@ -61,6 +61,15 @@ class HarqEntity
     friend class Harq;
 
     uint32_t m_busy{0};
+    int64_t m_lastSlot{-1}; //!< in which it was on air
+};
+
+/// The packets that have come to a bearer for one slot, and the RBs that would carry them at once.
+struct SlotDemand
+{
+    int64_t slot{-1};
+    uint64_t bytes{0};
+    double rbs{0};
 };
 
 /// One UE in one slice and direction: its state in each layer.
@@ -69,15 +78,15 @@ struct alignas(64) Bearer
     // The scheduler reads the first of these for every backlogged UE in every slot.
     MacSlice* slice{nullptr}; //!< null while the UE is attached to no cell
     UeChannel* channel{nullptr};
-    uint32_t mcs{0};    //!< in this slot
     uint32_t need{0};   //!< RBs, in this slot
     bool listed{false}; //!< in the slice's backlog
     bool present{true};
     HarqEntity harq;
-    LinkAdaptation link;
     ServiceHistory history;
+    LinkAdaptation link;
     BufferStatus status;
     RlcEntity rlc;
+    SlotDemand demand;
     uint64_t key{0};               //!< tells its random draws from those of the UE's other bearers
     const double* weight{nullptr}; //!< the UE's attribute
 

@@ -4,6 +4,8 @@
 
 #include "ns3/log.h"
 
+#include <utility>
+
 namespace ns3::slicing
 {
 
@@ -18,143 +20,293 @@ GetRbsOwed(const HarqProcess& process, const SlotFormat& format)
     return (process.usesOwed + format.UsesPerRb() - 1) / format.UsesPerRb();
 }
 
+bool
+IsInRange(Bearer& bearer, const SlotTime& slot)
+{
+    bearer.link.Update(*bearer.slice->mcsRule, *bearer.channel, slot.decided);
+    return bearer.link.GetSinr() > 0;
+}
+
+/// \return the power of each RB of a grant, as a share of what the channel's SINR assumes
+double
+GetPowerShare(const Bearer& bearer, uint32_t rbs)
+{
+    return bearer.slice->direction == DOWNLINK
+               ? 1
+               : std::min(1.0, bearer.channel->GetFullPowerRbs() / rbs);
+}
+
+template <typename Container, typename Predicate>
+void
+EraseIf(Container& all, Predicate predicate)
+{
+    all.erase(std::remove_if(all.begin(), all.end(), predicate), all.end());
+}
+
 } // namespace
 
-Harq::Harq(const MacContext& context)
+Harq::Harq(const MacContext& context, ControlChannel& control, Signalling& signalling)
     : m_context(context),
+      m_control(control),
+      m_signalling(signalling),
+      m_decodingDelay(context.parameters.decodingDelay.GetNanoSeconds()),
+      m_wholeSlot(context.carrier.Start(context.carrier.Parts())),
       m_decoders{Decoder(context.parameters, context.carrier, DOWNLINK),
-                 Decoder(context.parameters, context.carrier, UPLINK)},
-      m_decodingDelay(context.parameters.decodingDelay.GetNanoSeconds())
+                 Decoder(context.parameters, context.carrier, UPLINK)}
 {
 }
 
 inline Nanos
-Harq::Occupy(const HarqProcess& process, const SlotTime& slot, uint32_t rbs, uint32_t newBytes)
+Harq::Occupy(const HarqProcess& process,
+             const SlotTime& slot,
+             const Placement& placement,
+             uint32_t newBytes)
 {
-    const MacSlice& slice = *process.bearer->slice;
-    UeChannel& channel = *process.bearer->channel;
-    const std::size_t claim = slice.statistics->claim;
-    const double work = rbs * m_context.processing.Work(process.block.mcs);
-    m_context.ledger.Claims(slice.direction)[claim].servedBytes += newBytes;
+    Bearer& bearer = *process.bearer;
+    const MacSlice& slice = *bearer.slice;
+    const Symbols& symbols = slot.format->GetSymbols();
+    // A UE with nothing to send leaves its reserved grant empty.
+    const bool isEmpty = slice.reservedRbs > 0 && process.pdu.bytes == 0;
+    const double work = isEmpty ? 0 : placement.rbs * process.work * symbols.share;
+    bearer.harq.m_lastSlot = slot.number;
+    m_context.ledger.Claims(slice.direction)[slice.statistics->claim].servedBytes += newBytes;
     m_context.meters.Transmit(*slice.statistics,
                               {slot.decided,
                                slice.id,
                                slice.direction,
-                               channel.GetId(),
-                               rbs,
+                               bearer.channel->GetId(),
+                               placement.rbs,
                                process.block.mcs,
                                process.block.bytes,
-                               process.attempts + 1},
+                               process.attempts + 1U,
+                               placement.firstRb,
+                               placement.rbgs,
+                               symbols.first,
+                               symbols.count,
+                               symbols.share},
                               newBytes,
                               work);
-    channel.Occupy(slice.direction, {rbs});
-    const Nanos length = m_context.carrier.SlotLength();
-    const double slots = m_context.processing.GetAccount(claim).Spend(work);
-    return slot.onAir + length + m_decodingDelay +
-           static_cast<Nanos>(slots * static_cast<double>(length));
+    if (!isEmpty)
+    {
+        bearer.channel->Occupy(slice.direction, {placement.rbs, placement.rbgs, symbols.share});
+    }
+    return m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
+           static_cast<Nanos>(slice.account->Spend(work) * static_cast<double>(m_wholeSlot));
+}
+
+inline void
+Harq::PutOnAir(const HarqProcess& process,
+               const SlotTime& slot,
+               const Placement& placement,
+               Nanos decoded)
+{
+    const Bearer& bearer = *process.bearer;
+    m_attempts[bearer.slice->direction].push_back({process,
+                                                   placement,
+                                                   {m_context.carrier.Start(slot.airNumber),
+                                                    placement.rbgs,
+                                                    GetPowerShare(bearer, placement.rbs)},
+                                                   slot.number,
+                                                   decoded});
+}
+
+void
+Harq::Await(HarqProcess& process, int64_t due, uint32_t uses)
+{
+    process.due = due;
+    process.usesOwed = uses;
+    auto& waiting = process.bearer->slice->retransmissions;
+    auto place = waiting.end();
+    for (; place != waiting.begin() && place[-1].due > due; --place)
+    {
+    }
+    waiting.insert(place, process);
 }
 
 uint32_t
-Harq::Transmit(Bearer& bearer, const SlotTime& slot, uint32_t rbs)
+Harq::Transmit(Bearer& bearer,
+               const SlotTime& slot,
+               const Placement& placement,
+               uint32_t mcs,
+               uint32_t slots,
+               double work)
 {
-    const TransportBlock block{bearer.mcs,
-                               slot.format->Bytes(bearer.mcs, rbs),
-                               rbs * slot.format->UsesPerRb()};
-    const uint32_t room = block.bytes - std::min(block.bytes, bearer.slice->blockHeader);
-    bearer.status.Pad(room - std::min<uint64_t>(room, bearer.rlc.GetQueuedBytes()), bearer.rlc);
-    const HarqProcess process{&bearer, bearer.rlc.Pull(room), block, slot.number};
-    m_onAir.push_back({process, Occupy(process, slot, rbs, process.pdu.bytes)});
+    NS_ASSERT(HasFreeProcess(bearer));
+    const MacSlice& slice = *bearer.slice;
+    const uint32_t uses = placement.rbs * slot.format->UsesPerRb();
+    const TransportBlock block{mcs, slots * slot.format->Bytes(mcs, placement.rbs), slots * uses};
+    const uint32_t room = block.bytes - std::min(block.bytes, slice.blockHeader);
+    const uint64_t unsent = bearer.rlc.GetPacketBytes();
+    HarqProcess process{
+        &bearer,
+        bearer.rlc.Pull(room),
+        block,
+        work,
+        slot.number,
+        static_cast<uint16_t>(std::max(placement.rbs, bearer.link.GetFullPowerRbs())),
+        static_cast<uint8_t>(slice.repetitions)};
+    if (bearer.rlc.GetQueuedBytes() == 0)
+    {
+        bearer.status.Pad(room - process.pdu.bytes, bearer.rlc);
+    }
+    const auto newBytes = static_cast<uint32_t>(unsent - bearer.rlc.GetPacketBytes());
+    const Nanos decoded = Occupy(process, slot, placement, newBytes);
+    // Nothing depends on the fate of a block of padding.
+    if (process.pdu.bytes > 0)
+    {
+        ++bearer.harq.m_busy;
+        slots == 1 ? PutOnAir(process, slot, placement, decoded)
+                   : Await(process, slot.number + 1, block.uses - uses);
+    }
     return process.pdu.bytes;
 }
 
 uint32_t
-Harq::GetNeed(const MacSlice& slice, const SlotTime& slot, uint32_t limit)
+Harq::GetNeed(MacSlice& slice, const SlotTime& slot, uint32_t limit) const
 {
     uint32_t need = 0;
     for (auto process = slice.retransmissions.begin();
          process != slice.retransmissions.end() && process->due <= slot.number && need < limit;
          ++process)
     {
-        need += GetRbsOwed(*process, *slot.format);
+        if (IsInRange(*process->bearer, slot))
+        {
+            need += std::min<uint32_t>(GetRbsOwed(*process, *slot.format), process->widest);
+            slice.controlShare.Want(
+                process->announced ? 0
+                                   : m_control.GetLevel(process->bearer->link.GetControlSinr()));
+        }
     }
     return need;
 }
 
 uint32_t
-Harq::Retransmit(MacSlice& slice, const SlotTime& slot, uint32_t rbs)
+Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t rbs)
 {
-    auto& pool = m_context.processing;
     auto& waiting = slice.retransmissions;
+    const double share = slot.format->GetSymbols().share;
     uint32_t used = 0;
-    for (; !waiting.empty() && waiting.front().due <= slot.number; waiting.pop_front())
+    for (auto process = waiting.begin();
+         process != waiting.end() && process->due <= slot.number && used < rbs;)
     {
-        HarqProcess& process = waiting.front();
-        const uint32_t owed = GetRbsOwed(process, *slot.format);
+        Bearer& bearer = *process->bearer;
+        const uint32_t owed = GetRbsOwed(*process, *slot.format);
         const uint32_t given =
-            pool.GetAccount(slice.statistics->claim)
-                .Afford(std::min(owed, rbs - used), pool.Work(process.block.mcs));
-        const Nanos decoded = given > 0 ? Occupy(process, slot, given, 0) : 0;
-        used += given;
-        if (given < owed)
+            slice.account->Afford(std::min<uint32_t>({owed, process->widest, rbs - used}),
+                                  process->work * share);
+        if (given == 0)
         {
-            process.usesOwed -= given * slot.format->UsesPerRb();
             break;
         }
-        m_onAir.push_back({process, decoded});
+        if (!IsInRange(bearer, slot) || IsSending(bearer, slot) ||
+            !(process->announced ||
+              m_control.Take(slice.controlShare, bearer.link.GetControlSinr())))
+        {
+            ++process;
+            continue;
+        }
+        process->announced = true;
+        used += given;
+        const Placement placement = region.Peek(given);
+        region.Skip(given);
+        const Nanos decoded = Occupy(*process, slot, placement, 0);
+        if (given < owed)
+        {
+            (process++)->usesOwed -= given * slot.format->UsesPerRb();
+            continue;
+        }
+        PutOnAir(*process, slot, placement, decoded);
+        process = waiting.erase(process);
     }
     return used;
 }
 
 inline bool
-Harq::IsDecoded(HarqProcess& process, const SlotTime& slot) const
+Harq::IsDecoded(Attempt& attempt) const
 {
+    HarqProcess& process = attempt.process;
     const Bearer& bearer = *process.bearer;
-    const Direction direction = bearer.slice->direction;
-    process.block.sinr += bearer.channel->GetSinr(direction, slot.onAir);
-    const double rate = m_decoders[direction].GetErrorRate(process.block);
+    const double rate = m_decoders[bearer.slice->direction].Receive(process.block,
+                                                                    *bearer.channel,
+                                                                    attempt.transmission);
     return rate == 0 || Random(m_context.environment.GetSeed(),
                                BLOCK_DRAWS,
                                bearer.channel->GetId(),
                                bearer.key,
-                               slot.number,
+                               attempt.slot,
                                process.firstSlot)
                                 .Uniform() >= rate;
 }
 
+inline int64_t
+Harq::GetFeedbackSlot(Direction direction, int64_t slot) const
+{
+    // An ACK or NACK goes up at the end of the round trip, and a new grant comes down at its start.
+    const Carrier& carrier = m_context.carrier;
+    const int64_t decoded = slot + m_context.parameters.SlotsToAir(direction) + 1;
+    const int64_t end = slot + m_context.parameters.harqRoundTrip;
+    return direction == DOWNLINK
+               ? carrier.NextSlot(UPLINK, std::max(decoded, end - 1)) + 1
+               : std::max(decoded, end) + carrier.NextSlot(DOWNLINK, decoded) - decoded;
+}
+
 inline void
-Harq::Feedback(Attempt& attempt, bool received, const SlotTime& slot) const
+Harq::Conclude(Attempt& attempt, Nanos now)
 {
     HarqProcess& process = attempt.process;
     Bearer& bearer = *process.bearer;
-    if (++process.attempts == 1)
+    const MacSlice& slice = *bearer.slice;
+    if (!process.received && IsDecoded(attempt))
     {
-        bearer.link.Feedback(*bearer.slice->mcsRule, received);
-        ++bearer.harq.m_busy;
+        process.received = true;
+        bearer.rlc.Receive(process.pdu, now, attempt.decoded);
     }
-    if (received || process.pdu.bytes == 0 || process.attempts == m_context.parameters.harqAttempts)
+    if (--process.repetitions > 0)
     {
-        --bearer.harq.m_busy;
-        if (process.pdu.bytes > 0)
-        {
-            bearer.rlc.Receive(process.pdu, !received, slot.decided, attempt.decoded);
-        }
+        return Await(process, attempt.slot + 1, process.block.uses);
+    }
+
+    const int64_t feedbackSlot = GetFeedbackSlot(slice.direction, attempt.slot);
+    const bool isLast = ++process.attempts == m_context.parameters.harqAttempts || process.received;
+    auto& feedback = m_feedback[slice.direction];
+    if (feedback.full())
+    {
+        feedback.set_capacity(2 * feedback.size() + 16);
+    }
+    feedback.push_back({feedbackSlot,
+                        &bearer,
+                        process.block.mcs,
+                        process.received,
+                        process.attempts == 1,
+                        isLast});
+    if (process.received)
+    {
         return;
     }
-    NS_LOG_DEBUG("slot " << slot.number << ": attempt " << process.attempts << " of UE "
+    NS_LOG_DEBUG("slot " << attempt.slot << ": attempt " << +process.attempts << " of UE "
                          << bearer.channel->GetId() << " fails at MCS " << process.block.mcs);
-    process.usesOwed = process.block.uses;
-    process.due = slot.number + m_context.parameters.harqRoundTrip;
-    bearer.slice->retransmissions.push_back(process);
+    if (!isLast)
+    {
+        process.announced = false;
+        process.repetitions = static_cast<uint8_t>(slice.repetitions);
+        Await(process, feedbackSlot, process.block.uses);
+    }
+    else if (bearer.rlc.Lose(process.pdu, now, attempt.decoded))
+    {
+        m_signalling.SendStatusReport(bearer, feedbackSlot);
+    }
 }
 
 void
-Harq::Decode(const SlotTime& slot)
+Harq::Decode(Direction direction, int64_t lastSlot, Nanos now)
 {
-    for (Attempt& attempt : m_onAir)
+    auto& attempts = m_attempts[direction];
+    auto attempt = attempts.begin();
+    for (; attempt != attempts.end() && attempt->slot <= lastSlot; ++attempt)
     {
-        Feedback(attempt, IsDecoded(attempt.process, slot), slot);
+        Conclude(*attempt, now);
     }
-    m_onAir.clear();
+    attempts.erase(attempts.begin(), attempt);
 }
 
 void
@@ -162,11 +314,11 @@ Harq::Cancel(Bearer& bearer)
 {
     if (std::exchange(bearer.harq.m_busy, 0) > 0)
     {
-        auto& waiting = bearer.slice->retransmissions;
-        waiting.erase(std::remove_if(waiting.begin(),
-                                     waiting.end(),
-                                     [&bearer](const auto& one) { return one.bearer == &bearer; }),
-                      waiting.end());
+        const Direction direction = bearer.slice->direction;
+        auto isOwn = [&bearer](const auto& one) { return one.bearer == &bearer; };
+        EraseIf(bearer.slice->retransmissions, isOwn);
+        EraseIf(m_feedback[direction], isOwn);
+        EraseIf(m_attempts[direction], [&](const Attempt& one) { return isOwn(one.process); });
     }
 }
 

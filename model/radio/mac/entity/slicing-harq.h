@@ -3,31 +3,27 @@
 #ifndef SLICING_HARQ_H
 #define SLICING_HARQ_H
 
-#include "slicing-mac-slice.h"
-
-#include "ns3/slicing-ledger.h"
-#include "ns3/slicing-processing-pool.h"
-#include "ns3/slicing-radio-environment.h"
+#include "slicing-region.h"
+#include "slicing-signalling.h"
 
 namespace ns3::slicing
 {
-
-/// What the MAC works with. The gNB owns it all.
-struct MacContext
-{
-    const RadioParameters& parameters;
-    const Carrier& carrier;
-    const RadioEnvironment& environment;
-    Ledger& ledger;
-    ProcessingPool& processing;
-    CellMeters& meters;
-};
 
 /// Takes transport blocks through their attempts: on air, decoding, and feedback.
 class Harq
 {
   public:
-    explicit Harq(const MacContext& context);
+    /// A block that is on air.
+    struct Attempt
+    {
+        HarqProcess process;
+        Placement placement;
+        Transmission transmission;
+        int64_t slot; //!< in which it was decided
+        Nanos decoded;
+    };
+
+    Harq(const MacContext& context, ControlChannel& control, Signalling& signalling);
 
     const Decoder& GetDecoder(Direction direction) const
     {
@@ -39,37 +35,95 @@ class Harq
         return bearer.harq.m_busy < m_context.parameters.harqProcesses;
     }
 
-    /// Puts new data on air at the bearer's MCS. \return the bytes that are no padding
-    uint32_t Transmit(Bearer& bearer, const SlotTime& slot, uint32_t rbs);
+    /// \return whether a UE that has no power for a second block is sending one in this slot
+    bool IsSending(const Bearer& bearer, const SlotTime& slot) const
+    {
+        return bearer.harq.m_lastSlot == slot.number &&
+               bearer.link.GetFullPowerRbs() < m_context.carrier.Rbs(bearer.slice->direction);
+    }
+
+    /**
+     * Puts new data on air.
+     * \param slots over which the block is spread, each with as many RBs
+     * \param work the processing of one RB
+     * \return the bytes that are no padding
+     */
+    uint32_t Transmit(Bearer& bearer,
+                      const SlotTime& slot,
+                      const Placement& placement,
+                      uint32_t mcs,
+                      uint32_t slots,
+                      double work);
 
     /// \return the RBs of the retransmissions that are due, counted up to a limit
-    static uint32_t GetNeed(const MacSlice& slice, const SlotTime& slot, uint32_t limit);
+    uint32_t GetNeed(MacSlice& slice, const SlotTime& slot, uint32_t limit) const;
 
     /// Puts the retransmissions that are due on air, oldest first. \return the RBs used
-    uint32_t Retransmit(MacSlice& slice, const SlotTime& slot, uint32_t rbs);
+    uint32_t Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t rbs);
 
-    /// Decodes the blocks that are on air, and acts on each outcome.
-    void Decode(const SlotTime& slot);
+    /// \return the blocks that have not been decoded, in the order of their slots
+    std::vector<Attempt>& GetAttempts(Direction direction)
+    {
+        return m_attempts[direction];
+    }
+
+    /// Decodes the blocks that were decided up to a slot, and sends the feedback on each.
+    void Decode(Direction direction, int64_t lastSlot, Nanos now);
+
+    /// Lets the sender act on the feedback that has arrived by a slot.
+    void ReceiveFeedback(Direction direction, int64_t slot)
+    {
+        auto& waiting = m_feedback[direction];
+        for (; !waiting.empty() && waiting.front().slot <= slot; waiting.pop_front())
+        {
+            const Feedback& feedback = waiting.front();
+            Bearer& bearer = *feedback.bearer;
+            bearer.harq.m_busy -= feedback.isLast;
+            if (feedback.isFirst)
+            {
+                bearer.link.Feedback(*bearer.slice->mcsRule, feedback.received, feedback.mcs);
+            }
+        }
+    }
 
     /// Forgets a bearer's processes.
-    static void Cancel(Bearer& bearer);
+    void Cancel(Bearer& bearer);
 
   private:
-    struct Attempt
+    struct Feedback
     {
-        HarqProcess process;
-        Nanos decoded;
+        int64_t slot; //!< the first that can be decided with it
+        Bearer* bearer;
+        uint32_t mcs;
+        bool received;
+        bool isFirst; //!< of the block's attempts
+        bool isLast;
     };
 
     /// Books RBs and their processing. \return when the receiver has decoded them
-    Nanos Occupy(const HarqProcess& process, const SlotTime& slot, uint32_t rbs, uint32_t newBytes);
-    bool IsDecoded(HarqProcess& process, const SlotTime& slot) const;
-    void Feedback(Attempt& attempt, bool received, const SlotTime& slot) const;
+    Nanos Occupy(const HarqProcess& process,
+                 const SlotTime& slot,
+                 const Placement& placement,
+                 uint32_t newBytes);
+    void PutOnAir(const HarqProcess& process,
+                  const SlotTime& slot,
+                  const Placement& placement,
+                  Nanos decoded);
+    bool IsDecoded(Attempt& attempt) const;
+    /// Hands a block's outcome to the RLC and to its sender.
+    void Conclude(Attempt& attempt, Nanos now);
+    /// \return the first slot that can be decided with the feedback on a block of this one
+    int64_t GetFeedbackSlot(Direction direction, int64_t slot) const;
+    static void Await(HarqProcess& process, int64_t due, uint32_t uses);
 
     MacContext m_context;
-    PerDirection<Decoder> m_decoders;
+    ControlChannel& m_control;
+    Signalling& m_signalling;
     Nanos m_decodingDelay;
-    std::vector<Attempt> m_onAir;
+    Nanos m_wholeSlot;
+    PerDirection<std::vector<Attempt>> m_attempts;
+    PerDirection<boost::circular_buffer<Feedback>> m_feedback;
+    PerDirection<Decoder> m_decoders;
 };
 
 } // namespace ns3::slicing

@@ -4,7 +4,6 @@
 #define SLICING_LINK_ADAPTATION_H
 
 #include "ns3/slicing-decoder.h"
-#include "ns3/slicing-ue-channel.h"
 
 namespace ns3::slicing
 {
@@ -22,6 +21,13 @@ class McsRule
   private:
     friend class LinkAdaptation;
 
+    /// \param near an MCS from which the search starts
+    uint32_t Choose(double sinr, uint32_t near) const;
+
+    /// \return what the gNB learns of a SINR: in the downlink, only the CQI that it reaches
+    double Quantise(double sinr) const;
+
+    const Decoder& m_decoder;
     Direction m_direction;
     int32_t m_fixedMcs;
     Nanos m_reportPeriod;
@@ -29,49 +35,105 @@ class McsRule
     bool m_outerLoop;
     double m_onFailure; //!< the outer loop's factors
     double m_onSuccess;
+    double m_maxCorrection;
     std::vector<double> m_thresholds; //!< the lowest linear SINR at which each MCS is chosen
+};
+
+/// The width and the MCS of a grant.
+struct GrantSize
+{
+    uint32_t rbs;
+    uint32_t mcs;
 };
 
 /// Chooses the MCS of one UE in one direction, from delayed reports and an outer loop.
 class LinkAdaptation
 {
   public:
-    /// \return the MCS for a transmission that is decided now
-    uint32_t GetMcs(const McsRule& rule, UeChannel& channel, Nanos now)
+    /// Takes any report that is due. The functions below use the latest.
+    void Update(const McsRule& rule, UeChannel& channel, Nanos now)
     {
         if (now >= m_nextReport)
         {
             Report(rule, channel, now);
         }
+    }
+
+    /// \return the MCS for the whole band, at full power
+    uint32_t GetMcs() const
+    {
         return m_mcs;
     }
 
-    /// \return the linear SINR of the latest report
+    /// \return the linear SINR of the whole band; 0 if the UE is out of range
     double GetSinr() const
     {
         return m_reported;
     }
 
+    /// \return the linear SINR at which the UE hears the control channel
+    double GetControlSinr() const
+    {
+        return m_controlSinr;
+    }
+
+    bool HasSubbands() const
+    {
+        return m_hasSubbands;
+    }
+
+    double GetSinr(uint32_t rbg) const
+    {
+        return m_hasSubbands ? m_subbands[rbg] : m_reported;
+    }
+
+    /// \return the widest grant that lowers no RB's power
+    uint32_t GetFullPowerRbs() const
+    {
+        return static_cast<uint32_t>(m_fullPowerRbs);
+    }
+
+    /// \return the MCS for a grant of so many RBs in these RBGs
+    uint32_t GetMcs(const McsRule& rule, uint64_t rbgs, uint32_t rbs) const;
+
+    /**
+     * For a UE that spreads its power the thinner the wider its grant is.
+     * \return the narrowest grant that carries the bytes, or else the one that carries the most
+     */
+    GrantSize FitPower(const McsRule& rule,
+                       const SlotFormat& format,
+                       uint64_t bytes,
+                       uint32_t mostRbs) const;
+
+    /// Makes the UE out of range until a time, as in a handover.
+    void Interrupt(Nanos until)
+    {
+        m_reported = 0;
+        m_nextReport = until;
+    }
+
     /// Tells the outer loop how a first transmission went.
-    void Feedback(const McsRule& rule, bool success)
+    void Feedback(const McsRule& rule, bool success, uint32_t mcs)
     {
         // At either end of the table, the loop would wind up with no effect on the error rate.
-        if (rule.m_outerLoop && (success ? m_mcs + 1 < rule.m_thresholds.size() : m_mcs > 0))
+        if (rule.m_outerLoop && (success ? mcs + 1 < rule.m_thresholds.size() : mcs > 0))
         {
-            // It acts at once: waiting for the next report, it would fail until then and overshoot.
-            m_correction *= success ? rule.m_onSuccess : rule.m_onFailure;
-            Choose(rule);
+            Correct(rule, success);
         }
     }
 
   private:
     void Report(const McsRule& rule, UeChannel& channel, Nanos now);
-    void Choose(const McsRule& rule);
+    void Correct(const McsRule& rule, bool success);
 
     Nanos m_nextReport{0};
     double m_reported{0};
     double m_correction{1};
+    float m_controlSinr{0};
+    float m_fullPowerRbs{MAX_RBS};
     uint32_t m_mcs{0};
+    bool m_hasSubbands{false};
+    std::vector<float> m_subbands;
 };
 
 } // namespace ns3::slicing

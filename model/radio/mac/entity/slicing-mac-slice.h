@@ -4,21 +4,48 @@
 #define SLICING_MAC_SLICE_H
 
 #include "slicing-bearer.h"
+#include "slicing-control-channel.h"
 
-#include "ns3/slicing-ue-scheduler.h"
+#include "ns3/slicing-ledger.h"
+#include "ns3/slicing-processing-pool.h"
+#include "ns3/slicing-radio-environment.h"
 
 #include <deque>
 
 namespace ns3::slicing
 {
 
-/// A slot in one direction, as it is being scheduled.
+class SliceScheduler;
+
+/// What the MAC works with. The gNB owns it all.
+struct MacContext
+{
+    const RadioParameters& parameters;
+    const Carrier& carrier;
+    const RadioEnvironment& environment;
+    Ledger& ledger;
+    ProcessingPool& processing;
+    CellMeters& meters;
+};
+
+/// A slot or mini-slot in one direction, as it is being scheduled.
 struct SlotTime
 {
-    int64_t number;
-    Nanos decided;
-    Nanos onAir;
-    const SlotFormat* format; //!< null if it does not carry the direction
+    SlotTime() = default;
+
+    /// The uplink's delay from grant to data is served before, in Signalling.
+    SlotTime(const MacContext& context, Direction direction, int64_t slot)
+        : number(slot),
+          airNumber(slot + context.parameters.SlotsToAir(direction)),
+          decided(context.carrier.Start(slot)),
+          format(context.carrier.Format(direction, airNumber))
+    {
+    }
+
+    int64_t number{0};
+    int64_t airNumber{0};
+    Nanos decided{0};
+    const SlotFormat* format{nullptr}; //!< null if it does not carry the direction
 };
 
 /// A transport block from its first transmission until it is received or given up.
@@ -27,28 +54,74 @@ struct HarqProcess
     Bearer* bearer;
     RlcPdu pdu;
     TransportBlock block;
+    double work; //!< the processing of one RB
     int64_t firstSlot;
-    int64_t due{0};       //!< the first slot of its next attempt
-    uint32_t usesOwed{0}; //!< of that attempt, which a small quota spreads over slots
-    uint32_t attempts{0};
+    uint16_t widest;      //!< the RBs that its sender has the power for
+    uint8_t repetitions;  //!< that are left of this attempt
+    uint8_t attempts{0};  //!< that are over
+    bool announced{true}; //!< the attempt needs no more of the control channel
+    bool received{false}; //!< by a repetition that was not the last
+    uint32_t usesOwed{0}; //!< of the next transmission, which a small quota spreads over slots
+    int64_t due{0};       //!< the first slot of that
 };
 
 /// One slice in one direction, as the parts of the MAC share it.
 struct MacSlice
 {
+    // From the slice's attributes.
     SliceId id;
     Direction direction;
     SliceStatistics* statistics;
+    SliceScheduler* scheduler; //!< that of slots, or that of mini-slots
     const McsRule* mcsRule;
-    Ptr<const UeScheduler> scheduler;
-    UplinkAccess access;
-    uint32_t blockHeader;
+    UplinkAccess
+        access{};     //!< in the downlink, a configured grant stands for semi-persistent scheduling
+    bool isDynamic{}; //!< new data needs the control channel
+    int64_t period{}; //!< of its occasions, in slots; 0 if the gNB sees the queues
+    uint32_t reservedRbs{};
+    uint32_t repetitions{};
+    uint32_t blockHeader{};
 
-    std::vector<Bearer*> backlog{}; //!< those with bytes that the gNB knows of
-    std::size_t assessed{0};        //!< how many of them have their need set for this slot
-    std::deque<HarqProcess> retransmissions{};
+    // From the agent.
+    Ptr<const UeScheduler> ueScheduler{};
+    std::shared_ptr<const SliceControl> control{};
+    int32_t mcsOffset{0};
+    int32_t maxMcs{0};
+
+    // In this slot.
+    ProcessingPool::Account* account{nullptr};
+    ControlShare controlShare{};
+    std::size_t assessed{0}; //!< how many of the backlog have their need set
+
+    std::vector<Bearer*> backlog{};            //!< those with bytes that the gNB knows of
+    std::deque<HarqProcess> retransmissions{}; //!< in the order in which they are due
+    uint32_t carriedRbs{0};                    //!< that it was granted, but that made no whole RBG
     uint64_t turns{0};
     uint32_t ues{0};
+
+    bool IsBusy() const
+    {
+        return !backlog.empty() || !retransmissions.empty();
+    }
+
+    /// \return the MCS that is used for one that link adaptation chose
+    uint32_t Adjust(uint32_t mcs) const
+    {
+        return static_cast<uint32_t>(std::clamp(static_cast<int32_t>(mcs) + mcsOffset, 0, maxMcs));
+    }
+
+    /// \return the size of a transport block that would carry what is known of a bearer's queue
+    uint64_t GetBlockBytes(const Bearer& bearer) const
+    {
+        return bearer.rlc.GetRoomFor(bearer.GetKnownBytes()) + blockHeader;
+    }
+
+    /// \return the size below which a bearer's block would be mostly headers
+    uint32_t GetLeastBlockBytes(const Bearer& bearer) const
+    {
+        const uint32_t headers = blockHeader + bearer.rlc.GetHeaders().segment;
+        return static_cast<uint32_t>(std::min<uint64_t>(2 * headers, GetBlockBytes(bearer)));
+    }
 
     /// Lets the gNB schedule a bearer's bytes up to this count.
     void MakeKnown(Bearer& bearer, uint64_t count)

@@ -3,9 +3,10 @@
 #include "slicing-mac.h"
 
 #include "ns3/log.h"
+#include "ns3/object-factory.h"
+#include "ns3/slicing-error.h"
 #include "ns3/slicing-ue-schedulers.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace ns3::slicing
@@ -15,64 +16,88 @@ NS_LOG_COMPONENT_DEFINE("SlicingMac");
 
 Mac::Mac(const MacContext& context)
     : m_context(context),
-      m_harq(context),
-      m_signalling(context.parameters, context.carrier, context.environment),
-      m_allocator(context.carrier, context.parameters.fairnessWindow),
+      m_scheduler(context, ControlChannel::CountCces(context.parameters, context.carrier)),
+      m_orders{RbOrder(context.carrier, DOWNLINK, context.parameters.firstRb),
+               RbOrder(context.carrier, UPLINK, context.parameters.firstRb)},
       m_pooledScheduler(CreateObject<ProportionalFairScheduler>())
 {
+    if (context.parameters.miniSlotSymbols > 0)
+    {
+        m_miniSlots = std::make_unique<MiniSlots>(context, m_scheduler, m_orders);
+    }
+    if (context.parameters.rbgScheduling)
+    {
+        m_rbgScheduler = std::make_unique<RbgScheduler>(m_scheduler);
+    }
+}
+
+void
+Mac::Check(const Slice& slice) const
+{
+    if (slice.scheduling == BY_MINI_SLOT && !m_miniSlots)
+    {
+        Fail("slice '",
+             slice.name,
+             "' has Scheduling = MiniSlot, but its cell has no MiniSlotSymbols");
+    }
+    if (const uint32_t band = m_context.carrier.Rbs(UPLINK); slice.configuredGrantRbs > band)
+    {
+        Fail("slice '",
+             slice.name,
+             "' has more ConfiguredGrantRbs than the uplink's ",
+             band,
+             " RBs");
+    }
 }
 
 void
 Mac::AddSlice(SliceId id)
 {
-    auto& statistics = m_context.meters.Get(id);
-    const Slice& slice = *statistics.slice;
-    const RadioParameters& parameters = m_context.parameters;
-    const double target = slice.GetBlerTarget();
+    const bool isMini = m_miniSlots && m_context.meters.Get(id).slice->TakesMiniSlots();
     for (auto direction : DIRECTIONS)
     {
-        const auto rule = m_mcsRules.try_emplace({direction, target},
-                                                 parameters,
-                                                 m_context.carrier,
-                                                 GetDecoder(direction),
-                                                 direction,
-                                                 target);
         m_slices[direction].push_back(
-            {id,
-             direction,
-             &statistics,
-             &rule.first->second,
-             slice.scheduler,
-             slice.GetUplinkAccess(),
-             direction == DOWNLINK ? parameters.blockHeader : parameters.uplinkBlockHeader});
+            (isMini ? m_miniSlots->GetScheduler() : m_scheduler).MakeSlice(id, direction));
     }
 }
 
 void
 Mac::Allocate(const CellState& state)
 {
+    m_lends = state.capacity.lends;
+    const auto topMcs =
+        static_cast<uint32_t>(GetMcsTable(m_context.parameters.mcsTable).size()) - 1;
     for (auto direction : DIRECTIONS)
     {
         m_active[direction].clear();
+        m_pooled[direction].clear();
         for (const auto& s : state.slices)
         {
-            m_active[direction].push_back(&m_slices[direction][s.id]);
-        }
-    }
-}
-
-void
-Mac::Expire(Nanos now)
-{
-    for (const auto& slices : m_active)
-    {
-        for (MacSlice* slice : slices)
-        {
-            for (Bearer* bearer : slice->backlog)
+            MacSlice& slice = *m_active[direction].emplace_back(&m_slices[direction][s.id]);
+            if (m_context.ledger.IsPooled() && !HasMiniSlots(slice))
             {
-                bearer->rlc.Discard(now);
+                m_pooled[direction].push_back(&slice);
+            }
+            slice.control = s.control;
+            slice.mcsOffset = s.control ? s.control->mcsOffset[direction] : 0;
+            slice.maxMcs = static_cast<int32_t>(
+                s.control ? std::min(topMcs, s.control->maxMcs[direction].value_or(topMcs))
+                          : topMcs);
+            slice.ueScheduler = s.slice->scheduler;
+            if (s.control && s.control->scheduler)
+            {
+                auto& chosen = m_chosenSchedulers[*s.control->scheduler];
+                if (!chosen)
+                {
+                    chosen = ObjectFactory(s.control->scheduler->GetName()).Create<UeScheduler>();
+                }
+                slice.ueScheduler = chosen;
             }
         }
+    }
+    if (m_miniSlots)
+    {
+        m_miniSlots->Allocate(state, m_active);
     }
 }
 
@@ -94,25 +119,32 @@ Mac::Bind(Bearer& bearer, SliceId id, Direction direction)
     bearer.slice = &m_slices[direction][id];
     bearer.slice->ues += bearer.present;
     bearer.link = {};
+    bearer.demand = {};
     UeAllocator::Enter(bearer);
+    Activate(bearer);
 }
 
 void
 Mac::SetPresent(Bearer& bearer, bool present)
 {
     bearer.slice->ues += present - std::exchange(bearer.present, present);
+    Activate(bearer);
+}
+
+void
+Mac::Activate(Bearer& bearer) const
+{
+    const MacSlice& slice = *bearer.slice;
+    if (slice.reservedRbs > 0 && bearer.present && slice.statistics->active)
+    {
+        slice.scheduler->GetSignalling().Request(bearer, GetNextSlot(slice));
+    }
 }
 
 void
 Mac::Cancel(Bearer& bearer)
 {
-    Harq::Cancel(bearer);
-    m_signalling.Cancel(bearer);
-    if (std::exchange(bearer.listed, false))
-    {
-        auto& backlog = bearer.slice->backlog;
-        backlog.erase(std::find(backlog.begin(), backlog.end(), &bearer));
-    }
+    bearer.slice->scheduler->Cancel(bearer);
 }
 
 void
@@ -122,63 +154,69 @@ Mac::Unbind(Bearer& bearer)
     std::exchange(bearer.slice, nullptr)->ues -= bearer.present;
 }
 
-inline uint32_t
-Mac::Assess(Bearer& bearer, const SlotTime& slot)
-{
-    bearer.rlc.Discard(slot.decided);
-    bearer.mcs = bearer.link.GetMcs(*bearer.slice->mcsRule, *bearer.channel, slot.decided);
-    const uint64_t bytes = bearer.GetKnownBytes();
-    return bearer.need = bytes == 0 || !m_harq.HasFreeProcess(bearer)
-                             ? 0
-                             : slot.format->RbsFor(bearer.mcs, bytes + bearer.slice->blockHeader);
-}
-
-inline uint32_t
-Mac::GetNeed(MacSlice& slice, const SlotTime& slot)
-{
-    const uint32_t band = m_context.carrier.Rbs(slice.direction);
-    uint32_t need = slice.retransmissions.empty() ? 0 : Harq::GetNeed(slice, slot, band);
-    for (slice.assessed = 0; slice.assessed < slice.backlog.size() && need < band; ++slice.assessed)
-    {
-        need += Assess(*slice.backlog[slice.assessed], slot);
-    }
-    return std::min(need, band);
-}
-
 void
 Mac::RunSlot()
 {
-    const int64_t number = m_slot++;
-    if (m_signalling.NextSlot() <= number)
+    const int64_t slot = m_slot++;
+    if (!m_miniSlots)
     {
-        m_signalling.Run(number);
-        m_busy[UPLINK] = true;
+        return RunWholeSlot(slot);
+    }
+    if (const uint32_t parts = GetClock().Parts(); slot % parts == 0)
+    {
+        m_busy = {true, true};
+        RunWholeSlot(slot / parts);
+    }
+    m_miniSlots->Run(slot);
+}
+
+inline void
+Mac::Divide(Direction direction, const SlotTime& slot)
+{
+    m_scheduler.GetHarq().ReceiveFeedback(direction, slot.number);
+    auto& claims = m_context.ledger.Claims(direction);
+    const auto& slices = m_active[direction];
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        MacSlice& slice = *slices[i];
+        claims[i].need = HasMiniSlots(slice) ? m_miniSlots->GetNeed(slice, slot)
+                         : slice.IsBusy()    ? m_scheduler.GetNeed(slice, slot)
+                                             : 0;
+    }
+    m_context.ledger.Divide(direction, slot.number);
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        const Claim& claim = claims[i];
+        if (claim.grant < claim.need)
+        {
+            NS_LOG_DEBUG("slot " << slot.number << ": slice '" << claim.slice->name << "' needs "
+                                 << claim.need << " " << DIRECTION_NAMES[direction]
+                                 << " RBs, has a quota of " << claim.quota << " and is granted "
+                                 << claim.grant);
+        }
+        if (claim.grant > 0 && !HasMiniSlots(*slices[i]))
+        {
+            m_scheduler.GetControlChannel().Add(slices[i]->controlShare, claim.grant);
+        }
+    }
+}
+
+void
+Mac::RunWholeSlot(int64_t number)
+{
+    if (Signalling& signalling = m_scheduler.GetSignalling(); signalling.NextSlot() <= number)
+    {
+        const auto woken = signalling.Run(number);
+        m_busy = {m_busy[DOWNLINK] || woken[DOWNLINK], m_busy[UPLINK] || woken[UPLINK]};
     }
 
-    const Carrier& carrier = m_context.carrier;
-    Ledger& ledger = m_context.ledger;
-    PerDirection<SlotTime> slots{};
+    PerDirection<SlotTime> slots;
     PerDirection<bool> divided{};
     for (auto direction : DIRECTIONS)
     {
-        if (!m_busy[direction])
+        if (m_busy[direction] && (slots[direction] = {m_context, direction, number}).format)
         {
-            continue;
-        }
-        // The uplink's delay from grant to data has been served in UplinkSignalling.
-        const int64_t onAir = number + m_context.parameters.SlotsToAir(direction);
-        const auto& slot = slots[direction] = {number,
-                                               number * carrier.SlotLength(),
-                                               onAir * carrier.SlotLength(),
-                                               carrier.Format(direction, onAir)};
-        if (slot.format)
-        {
-            auto& claims = ledger.Claims(direction);
-            for (std::size_t i = 0; i < claims.size(); ++i)
-            {
-                claims[i].need = GetNeed(*m_active[direction][i], slot);
-            }
-            ledger.Divide(direction, number);
+            Divide(direction, slots[direction]);
             divided[direction] = true;
         }
     }
@@ -187,7 +225,8 @@ Mac::RunSlot()
         return;
     }
 
-    m_context.processing.BeginSlot(ledger, divided, number);
+    m_scheduler.GetControlChannel().Divide(number);
+    m_context.processing.BeginSlot(m_context.ledger, divided, number);
     // Which direction goes first is drawn, so that neither starves the other of processing.
     const auto first = static_cast<Direction>(
         divided[DOWNLINK] && divided[UPLINK] ? Random(number).Below(2) : divided[UPLINK]);
@@ -198,142 +237,120 @@ Mac::RunSlot()
     }
 }
 
+inline void
+Mac::ServeRuns(Direction direction, const SlotTime& slot)
+{
+    const auto& claims = m_context.ledger.Claims(direction);
+    const uint32_t band = m_context.carrier.Rbs(direction);
+    uint32_t ungranted = band;
+    for (const Claim& claim : claims)
+    {
+        ungranted -= claim.grant;
+    }
+    // An isolated slice keeps its place in the band, whatever the others send.
+    uint32_t place = 0;
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        MacSlice& slice = *m_active[direction][i];
+        const Claim& claim = claims[i];
+        const uint32_t slack =
+            std::min(ungranted, claim.quota - std::min(claim.quota, claim.grant));
+        uint32_t used = 0;
+        if (HasMiniSlots(slice))
+        {
+            const uint16_t* rbs = m_orders[direction].From(place);
+            m_miniSlots->Reserve(slice, slot).assign(rbs, rbs + (used = claim.grant));
+        }
+        else if (claim.grant > 0 && m_pooled[direction].empty())
+        {
+            Region region(m_orders[direction], place);
+            m_scheduler.Serve(slice, slot, region, claim.grant, slack);
+            used = region.GetUsed();
+        }
+        ungranted += claim.grant - used;
+        place += m_lends ? used : std::max(used, claim.quota);
+        NS_ASSERT_MSG(place <= band, "the slices fit the band");
+    }
+    if (!m_pooled[direction].empty())
+    {
+        Region region(m_orders[direction], place);
+        m_scheduler.Serve(m_pooled[direction], *m_pooledScheduler, slot, region, band - place);
+    }
+}
+
+void
+Mac::ServeRbgs(Direction direction, const SlotTime& slot)
+{
+    const auto& claims = m_context.ledger.Claims(direction);
+    const auto& pooled = m_pooled[direction];
+    uint32_t place = 0;
+    std::size_t count = 0;
+    // The groups are reused, so that their lists keep their memory.
+    auto add = [&](MacSlice& slice, uint32_t rbs) -> RbgScheduler::Group& {
+        m_groups.resize(std::max(m_groups.size(), count + 1));
+        auto& group = m_groups[count++];
+        group.slices.assign(1, &slice);
+        group.scheduler = PeekPointer(slice.ueScheduler);
+        group.rbs = rbs;
+        group.home = place;
+        group.isReserved = HasMiniSlots(slice);
+        group.carried = &slice.carriedRbs;
+        return group;
+    };
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        if (MacSlice& slice = *m_active[direction][i]; pooled.empty() || HasMiniSlots(slice))
+        {
+            add(slice, claims[i].grant);
+            place += m_lends ? claims[i].grant : claims[i].quota;
+        }
+    }
+    if (!pooled.empty())
+    {
+        auto& group = add(*pooled.front(), m_context.carrier.Rbs(direction) - place);
+        group.slices = pooled;
+        group.scheduler = PeekPointer(m_pooledScheduler);
+        for (MacSlice* slice : pooled)
+        {
+            m_scheduler.GetControlChannel().Release(slice->controlShare);
+        }
+    }
+    m_groups.resize(count);
+    m_rbgScheduler->Serve(direction, slot, m_orders[direction], m_groups);
+    for (const auto& group : m_groups)
+    {
+        if (group.isReserved)
+        {
+            m_orders[direction].List(group.reserved,
+                                     m_miniSlots->Reserve(*group.slices.front(), slot));
+        }
+    }
+}
+
 void
 Mac::Serve(Direction direction, const SlotTime& slot)
 {
-    const auto& claims = m_context.ledger.Claims(direction);
     const auto& slices = m_active[direction];
-    if (m_context.ledger.IsPooled())
+    for (std::size_t i = 0; i < slices.size(); ++i)
     {
-        uint32_t rbs = m_context.carrier.Rbs(direction);
-        m_allocator.Begin(*m_pooledScheduler, slot);
-        for (MacSlice* slice : slices)
-        {
-            rbs -= Retransmit(*slice, slot, rbs);
-            Nominate(*slice, slot);
-        }
-        ServeNominees(slot, rbs);
+        slices[i]->account = &m_context.processing.GetAccount(i);
     }
-    else
+    m_rbgScheduler ? ServeRbgs(direction, slot) : ServeRuns(direction, slot);
+    // A block that may still be pre-empted is decoded by MiniSlots.
+    if (direction == UPLINK || !m_context.parameters.preemption)
     {
-        for (std::size_t i = 0; i < slices.size(); ++i)
-        {
-            if (claims[i].grant > 0)
-            {
-                ServeSlice(*slices[i], slot, claims[i].grant);
-            }
-        }
+        m_scheduler.GetHarq().Decode(direction, slot.number, slot.decided);
     }
-    m_harq.Decode(slot);
 
     m_busy[direction] = false;
     for (MacSlice* slice : slices)
     {
-        if (!slice->backlog.empty())
+        if (!slice->backlog.empty() && !HasMiniSlots(*slice))
         {
-            Prune(*slice, slot.number + 1);
+            m_scheduler.Prune(*slice, slot.number + 1);
         }
-        m_busy[direction] |= !slice->backlog.empty() || !slice->retransmissions.empty();
+        m_busy[direction] |= slice->IsBusy();
     }
-}
-
-inline uint32_t
-Mac::Retransmit(MacSlice& slice, const SlotTime& slot, uint32_t rbs)
-{
-    if (slice.retransmissions.empty())
-    {
-        return 0;
-    }
-    const uint32_t used = m_harq.Retransmit(slice, slot, rbs);
-    m_harq.Decode(slot);
-    return used;
-}
-
-inline void
-Mac::ServeSlice(MacSlice& slice, const SlotTime& slot, uint32_t rbs)
-{
-    rbs -= Retransmit(slice, slot, rbs);
-    if (slice.backlog.size() == 1 && slice.assessed == 1)
-    {
-        ServeBearer(*slice.backlog[0], slot, std::min(rbs, slice.backlog[0]->need), rbs);
-        return;
-    }
-    m_allocator.Begin(*slice.scheduler, slot);
-    Nominate(slice, slot);
-    ServeNominees(slot, rbs);
-}
-
-void
-Mac::Nominate(MacSlice& slice, const SlotTime& slot)
-{
-    for (std::size_t i = 0; i < slice.backlog.size(); ++i)
-    {
-        // Thousands of busy UEs do not fit the cache.
-        if (constexpr std::size_t ahead = 16; i + ahead < slice.backlog.size())
-        {
-            __builtin_prefetch(slice.backlog[i + ahead]);
-            __builtin_prefetch(&slice.backlog[i + ahead]->history);
-            __builtin_prefetch(&slice.backlog[i + ahead]->rlc);
-        }
-        Bearer& bearer = *slice.backlog[i];
-        if ((i < slice.assessed ? bearer.need : Assess(bearer, slot)) > 0)
-        {
-            m_allocator.Add(bearer);
-        }
-    }
-}
-
-void
-Mac::ServeNominees(const SlotTime& slot, uint32_t rbs)
-{
-    for (const auto& share : m_allocator.Divide(rbs))
-    {
-        if (ServeBearer(*share.bearer, slot, share.rbs, rbs) < share.rbs)
-        {
-            break; // out of processing
-        }
-    }
-}
-
-inline uint32_t
-Mac::ServeBearer(Bearer& bearer, const SlotTime& slot, uint32_t rbs, uint32_t turnLength)
-{
-    MacSlice& slice = *bearer.slice;
-    auto& pool = m_context.processing;
-    rbs = pool.GetAccount(slice.statistics->claim).Afford(rbs, pool.Work(bearer.mcs));
-    if (rbs == 0)
-    {
-        return 0;
-    }
-    // A UE's mean rate is what the gNB believes it has served, which includes padding.
-    const uint64_t known = bearer.GetKnownBytes();
-    const uint64_t data = m_harq.Transmit(bearer, slot, rbs);
-    const auto sent = static_cast<double>(std::max(data, known - bearer.GetKnownBytes()));
-    if (slice.direction == UPLINK)
-    {
-        m_signalling.ReportBuffer(bearer, slot.number);
-    }
-    m_allocator.NoteServed(bearer, slot.number, sent, rbs, turnLength);
-    return rbs;
-}
-
-inline void
-Mac::Prune(MacSlice& slice, int64_t nextSlot)
-{
-    std::size_t kept = 0;
-    for (Bearer* bearer : slice.backlog)
-    {
-        bearer->listed = bearer->GetKnownBytes() > 0;
-        if (bearer->listed)
-        {
-            slice.backlog[kept++] = bearer;
-        }
-        else if (slice.direction == UPLINK)
-        {
-            m_signalling.Request(*bearer, nextSlot);
-        }
-    }
-    slice.backlog.resize(kept);
 }
 
 } // namespace ns3::slicing

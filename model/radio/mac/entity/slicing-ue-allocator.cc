@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -17,10 +18,11 @@ NS_LOG_COMPONENT_DEFINE("SlicingUeAllocator");
 class UeAllocator::View final : public UeInfo
 {
   public:
-    View(UeAllocator& allocator, const Bearer& bearer, uint32_t rbs)
+    View(UeAllocator& allocator, const Bearer& bearer, uint32_t rbs, uint32_t rbg)
         : m_allocator(allocator),
           m_bearer(bearer),
-          m_rbs(rbs)
+          m_rbs(rbs),
+          m_rbg(rbg)
     {
     }
 
@@ -41,18 +43,21 @@ class UeAllocator::View final : public UeInfo
 
     Time GetHeadOfLineDelay() const override
     {
-        const RlcEntity& rlc = m_bearer.rlc;
-        return TimeStep(rlc.HasQueue() ? m_allocator.m_slot->decided - rlc.GetHeadArrival() : 0);
+        return TimeStep(m_bearer.rlc.GetHeadOfLineDelay(m_allocator.m_slot->decided));
     }
 
     double GetSinr() const override
     {
-        return m_bearer.link.GetSinr();
+        return m_rbg == WIDEBAND ? m_bearer.link.GetSinr() : m_bearer.link.GetSinr(m_rbg);
     }
 
     uint32_t GetMcs() const override
     {
-        return m_bearer.mcs;
+        const MacSlice& slice = *m_bearer.slice;
+        const LinkAdaptation& link = m_bearer.link;
+        return slice.Adjust(m_rbg == WIDEBAND
+                                ? link.GetMcs()
+                                : link.GetMcs(*slice.mcsRule, uint64_t{1} << m_rbg, 1));
     }
 
     double GetRate() const override
@@ -84,6 +89,13 @@ class UeAllocator::View final : public UeInfo
 
     double GetWeight() const override
     {
+        if (const auto& control = m_bearer.slice->control)
+        {
+            if (const auto given = control->ues.find(GetId()); given != control->ues.end())
+            {
+                return given->second.weight;
+            }
+        }
         return *m_bearer.weight;
     }
 
@@ -91,10 +103,12 @@ class UeAllocator::View final : public UeInfo
     UeAllocator& m_allocator;
     const Bearer& m_bearer;
     uint32_t m_rbs;
+    uint32_t m_rbg;
 };
 
-UeAllocator::UeAllocator(const Carrier& carrier, uint32_t window)
+UeAllocator::UeAllocator(const Carrier& carrier, ControlChannel& control, uint32_t window)
     : m_carrier(carrier),
+      m_control(control),
       m_rateOfByte(8e9 / static_cast<double>(carrier.SlotLength())),
       m_rateOfRecentByte(m_rateOfByte / window),
       m_decay(256, 1)
@@ -123,10 +137,10 @@ UeAllocator::Begin(const UeScheduler& scheduler, const SlotTime& slot)
     m_shares.clear();
 }
 
-inline double
-UeAllocator::GetMetric(const Bearer& bearer, uint32_t rbs)
+double
+UeAllocator::GetMetric(const Bearer& bearer, uint32_t rbs, uint32_t rbg)
 {
-    const double metric = m_scheduler->GetMetric(View(*this, bearer, rbs));
+    const double metric = m_scheduler->GetMetric(View(*this, bearer, rbs, rbg));
     if (std::isnan(metric))
     {
         Fail(m_scheduler->GetInstanceTypeId().GetName(),
@@ -165,48 +179,109 @@ UeAllocator::FindBest(uint32_t taken)
     std::pop_heap(m_candidates.begin(), m_candidates.end());
 }
 
+bool
+UeAllocator::NoteUnannounced([[maybe_unused]] const Bearer& bearer,
+                             [[maybe_unused]] const SlotTime& slot)
+{
+    NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
+                         << " waits, since the control channel has no room for its grant");
+    return false;
+}
+
 const std::vector<UeAllocator::Share>&
 UeAllocator::Divide(uint32_t rbs)
 {
-    if (m_scheduler->RanksEachRb())
-    {
-        DivideByRb(rbs);
-    }
-    else
-    {
-        for (; rbs > 0 && !m_candidates.empty(); m_candidates.pop_back())
-        {
-            FindBest(static_cast<uint32_t>(m_shares.size()));
-            Bearer* bearer = m_candidates.back().bearer;
-            m_shares.push_back({bearer, std::min(rbs, bearer->need)});
-            rbs -= m_shares.back().rbs;
-        }
-    }
+    m_scheduler->RanksEachRb() ? DivideByRb(rbs) : DivideByUe(rbs);
     for ([[maybe_unused]] const Candidate& candidate : m_candidates)
     {
         NS_LOG_DEBUG("slot " << m_slot->number << ": UE " << candidate.bearer->channel->GetId()
                              << " waits, since UEs with a metric above " << candidate.metric
-                             << " took its slice's RBs");
+                             << " went first");
     }
     return m_shares;
+}
+
+void
+UeAllocator::DivideByUe(uint32_t rbs)
+{
+    // UEs that are short of power carry more side by side than one after another.
+    constexpr std::size_t sideBySide = 8;
+    const uint32_t grant = rbs;
+    const auto rivals = static_cast<uint32_t>(std::min(m_candidates.size(), sideBySide));
+    bool isNarrowed = false;
+    for (uint32_t taken = 0;
+         rbs > 0 && !m_candidates.empty() && taken < m_shares.size() + MOST_REFUSALS;
+         m_candidates.pop_back())
+    {
+        FindBest(taken++);
+        Bearer& bearer = *m_candidates.back().bearer;
+        if (!Announce(bearer, *m_slot))
+        {
+            continue;
+        }
+        uint32_t width = std::min(rbs, bearer.need);
+        if (width > bearer.link.GetFullPowerRbs() && bearer.slice->reservedRbs == 0)
+        {
+            width = std::clamp(grant / rivals, bearer.link.GetFullPowerRbs(), width);
+            isNarrowed = true;
+        }
+        m_shares.push_back({&bearer, width});
+        rbs -= width;
+    }
+    if (isNarrowed)
+    {
+        Widen(rbs);
+    }
+}
+
+void
+UeAllocator::Widen(uint32_t rbs)
+{
+    auto isNarrow = [](const Share& share) { return share.rbs < share.bearer->need; };
+    for (auto narrow =
+             static_cast<uint32_t>(std::count_if(m_shares.begin(), m_shares.end(), isNarrow));
+         narrow > 0 && rbs > 0;)
+    {
+        const uint32_t part = std::max(1U, rbs / std::exchange(narrow, 0));
+        for (Share& share : m_shares)
+        {
+            const uint32_t more = std::min({part, rbs, share.bearer->need - share.rbs});
+            share.rbs += more;
+            rbs -= more;
+            narrow += isNarrow(share);
+        }
+    }
 }
 
 void
 UeAllocator::DivideByRb(uint32_t rbs)
 {
     std::make_heap(m_candidates.begin(), m_candidates.end());
-    for (; rbs > 0 && !m_candidates.empty(); --rbs)
+    for (uint32_t refusals = 0; rbs > 0 && !m_candidates.empty() && refusals < MOST_REFUSALS;)
     {
         std::pop_heap(m_candidates.begin(), m_candidates.end());
         Candidate& best = m_candidates.back();
+        Bearer& bearer = *best.bearer;
+        uint32_t step = 1;
         if (best.share == 0)
         {
-            m_shares.push_back({best.bearer, 0});
+            if (!Announce(bearer, *m_slot))
+            {
+                ++refusals;
+                m_candidates.pop_back();
+                continue;
+            }
+            m_shares.push_back({&bearer, 0});
             best.share = static_cast<uint32_t>(m_shares.size());
+            const MacSlice& slice = *bearer.slice;
+            const uint32_t least = m_slot->format->RbsFor(slice.Adjust(bearer.link.GetMcs()),
+                                                          slice.GetLeastBlockBytes(bearer));
+            step = std::clamp(std::max(least, slice.reservedRbs), 1U, std::min(rbs, bearer.need));
         }
-        if (const uint32_t given = ++m_shares[best.share - 1].rbs; given < best.bearer->need)
+        rbs -= step;
+        if (const uint32_t given = m_shares[best.share - 1].rbs += step; given < bearer.need)
         {
-            best.metric = GetMetric(*best.bearer, given);
+            best.metric = GetMetric(bearer, given);
             std::push_heap(m_candidates.begin(), m_candidates.end());
         }
         else

@@ -20,18 +20,33 @@ class UeAllocator
         uint32_t rbs;
     };
 
+    /// Stands for the whole band, in place of an RBG.
+    static constexpr uint32_t WIDEBAND = UINT32_MAX;
+
     /// \param window the slots over which a UE's rate is averaged
-    UeAllocator(const Carrier& carrier, uint32_t window);
+    UeAllocator(const Carrier& carrier, ControlChannel& control, uint32_t window);
 
     /// Gives a bearer that comes to a slice the history of one that has had nothing.
     static void Enter(Bearer& bearer);
 
     void Begin(const UeScheduler& scheduler, const SlotTime& slot);
 
-    /// Enters a bearer whose MCS and need are set.
+    /// \param rbs those that the bearer has so far \param rbg whose channel the scheduler sees
+    double GetMetric(const Bearer& bearer, uint32_t rbs, uint32_t rbg = WIDEBAND);
+
+    /// Enters a bearer whose need is set.
     void Add(Bearer& bearer);
 
-    /// \return the RBs of each bearer that gets any, in the order of service
+    /// Takes the control channel that a bearer's new data needs. \return false if there is none
+    bool Announce(Bearer& bearer, const SlotTime& slot)
+    {
+        MacSlice& slice = *bearer.slice;
+        return !slice.isDynamic ||
+               m_control.Take(slice.controlShare, bearer.link.GetControlSinr()) ||
+               NoteUnannounced(bearer, slot);
+    }
+
+    /// \return the RBs of each bearer that gets any, in the order of service; all are announced
     const std::vector<Share>& Divide(uint32_t rbs);
 
     /// Notes what a bearer was sent. \param turnLength the RBs of a turn
@@ -54,6 +69,9 @@ class UeAllocator
   private:
     class View;
 
+    /// After so many UEs for which the control channel has no room, it is taken to be full.
+    static constexpr uint32_t MOST_REFUSALS = 16;
+
     struct Candidate
     {
         double metric;
@@ -67,9 +85,13 @@ class UeAllocator
         }
     };
 
-    double GetMetric(const Bearer& bearer, uint32_t rbs);
+    /// \return false
+    static bool NoteUnannounced(const Bearer& bearer, const SlotTime& slot);
     /// Moves the best candidate to the back. \param taken how many were taken before
     void FindBest(uint32_t taken);
+    void DivideByUe(uint32_t rbs);
+    /// Spreads spare RBs over the shares that were kept narrow.
+    void Widen(uint32_t rbs);
     void DivideByRb(uint32_t rbs);
 
     double GetRecentBytes(const ServiceHistory& history, int64_t slot)
@@ -82,6 +104,7 @@ class UeAllocator
     double GetLongDecay(std::size_t age);
 
     const Carrier& m_carrier;
+    ControlChannel& m_control;
     double m_rateOfByte;         //!< the bit/s of one byte in each slot
     double m_rateOfRecentByte;   //!< likewise, in each window
     std::vector<double> m_decay; //!< of the recent bytes, after so many slots

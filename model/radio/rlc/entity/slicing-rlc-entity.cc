@@ -4,6 +4,8 @@
 
 #include "ns3/log.h"
 
+#include <utility>
+
 namespace ns3::slicing
 {
 
@@ -32,22 +34,35 @@ RlcEntity::Drop(const Sdu& sdu, uint32_t unsentBytes, Nanos now, DropReason reas
 }
 
 void
-RlcEntity::DropHead(Nanos now, DropReason reason)
+RlcEntity::DropQueued(uint32_t place, Nanos now, DropReason reason)
 {
-    const auto head = m_sdus.begin() + m_head;
-    const uint32_t unsent = head->sdu.bytes - std::exchange(m_headSent, 0);
-    m_removed += unsent;
+    const auto entry = m_sdus.begin() + place;
+    const uint32_t sent = place == m_head ? std::exchange(m_headSent, 0) : 0;
+    const uint32_t unsent = entry->GetUnsent(sent);
+    m_removed += entry->size - sent;
+    m_packetBytes -= unsent;
     m_queues->Free(unsent);
-    Drop(head->sdu, unsent, now, reason);
-    m_sdus.rerase(head);
+    Drop(entry->sdu, unsent, now, reason);
+    m_sdus.rerase(entry);
+}
+
+void
+RlcEntity::Discard(Nanos now)
+{
+    const uint32_t first = m_head + (m_headSent > 0);
+    while (first < m_sdus.size() &&
+           m_queues->GetRules().GetExpiry(m_sdus[first].sdu.arrival) <= now)
+    {
+        DropQueued(first, now, EXPIRED);
+    }
 }
 
 void
 RlcEntity::DropQueue(Nanos now, DropReason reason)
 {
-    while (HasQueue())
+    while (m_head < m_sdus.size())
     {
-        DropHead(now, reason);
+        DropQueued(m_head, now, reason);
     }
 }
 
@@ -57,16 +72,55 @@ RlcEntity::Recall()
     std::vector<std::pair<Sdu, uint32_t>> sdus;
     for (std::size_t i = 0; i < m_sdus.size(); ++i)
     {
-        const Sdu& sdu = m_sdus[i].sdu;
-        sdus.emplace_back(sdu, i < m_head ? 0 : sdu.bytes - std::exchange(m_headSent, 0));
+        const Entry& entry = m_sdus[i];
+        sdus.emplace_back(entry.sdu,
+                          i < m_head ? 0 : entry.GetUnsent(std::exchange(m_headSent, 0)));
         m_queues->Free(sdus.back().second);
     }
+    m_queues->StopDiscardTimers(*this);
     m_sdus.clear();
     m_early.clear();
-    m_head = 0;
+    m_failed.clear();
+    m_head = m_nacked = 0;
+    m_packetBytes = 0;
     m_removed = m_arrived;
     m_received = m_sent;
     return sdus;
+}
+
+bool
+RlcEntity::Lose(const RlcPdu& pdu, Nanos now, Nanos time)
+{
+    if (pdu.attempt >= m_queues->GetAttempts())
+    {
+        Settle({pdu, time, true}, now);
+        return false;
+    }
+    NS_LOG_DEBUG("at " << now << " ns, UE " << m_ue << " has " << pdu.bytes << " B to retransmit");
+    m_failed.push_back({pdu.begin, pdu.bytes, pdu.attempt + 1});
+    return true;
+}
+
+void
+RlcEntity::ReceiveStatus()
+{
+    NS_ASSERT_MSG(CountAwaitedStatus() > 0, "each status report is of one lost PDU");
+    m_arrived += m_failed[m_nacked++].bytes;
+}
+
+RlcPdu
+RlcEntity::PullRetransmission(uint32_t room)
+{
+    RlcPdu& lost = m_failed.front();
+    const RlcPdu pdu{lost.begin, std::min(room, lost.bytes), lost.attempt};
+    m_removed += pdu.bytes;
+    lost.begin += pdu.bytes;
+    if ((lost.bytes -= pdu.bytes) == 0)
+    {
+        m_failed.erase(m_failed.begin());
+        --m_nacked;
+    }
+    return pdu;
 }
 
 void
@@ -94,8 +148,8 @@ RlcEntity::Reassemble(const Fate& fate, Nanos now)
     m_lastDelivery = std::max(m_lastDelivery, fate.time);
     for (; m_head > 0 && m_sdus.front().end <= m_received; --m_head, m_sdus.pop_front())
     {
-        const auto& [sdu, end] = m_sdus.front();
-        if (end - sdu.bytes < m_lostUntil)
+        const auto& [sdu, size, end] = m_sdus.front();
+        if (end - size < m_lostUntil)
         {
             Drop(sdu, 0, now, BLOCK_ERROR);
             continue;
@@ -104,6 +158,10 @@ RlcEntity::Reassemble(const Fate& fate, Nanos now)
         if (sdu.packet)
         {
             m_port->Deliver(sdu.packet, m_queues->GetDirection(), m_lastDelivery);
+        }
+        if (sdu.source)
+        {
+            sdu.source->NotifyDelivery(sdu.id, m_lastDelivery - sdu.arrival);
         }
     }
 }

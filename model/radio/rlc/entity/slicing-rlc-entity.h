@@ -20,11 +20,13 @@ struct RlcPdu
 {
     uint64_t begin;
     uint32_t bytes;
+    uint32_t attempt; //!< above 1, the entity retransmits it
 };
 
 /**
  * Both ends of the RLC of one bearer. It queues SDUs, cuts PDUs from them, and delivers them in
  * order when the fate of all their bytes is known. Each packet that it is given reaches the meters.
+ * Byte counts include headers, unless they are said to be of packets.
  */
 class RlcEntity
 {
@@ -32,9 +34,9 @@ class RlcEntity
     /// \param port null on the slot model
     void Bind(SliceQueues& queues, uint32_t ue, PacketPort* port);
 
-    SliceQueues& GetQueues() const
+    const Headers& GetHeaders() const
     {
-        return *m_queues;
+        return m_queues->GetHeaders();
     }
 
     // From above.
@@ -42,7 +44,8 @@ class RlcEntity
     /// Queues or drops an SDU that the meters have been offered. \return whether it was queued
     bool Enqueue(const Sdu& sdu, Nanos now)
     {
-        const bool admitted = m_queues->GetRules().Admits(GetQueuedBytes(), sdu.bytes);
+        const QueueRules& rules = m_queues->GetRules();
+        const bool admitted = rules.Admits(m_packetBytes, sdu.bytes);
         if (!admitted || !m_queues->Hold(sdu.bytes))
         {
             Drop(sdu, sdu.bytes, now, admitted ? BUFFER_FULL : QUEUE_FULL);
@@ -52,27 +55,27 @@ class RlcEntity
         {
             m_sdus.set_capacity(2 * m_sdus.size() + 2);
         }
-        m_sdus.push_back({sdu, 0});
-        m_arrived += sdu.bytes;
+        const uint32_t size = GetHeaders().Add(sdu.bytes);
+        m_sdus.push_back({sdu, size, 0});
+        m_arrived += size;
+        m_packetBytes += sdu.bytes;
+        if (const Nanos expiry = rules.GetExpiry(sdu.arrival); expiry != NEVER)
+        {
+            m_queues->StartDiscardTimer(*this, std::max(expiry, now));
+        }
         return true;
     }
 
-    /// Drops an SDU that is not queued. \param unsentBytes the part that was never on air
+    /// Drops an SDU that is not queued. \param unsentBytes of the packet, which were never on air
     void Drop(const Sdu& sdu, uint32_t unsentBytes, Nanos now, DropReason reason) const;
 
-    /// Drops the SDUs that have expired.
-    void Discard(Nanos now)
-    {
-        while (HasQueue() && m_queues->GetRules().GetExpiry(GetHeadArrival()) <= now)
-        {
-            DropHead(now, EXPIRED);
-        }
-    }
+    /// Drops the SDUs that have expired, but for one of which a segment has been sent.
+    void Discard(Nanos now);
 
     /// Drops the SDUs that are not wholly sent.
     void DropQueue(Nanos now, DropReason reason);
 
-    /// Forgets all. \return the SDUs that were not delivered, each with its unsent bytes
+    /// Forgets all. \return the SDUs that were not delivered, each with its packet's unsent bytes
     std::vector<std::pair<Sdu, uint32_t>> Recall();
 
     // For the MAC.
@@ -83,7 +86,7 @@ class RlcEntity
         return m_arrived - m_removed;
     }
 
-    /// \return the bytes that have been queued since the start
+    /// \return the bytes that have been queued since the start, retransmissions included
     uint64_t GetArrivedBytes() const
     {
         return m_arrived;
@@ -95,50 +98,78 @@ class RlcEntity
         return m_removed;
     }
 
-    /// \return whether an SDU is not wholly sent
-    bool HasQueue() const
+    /// \return the bytes of packets that have never been on air
+    uint64_t GetPacketBytes() const
     {
-        return m_head < m_sdus.size();
+        return m_packetBytes;
     }
 
-    /// \return the arrival of the first such SDU
-    Nanos GetHeadArrival() const
+    /// \return the age of the first SDU that is not wholly sent, or 0
+    Nanos GetHeadOfLineDelay(Nanos now) const
     {
-        return m_sdus[m_head].sdu.arrival;
+        return m_head < m_sdus.size() ? now - m_sdus[m_head].sdu.arrival : 0;
     }
 
-    /// \return a PDU of at most so many bytes
+    /// \return the room that the next PDU takes, if it may hold so many of the queued bytes
+    uint64_t GetRoomFor(uint64_t bytes) const
+    {
+        if (m_nacked > 0)
+        {
+            return std::min<uint64_t>(bytes, m_failed.front().bytes) + GetHeaders().segment;
+        }
+        return m_headSent > 0 ? bytes + GetHeaders().segment : bytes;
+    }
+
+    /// \return a PDU that fits the room: a retransmission if one is due, and else new data
     RlcPdu Pull(uint32_t room)
     {
-        const RlcPdu pdu{m_sent, static_cast<uint32_t>(std::min<uint64_t>(room, GetQueuedBytes()))};
-        m_sent += pdu.bytes;
-        m_removed += pdu.bytes;
-        m_queues->Free(pdu.bytes);
-        for (m_headSent += pdu.bytes; m_headSent > 0 && m_sdus[m_head].sdu.bytes <= m_headSent;)
+        room -= std::min(room, static_cast<uint32_t>(GetRoomFor(0)));
+        if (m_nacked > 0)
         {
-            Entry& entry = m_sdus[m_head++];
-            m_headSent -= entry.sdu.bytes;
-            entry.end = m_sent - m_headSent;
+            return PullRetransmission(room);
         }
+        const RlcPdu pdu{m_sent,
+                         static_cast<uint32_t>(std::min<uint64_t>(room, GetQueuedBytes())),
+                         1};
+        m_removed += pdu.bytes;
+        uint32_t packetBytes = 0;
+        for (uint32_t left = pdu.bytes; left > 0;)
+        {
+            Entry& entry = m_sdus[m_head];
+            const uint32_t part = std::min(left, entry.size - m_headSent);
+            packetBytes += entry.GetUnsent(m_headSent) - entry.GetUnsent(m_headSent + part);
+            left -= part;
+            entry.end = m_sent += part;
+            if ((m_headSent += part) == entry.size)
+            {
+                m_headSent = 0;
+                ++m_head;
+            }
+        }
+        m_packetBytes -= packetBytes;
+        m_queues->Free(packetBytes);
         return pdu;
     }
 
-    /**
-     * Tells the fate of a PDU.
-     * \param time when the receiver has it, or has given it up
-     */
-    void Receive(const RlcPdu& pdu, bool lost, Nanos now, Nanos time)
+    /// Takes a PDU that was decoded. \param time when the receiver has it
+    void Receive(const RlcPdu& pdu, Nanos now, Nanos time)
     {
-        NS_ASSERT_MSG(pdu.bytes > 0 && pdu.begin >= m_received && pdu.begin + pdu.bytes <= m_sent,
-                      "a PDU has one fate");
-        if (pdu.begin == m_received && m_early.empty())
-        {
-            Reassemble({pdu, time, lost}, now);
-        }
-        else
-        {
-            Reorder({pdu, time, lost}, now);
-        }
+        Settle({pdu, time, false}, now);
+    }
+
+    /**
+     * Takes a PDU that HARQ has given up.
+     * \return true if it is to be retransmitted: call ReceiveStatus when the sender learns of that
+     */
+    bool Lose(const RlcPdu& pdu, Nanos now, Nanos time);
+
+    /// Queues the oldest lost PDU for retransmission.
+    void ReceiveStatus();
+
+    /// \return the lost PDUs of which the sender has yet to learn
+    std::size_t CountAwaitedStatus() const
+    {
+        return m_failed.size() - m_nacked;
     }
 
     /// \return the SDUs that are queued, on air or held for those before them
@@ -156,7 +187,14 @@ class RlcEntity
     struct Entry
     {
         Sdu sdu;
-        uint64_t end; //!< once it is wholly sent: the place of its end among the bytes sent
+        uint32_t size; //!< with the headers, which go first
+        uint64_t end;  //!< the place among the bytes sent up to which it has been sent
+
+        /// \return the bytes of the packet that are left
+        uint32_t GetUnsent(uint32_t sent) const
+        {
+            return std::min(sdu.bytes, size - sent);
+        }
     };
 
     struct Fate
@@ -166,7 +204,16 @@ class RlcEntity
         bool lost;
     };
 
-    void DropHead(Nanos now, DropReason reason);
+    void Settle(const Fate& fate, Nanos now)
+    {
+        NS_ASSERT_MSG(fate.pdu.bytes > 0 && fate.pdu.begin >= m_received &&
+                          fate.pdu.begin + fate.pdu.bytes <= m_sent,
+                      "each byte has one fate");
+        fate.pdu.begin == m_received&& m_early.empty() ? Reassemble(fate, now) : Reorder(fate, now);
+    }
+
+    RlcPdu PullRetransmission(uint32_t room);
+    void DropQueued(uint32_t place, Nanos now, DropReason reason);
     /// Holds a PDU until those before it have their fate.
     void Reorder(const Fate& fate, Nanos now);
     /// Takes the next PDU in order, and hands on the SDUs that end in it.
@@ -175,17 +222,20 @@ class RlcEntity
     uint64_t m_removed{0};
     uint64_t m_arrived{0};
     SliceQueues* m_queues{nullptr};
-    boost::circular_buffer<Entry> m_sdus; //!< a deque would allocate as it moves along
-    uint32_t m_head{0};                   //!< the SDUs before this one are wholly sent
+    uint32_t m_head{0}; //!< the SDUs before this one are wholly sent
     uint32_t m_headSent{0};
+    uint32_t m_nacked{0}; //!< how many of m_failed the sender knows of
+    uint32_t m_ue{0};
+    boost::circular_buffer<Entry> m_sdus; //!< a deque would allocate as it moves along
+    uint64_t m_packetBytes{0};
     uint64_t m_sent{0};
 
     uint64_t m_received{0}; //!< the bytes up to here have their fate
     uint64_t m_lostUntil{0};
     Nanos m_lastDelivery{0};
     std::vector<Fate> m_early; //!< in order of their bytes
+    std::vector<RlcPdu> m_failed;
     PacketPort* m_port{nullptr};
-    uint32_t m_ue{0};
 };
 
 } // namespace ns3::slicing

@@ -5,9 +5,8 @@
 namespace ns3::slicing
 {
 
-Rlc::Rlc(CellMeters& meters, uint64_t bufferBytes)
-    : m_meters(meters),
-      m_buffer{bufferBytes}
+Rlc::Rlc(const CellQueues& cell)
+    : m_cell(cell)
 {
 }
 
@@ -16,7 +15,11 @@ Rlc::AddSlice(SliceId id)
 {
     for (auto direction : DIRECTIONS)
     {
-        m_queues[direction].emplace_back(id, direction, m_meters, m_buffer);
+        auto& queues = m_queues[direction].emplace_back(id, direction, m_cell);
+        if (queues.GetRules().GetExpiry(0) != NEVER)
+        {
+            m_discarding.push_back(&queues);
+        }
     }
 }
 
@@ -34,8 +37,17 @@ Rlc::EndFrame(CellState& state)
 {
     for (auto& s : state.slices)
     {
-        s.report.usedBuffer = GetQueues(s.id, DOWNLINK).GetPeak();
-        GetQueues(s.id, DOWNLINK).ResetPeak();
+        s.report.usedBuffer = GetQueues(s.id, DOWNLINK).TakePeak();
+    }
+}
+
+void
+Rlc::RunTimers(Nanos until)
+{
+    m_cell.nextExpiry = NEVER;
+    for (SliceQueues* queues : m_discarding)
+    {
+        m_cell.nextExpiry = std::min(m_cell.nextExpiry, queues->Discard(until));
     }
 }
 

@@ -5,17 +5,14 @@
 
 #include "slicing-slice-queues.h"
 
-#include <deque>
-
 namespace ns3::slicing
 {
 
-/// The RLC layer of a cell: the queues of each slice, and the buffer that they share.
+/// The RLC layer of a cell: the queues of each slice, their buffer and their discard timers.
 class Rlc
 {
   public:
-    /// \param bufferBytes the memory for all downlink queues; 0 means no limit
-    Rlc(CellMeters& meters, uint64_t bufferBytes);
+    explicit Rlc(const CellQueues& cell);
 
     void AddSlice(SliceId id);
 
@@ -30,10 +27,30 @@ class Rlc
     /// Reports the use of the buffer.
     void EndFrame(CellState& state);
 
+    /// \return a time before which no packet expires
+    Nanos GetNextExpiry() const
+    {
+        return m_cell.nextExpiry;
+    }
+
+    /**
+     * Drops the packets that expire up to and including a time, each at its own time. Call it
+     * before each arrival and slot; further calls change no packet's fate.
+     */
+    void Discard(Nanos until)
+    {
+        if (m_cell.nextExpiry <= until)
+        {
+            RunTimers(until);
+        }
+    }
+
   private:
-    CellMeters& m_meters;
-    DownlinkBuffer m_buffer;
+    void RunTimers(Nanos until);
+
+    CellQueues m_cell;
     PerDirection<std::deque<SliceQueues>> m_queues;
+    std::vector<SliceQueues*> m_discarding; //!< those with a DiscardTime
 };
 
 } // namespace ns3::slicing

@@ -7,30 +7,43 @@
 #include "ns3/slicing-queue-rules.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace ns3::slicing
 {
 
-/// The gNB's memory for all downlink queues.
-struct DownlinkBuffer
+class RlcEntity;
+
+/// What the queues of all slices of a cell have in common.
+struct CellQueues
 {
-    uint64_t size; //!< 0 means no limit
-    uint64_t used{0};
+    CellMeters& meters;
+    bool hasHeaders;
+    uint32_t attempts;   //!< of a PDU in acknowledged mode
+    uint64_t bufferSize; //!< of the downlink; 0 means no limit
+    uint64_t bufferUsed{0};
+    Nanos nextExpiry{NEVER}; //!< no packet expires sooner
+};
+
+/// The bytes that MAC, RLC and PDCP put in front of an IP packet.
+struct Headers
+{
+    uint32_t sdu{0};     //!< of a whole packet or its first segment, with a short length field
+    uint32_t segment{0}; //!< of a later segment
+
+    /// \return the size of a packet with its headers
+    uint32_t Add(uint32_t bytes) const
+    {
+        // The MAC's length field takes a second byte beyond 255.
+        return bytes + sdu + (sdu > 0 && bytes + sdu - 2 > 255);
+    }
 };
 
 /// What the RLC entities of one slice and direction have in common.
 class SliceQueues
 {
   public:
-    SliceQueues(SliceId id, Direction direction, CellMeters& meters, DownlinkBuffer& buffer)
-        : m_id(id),
-          m_direction(direction),
-          m_meters(meters),
-          m_statistics(meters.Get(id)),
-          m_rules(*m_statistics.slice),
-          m_buffer(direction == DOWNLINK && buffer.size > 0 ? &buffer : nullptr)
-    {
-    }
+    SliceQueues(SliceId id, Direction direction, CellQueues& cell);
 
     SliceId GetSlice() const
     {
@@ -44,7 +57,7 @@ class SliceQueues
 
     CellMeters& GetMeters() const
     {
-        return m_meters;
+        return m_cell.meters;
     }
 
     SliceStatistics& GetStatistics() const
@@ -57,58 +70,73 @@ class SliceQueues
         return m_rules;
     }
 
-    void SetBufferShare(double share)
+    const Headers& GetHeaders() const
     {
-        m_limit = m_buffer ? static_cast<uint64_t>(share * static_cast<double>(m_buffer->size)) : 0;
+        return m_headers;
     }
+
+    /// \return how often a PDU may be handed to HARQ: once in unacknowledged mode
+    uint32_t GetAttempts() const
+    {
+        return m_attempts;
+    }
+
+    void SetBufferShare(double share);
 
     /// Takes buffer for a packet. \return false if there is none
     bool Hold(uint32_t bytes)
     {
-        if (!m_buffer)
+        if (!m_sharesBuffer)
         {
             return true;
         }
         // A slice whose share has shrunk keeps its packets, so the whole must be checked as well.
-        if (m_held + bytes > m_limit || m_buffer->used + bytes > m_buffer->size)
+        if (m_held + bytes > m_limit || m_cell.bufferUsed + bytes > m_cell.bufferSize)
         {
             return false;
         }
-        m_buffer->used += bytes;
+        m_cell.bufferUsed += bytes;
         m_peak = std::max(m_peak, m_held += bytes);
         return true;
     }
 
     void Free(uint32_t bytes)
     {
-        if (m_buffer)
+        if (m_sharesBuffer)
         {
-            m_buffer->used -= bytes;
+            m_cell.bufferUsed -= bytes;
             m_held -= bytes;
         }
     }
 
-    void ResetPeak()
-    {
-        m_peak = m_held;
-    }
+    /// \return the largest share of the buffer that it has held since the last call
+    double TakePeak();
 
-    /// \return the largest share of the buffer that it has held since ResetPeak
-    double GetPeak() const
-    {
-        return m_buffer ? static_cast<double>(m_peak) / static_cast<double>(m_buffer->size) : 0;
-    }
+    void StartDiscardTimer(RlcEntity& entity, Nanos expiry);
+    void StopDiscardTimers(const RlcEntity& entity);
+
+    /// Runs the timers up to and including a time. \return when the next runs out
+    Nanos Discard(Nanos until);
 
   private:
+    struct DiscardTimer
+    {
+        Nanos expiry;
+        RlcEntity* entity;
+    };
+
     SliceId m_id;
     Direction m_direction;
-    CellMeters& m_meters;
+    bool m_sharesBuffer;
+    CellQueues& m_cell;
     SliceStatistics& m_statistics;
     QueueRules m_rules;
-    DownlinkBuffer* m_buffer; //!< null if the queues have no limit in common
+    Headers m_headers;
+    uint32_t m_attempts;
     uint64_t m_limit{0};
     uint64_t m_held{0};
     uint64_t m_peak{0};
+    std::deque<DiscardTimer> m_timers; //!< in order of expiry
 };
 
 } // namespace ns3::slicing

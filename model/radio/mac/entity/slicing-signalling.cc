@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "slicing-uplink-signalling.h"
+#include "slicing-signalling.h"
+
+#include "ns3/log.h"
 
 #include <algorithm>
 
 namespace ns3::slicing
 {
+
+NS_LOG_COMPONENT_DEFINE("SlicingSignalling");
 
 namespace
 {
@@ -23,22 +27,20 @@ RoundUpToLevel(uint64_t bytes)
 
 } // namespace
 
-UplinkSignalling::UplinkSignalling(const RadioParameters& parameters,
-                                   const Carrier& carrier,
-                                   const RadioEnvironment& environment)
+Signalling::Signalling(const RadioParameters& parameters,
+                       const Carrier& carrier,
+                       const RadioEnvironment& environment)
     : m_parameters(parameters),
       m_carrier(carrier),
       m_environment(environment),
+      m_rlcRoundTrip(carrier.Slots(parameters.rlcRoundTrip)),
       m_accessDelay(carrier.Slots(parameters.accessDelay)),
       m_accessBackoff(carrier.Slots(parameters.accessBackoff))
 {
-    m_periods[SCHEDULING_REQUEST] = carrier.Slots(parameters.requestPeriod);
-    m_periods[CONFIGURED_GRANT] = carrier.Slots(parameters.configuredGrantPeriod);
-    m_periods[RANDOM_ACCESS] = carrier.Slots(parameters.accessPeriod);
 }
 
 void
-UplinkSignalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes)
+Signalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes)
 {
     ++bearer.status.m_timers;
     m_timers.push_back({slot, m_order++, &bearer, event, bytes});
@@ -46,18 +48,23 @@ UplinkSignalling::Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes
 }
 
 bool
-UplinkSignalling::IsRaw(const Bearer& bearer) const
+Signalling::IsRaw(const Bearer& bearer) const
 {
     return m_parameters.rawBufferReports && bearer.slice->access == SCHEDULING_REQUEST;
 }
 
 void
-UplinkSignalling::Request(Bearer& bearer, int64_t slot)
+Signalling::Request(Bearer& bearer, int64_t slot)
 {
+    if (bearer.slice->reservedRbs > 0)
+    {
+        return bearer.status.m_requesting ? void() : AwaitOccasion(bearer, slot);
+    }
     if (IsRaw(bearer))
     {
         const bool heard =
-            bearer.status.m_reporting && (bearer.listed || bearer.status.m_timers > 0);
+            bearer.status.m_reporting &&
+            (bearer.listed || bearer.status.m_timers > bearer.rlc.CountAwaitedStatus());
         if (!bearer.status.m_requesting && !heard && bearer.rlc.GetQueuedBytes() > 0)
         {
             bearer.status.m_reporting = true;
@@ -78,31 +85,33 @@ UplinkSignalling::Request(Bearer& bearer, int64_t slot)
 }
 
 void
-UplinkSignalling::AwaitOccasion(Bearer& bearer, int64_t slot)
+Signalling::AwaitOccasion(Bearer& bearer, int64_t slot)
 {
     // Random access occasions are common to all; the others are staggered between UEs.
-    const int64_t period = m_periods[bearer.slice->access];
+    const int64_t period = bearer.slice->period;
+    const Direction direction = bearer.slice->direction;
+    const uint32_t toAir = m_parameters.SlotsToAir(direction);
     const int64_t offset = bearer.slice->access == RANDOM_ACCESS ? 0 : bearer.channel->GetId();
     auto occasion = [&](int64_t from) {
         return from + (period - (from + offset) % period) % period;
     };
-    // Under TDD an occasion is put off to the next uplink slot, so one just past may still be open.
+    // Under TDD an occasion is put off to the next slot of its direction, so one just past may
+    // still be open.
     int64_t from = slot;
-    while (from > 0 && !m_carrier.Format(UPLINK, from - 1 + m_parameters.uplinkSendingDelay))
+    while (from > 0 && !m_carrier.Format(direction, from - 1 + toAir))
     {
         --from;
     }
-    int64_t next = std::max(slot, occasion(from));
-    while (!m_carrier.Format(UPLINK, next + m_parameters.uplinkSendingDelay))
-    {
-        ++next;
-    }
+    const int64_t next =
+        m_carrier.NextSlot(direction, std::max(slot, occasion(from)) + toAir) - toAir;
+    NS_LOG_DEBUG("slot " << slot << ": UE " << bearer.channel->GetId()
+                         << " waits for its occasion in slot " << next);
     bearer.status.m_requesting = true;
     Push(next, bearer, OCCASION);
 }
 
 void
-UplinkSignalling::SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot)
+Signalling::SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot)
 {
     if (bytes > std::max(bearer.status.m_reported, bearer.rlc.GetRemovedBytes()))
     {
@@ -111,26 +120,45 @@ UplinkSignalling::SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot)
     }
 }
 
+int64_t
+Signalling::GetGrantedSlot(int64_t slot) const
+{
+    // The grant waits for a downlink slot.
+    const uint32_t toAir = m_parameters.uplinkSendingDelay;
+    return m_carrier.NextSlot(DOWNLINK, slot + toAir + 1) - toAir + m_parameters.grantDelay;
+}
+
 void
-UplinkSignalling::ReportBuffer(Bearer& bearer, int64_t slot)
+Signalling::SendStatusReport(Bearer& bearer, int64_t slot)
+{
+    Push(slot + m_rlcRoundTrip, bearer, STATUS_REPORT);
+}
+
+void
+Signalling::ReportBuffer(Bearer& bearer, int64_t slot)
 {
     if (IsRaw(bearer))
     {
         const uint64_t queued = bearer.rlc.GetQueuedBytes();
         bearer.status.m_reporting &= queued > 0;
-        Push(slot + 2 + m_parameters.grantDelay,
+        Push(GetGrantedSlot(slot) + 1,
              bearer,
              RAW_REPORT,
              queued > 0 ? RoundUpToLevel(queued + bearer.slice->blockHeader) : 0);
     }
+    else if (bearer.slice->reservedRbs > 0)
+    {
+        // What did not fit waits for the next occasion.
+        bearer.status.m_known = bearer.rlc.GetRemovedBytes();
+    }
     else if (bearer.slice->access != CONFIGURED_GRANT)
     {
-        SendBsr(bearer, bearer.rlc.GetArrivedBytes(), slot + 1 + m_parameters.grantDelay);
+        SendBsr(bearer, bearer.rlc.GetArrivedBytes(), GetGrantedSlot(slot));
     }
 }
 
 void
-UplinkSignalling::Cancel(Bearer& bearer)
+Signalling::Cancel(Bearer& bearer)
 {
     if (bearer.status.m_timers > 0)
     {
@@ -147,9 +175,10 @@ UplinkSignalling::Cancel(Bearer& bearer)
     bearer.status.m_reported = bearer.status.m_known = bearer.rlc.GetRemovedBytes();
 }
 
-void
-UplinkSignalling::Run(int64_t slot)
+PerDirection<bool>
+Signalling::Run(int64_t slot)
 {
+    PerDirection<bool> woken{};
     while (NextSlot() <= slot)
     {
         std::pop_heap(m_timers.begin(), m_timers.end());
@@ -157,6 +186,7 @@ UplinkSignalling::Run(int64_t slot)
         m_timers.pop_back();
         Bearer& bearer = *timer.bearer;
         --bearer.status.m_timers;
+        woken[bearer.slice->direction] = true;
         switch (timer.event)
         {
         case OCCASION:
@@ -169,16 +199,23 @@ UplinkSignalling::Run(int64_t slot)
             bearer.status.m_known = 0;
             bearer.slice->MakeKnown(bearer, bearer.rlc.GetRemovedBytes() + timer.bytes);
             break;
+        case STATUS_REPORT:
+            bearer.rlc.ReceiveStatus();
+            bearer.slice->period > 0
+                ? Request(bearer, slot)
+                : bearer.slice->MakeKnown(bearer, bearer.rlc.GetArrivedBytes());
+            break;
         }
     }
     if (!m_contenders.empty())
     {
         ResolveContention(slot);
     }
+    return woken;
 }
 
 void
-UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
+Signalling::UseOccasion(Bearer& bearer, int64_t slot)
 {
     bearer.status.m_requesting = false;
     switch (bearer.slice->access)
@@ -186,6 +223,12 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
     case CONFIGURED_GRANT:
         bearer.status.m_reported = bearer.rlc.GetArrivedBytes();
         bearer.slice->MakeKnown(bearer, bearer.rlc.GetArrivedBytes());
+        if (bearer.slice->reservedRbs > 0)
+        {
+            // It takes its RBs with or without data.
+            bearer.status.MakeKnown(bearer.rlc.GetRemovedBytes() + 1);
+            AwaitOccasion(bearer, slot + 1);
+        }
         break;
     case RANDOM_ACCESS: {
         Random random(m_environment.GetSeed(),
@@ -201,21 +244,18 @@ UplinkSignalling::UseOccasion(Bearer& bearer, int64_t slot)
     default:
         if (IsRaw(bearer))
         {
-            Push(slot + 1 + m_parameters.grantDelay,
-                 bearer,
-                 RAW_REPORT,
-                 m_parameters.firstGrantBytes);
+            Push(GetGrantedSlot(slot), bearer, RAW_REPORT, m_parameters.firstGrantBytes);
             break;
         }
         SendBsr(bearer,
                 std::min(bearer.rlc.GetArrivedBytes(),
                          bearer.rlc.GetRemovedBytes() + m_parameters.firstGrantBytes),
-                slot + 1 + m_parameters.grantDelay);
+                GetGrantedSlot(slot));
     }
 }
 
 void
-UplinkSignalling::ResolveContention(int64_t slot)
+Signalling::ResolveContention(int64_t slot)
 {
     std::stable_sort(m_contenders.begin(), m_contenders.end(), [](const auto& a, const auto& b) {
         return a.first < b.first;
@@ -225,6 +265,11 @@ UplinkSignalling::ResolveContention(int64_t slot)
         auto [preamble, bearer] = m_contenders[i];
         bool collided = (i > 0 && m_contenders[i - 1].first == preamble) ||
                         (i + 1 < m_contenders.size() && m_contenders[i + 1].first == preamble);
+        if (collided)
+        {
+            NS_LOG_DEBUG("slot " << slot << ": the preamble of UE " << bearer->channel->GetId()
+                                 << " collides");
+        }
         if (collided && ++bearer->status.m_preambles < m_parameters.accessAttempts)
         {
             Random random(m_environment.GetSeed(),
@@ -240,7 +285,7 @@ UplinkSignalling::ResolveContention(int64_t slot)
         bearer->status.m_preambles = 0;
         if (collided)
         {
-            bearer->rlc.DropQueue(slot * m_carrier.SlotLength(), ACCESS_FAILED);
+            bearer->rlc.DropQueue(m_carrier.Start(slot), ACCESS_FAILED);
         }
         SendBsr(*bearer, bearer->rlc.GetArrivedBytes(), slot + m_accessDelay);
     }

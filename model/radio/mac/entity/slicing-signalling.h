@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef SLICING_UPLINK_SIGNALLING_H
-#define SLICING_UPLINK_SIGNALLING_H
+#ifndef SLICING_SIGNALLING_H
+#define SLICING_SIGNALLING_H
 
 #include "slicing-mac-slice.h"
-
-#include "ns3/slicing-radio-environment.h"
 
 #include <tuple>
 
@@ -13,22 +11,25 @@ namespace ns3::slicing
 {
 
 /**
- * How the gNB learns of uplink data: scheduling requests, configured grants, random access and
- * buffer status reports. It raises what it knows of each bearer at the slot from which it can be
- * served.
+ * How the gNB comes to schedule data that it does not simply see: scheduling requests, random
+ * access, buffer status reports, configured and semi-persistent grants, and the RLC's status
+ * reports. It raises what is known of each bearer at the slot from which that can be served.
  */
-class UplinkSignalling
+class Signalling
 {
   public:
-    UplinkSignalling(const RadioParameters& parameters,
-                     const Carrier& carrier,
-                     const RadioEnvironment& environment);
+    Signalling(const RadioParameters& parameters,
+               const Carrier& carrier,
+               const RadioEnvironment& environment);
 
     /// Starts a request from this slot on, unless the bearer's data will be reported without one.
     void Request(Bearer& bearer, int64_t slot);
 
     /// Sends the buffer status report that rides on a transmission.
     void ReportBuffer(Bearer& bearer, int64_t slot);
+
+    /// Has the RLC retransmit a PDU. \param slot in which HARQ gave it up
+    void SendStatusReport(Bearer& bearer, int64_t slot);
 
     /// Forgets all that is under way for a bearer.
     void Cancel(Bearer& bearer);
@@ -39,15 +40,16 @@ class UplinkSignalling
         return m_timers.empty() ? INT64_MAX : m_timers.front().slot;
     }
 
-    /// Puts the bearers that become known in this slot into their slice's backlog.
-    void Run(int64_t slot);
+    /// Puts the bearers that become known in this slot into their backlogs. \return the directions
+    PerDirection<bool> Run(int64_t slot);
 
   private:
     enum Event
     {
-        OCCASION,  //!< the UE may send a request, a preamble or its data
-        REPORT,    //!< the gNB learns that so many bytes have arrived since the start
-        RAW_REPORT //!< the gNB takes so many bytes to be waiting, whatever it believed before
+        OCCASION,     //!< the UE may send a request, a preamble or its data
+        REPORT,       //!< the gNB learns that so many bytes have arrived since the start
+        RAW_REPORT,   //!< the gNB takes so many bytes to be waiting, whatever it believed before
+        STATUS_REPORT //!< the RLC learns of a lost PDU
     };
 
     struct Timer
@@ -68,13 +70,15 @@ class UplinkSignalling
     void Push(int64_t slot, Bearer& bearer, Event event, uint64_t bytes = 0);
     void AwaitOccasion(Bearer& bearer, int64_t slot);
     void SendBsr(Bearer& bearer, uint64_t bytes, int64_t slot);
+    /// \return the first slot for data that a UE asks for in this one
+    int64_t GetGrantedSlot(int64_t slot) const;
     void UseOccasion(Bearer& bearer, int64_t slot);
     void ResolveContention(int64_t slot);
 
     const RadioParameters& m_parameters;
     const Carrier& m_carrier;
     const RadioEnvironment& m_environment;
-    std::array<int64_t, RANDOM_ACCESS + 1> m_periods{}; //!< in slots, by kind of access
+    int64_t m_rlcRoundTrip;
     int64_t m_accessDelay;
     int64_t m_accessBackoff;
     std::vector<Timer> m_timers; //!< a heap
@@ -84,4 +88,4 @@ class UplinkSignalling
 
 } // namespace ns3::slicing
 
-#endif // SLICING_UPLINK_SIGNALLING_H
+#endif // SLICING_SIGNALLING_H

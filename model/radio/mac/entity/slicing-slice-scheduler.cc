@@ -1,0 +1,369 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "slicing-slice-scheduler.h"
+
+#include "ns3/log.h"
+
+#include <utility>
+
+namespace ns3::slicing
+{
+
+NS_LOG_COMPONENT_DEFINE("SlicingSliceScheduler");
+
+SliceScheduler::SliceScheduler(const MacContext& context, uint32_t cces)
+    : m_context(context),
+      m_control(cces),
+      m_signalling(context.parameters, context.carrier, context.environment),
+      m_allocator(context.carrier, m_control, context.parameters.fairnessWindow),
+      m_harq(context, m_control, m_signalling)
+{
+    const Carrier& carrier = context.carrier;
+    for (auto direction : DIRECTIONS)
+    {
+        if (context.parameters.rbgScheduling && carrier.Parts() == 1)
+        {
+            m_step[direction] = carrier.RbgSize(direction);
+        }
+        const SlotFormat& full = carrier.FullFormat(direction);
+        const uint32_t band = carrier.Rbs(direction);
+        for (uint32_t mcs = 0; mcs < GetMcsTable(context.parameters.mcsTable).size(); ++mcs)
+        {
+            m_worth[direction].push_back(full.Bytes(mcs, band) * full.GetSymbols().share /
+                                         (band * carrier.BytesPerRb(direction, mcs)));
+        }
+    }
+}
+
+MacSlice
+SliceScheduler::MakeSlice(SliceId id, Direction direction)
+{
+    SliceStatistics& statistics = m_context.meters.Get(id);
+    const Slice& slice = *statistics.slice;
+    const RadioParameters& parameters = m_context.parameters;
+    const double target = slice.GetBlerTarget();
+    const auto rule = m_mcsRules.try_emplace({direction, target},
+                                             parameters,
+                                             m_context.carrier,
+                                             m_harq.GetDecoder(direction),
+                                             direction,
+                                             target);
+    MacSlice made{id, direction, &statistics, this, &rule.first->second};
+    made.repetitions = slice.repetitions;
+    made.maxMcs = static_cast<int32_t>(m_worth[direction].size()) - 1;
+    if (direction == DOWNLINK)
+    {
+        made.access = CONFIGURED_GRANT;
+        made.isDynamic = slice.semiPersistentPeriod.IsZero();
+        made.period = made.isDynamic ? 0 : m_context.carrier.Slots(slice.semiPersistentPeriod);
+        made.blockHeader = parameters.blockHeader;
+        return made;
+    }
+    made.access = slice.GetUplinkAccess();
+    made.isDynamic = made.access != CONFIGURED_GRANT;
+    made.period =
+        m_context.carrier.Slots(made.access == SCHEDULING_REQUEST ? parameters.requestPeriod
+                                : made.access == RANDOM_ACCESS    ? parameters.accessPeriod
+                                                               : parameters.configuredGrantPeriod);
+    made.reservedRbs = slice.configuredGrantRbs;
+    // A short buffer status report and its subheader.
+    made.blockHeader =
+        parameters.uplinkBlockHeader + (parameters.headers && made.isDynamic ? 2 : 0);
+    return made;
+}
+
+double
+SliceScheduler::GetDemand(Bearer& bearer, uint32_t bytes, Nanos now) const
+{
+    const MacSlice& slice = *bearer.slice;
+    const Carrier& carrier = m_context.carrier;
+    bearer.link.Update(*slice.mcsRule, *bearer.channel, now);
+    const uint32_t mcs = slice.Adjust(bearer.link.GetMcs());
+
+    SlotDemand& demand = bearer.demand;
+    const uint32_t toAir = m_context.parameters.SlotsToAir(slice.direction);
+    if (const int64_t slot = carrier.NextSlot(slice.direction, carrier.SlotFrom(now) + toAir);
+        slot != demand.slot)
+    {
+        demand = {slot, slice.blockHeader, 0};
+    }
+    demand.bytes += bearer.rlc.GetHeaders().Add(bytes);
+
+    const SlotFormat& format = carrier.FullFormat(slice.direction);
+    const uint32_t band = carrier.Rbs(slice.direction);
+    const uint32_t most = format.Bytes(mcs, band);
+    const double rbs = demand.bytes > most ? static_cast<double>(demand.bytes) * band / most
+                                           : format.RbsFor(mcs, demand.bytes);
+    // A report may have raised the MCS since the slot's first packet.
+    const double more = std::max(0.0, rbs - demand.rbs);
+    demand.rbs += more;
+    return more * m_worth[slice.direction][mcs] * slice.repetitions;
+}
+
+uint32_t
+SliceScheduler::Assess(Bearer& bearer, const SlotTime& slot)
+{
+    const MacSlice& slice = *bearer.slice;
+    LinkAdaptation& link = bearer.link;
+    link.Update(*slice.mcsRule, *bearer.channel, slot.decided);
+    if (bearer.GetKnownBytes() == 0 || link.GetSinr() == 0 || !m_harq.HasFreeProcess(bearer))
+    {
+        NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
+                             << " waits, since "
+                             << (link.GetSinr() == 0          ? "it is out of range"
+                                 : bearer.GetKnownBytes() > 0 ? "all its HARQ processes are busy"
+                                                              : "the gNB knows of no data"));
+        return bearer.need = 0;
+    }
+    const uint32_t band = m_context.carrier.Rbs(slice.direction);
+    const uint64_t bytes = slice.GetBlockBytes(bearer);
+    uint32_t need = slot.format->RbsFor(slice.Adjust(link.GetMcs()), bytes);
+    if (slice.reservedRbs > 0)
+    {
+        need = slice.reservedRbs;
+    }
+    else if (need > link.GetFullPowerRbs())
+    {
+        need = std::max(link.GetFullPowerRbs(),
+                        link.FitPower(*slice.mcsRule, *slot.format, bytes, band).rbs);
+    }
+    const uint32_t step = m_step[slice.direction];
+    return bearer.need = step == 1 ? need : std::min(band, (need + step - 1) / step * step);
+}
+
+uint32_t
+SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
+{
+    ControlShare& control = slice.controlShare;
+    control.Reset();
+    const uint32_t band = m_context.carrier.Rbs(slice.direction);
+    uint32_t need = 0;
+    if (!slice.retransmissions.empty())
+    {
+        const uint32_t step = m_step[slice.direction];
+        need = (m_harq.GetNeed(slice, slot, band) + step - 1) / step * step;
+    }
+    // RBs that the control channel could not announce are not needed.
+    for (slice.assessed = 0; slice.assessed < slice.backlog.size() && need < band &&
+                             control.GetWanted() < m_control.GetSize();
+         ++slice.assessed)
+    {
+        Bearer& bearer = *slice.backlog[slice.assessed];
+        need += Assess(bearer, slot);
+        if (bearer.need > 0 && slice.isDynamic)
+        {
+            control.Want(m_control.GetLevel(bearer.link.GetControlSinr()));
+        }
+    }
+    return std::min(need, band);
+}
+
+void
+SliceScheduler::Serve(MacSlice& slice,
+                      const SlotTime& slot,
+                      Region& region,
+                      uint32_t rbs,
+                      uint32_t slack)
+{
+    if (!slice.retransmissions.empty())
+    {
+        rbs -= m_harq.Retransmit(slice, slot, region, rbs);
+    }
+    if (slice.backlog.size() == 1 && slice.assessed == 1)
+    {
+        Bearer& bearer = *slice.backlog[0];
+        const uint32_t share = std::min(rbs, bearer.need);
+        if (share > 0 && !m_harq.IsSending(bearer, slot) && m_allocator.Announce(bearer, slot))
+        {
+            ServeShare({&bearer, share},
+                       slot,
+                       region,
+                       slack + rbs - share,
+                       rbs,
+                       region.GetUsed() > 0);
+        }
+    }
+    else if (rbs > 0)
+    {
+        m_allocator.Begin(*slice.ueScheduler, slot);
+        Nominate(slice, slot, [this](Bearer& bearer) { m_allocator.Add(bearer); });
+        ServeShares(slot, region, rbs, slack);
+    }
+    m_control.Release(slice.controlShare);
+}
+
+void
+SliceScheduler::Serve(const std::vector<MacSlice*>& slices,
+                      const UeScheduler& scheduler,
+                      const SlotTime& slot,
+                      Region& region,
+                      uint32_t rbs)
+{
+    m_allocator.Begin(scheduler, slot);
+    for (MacSlice* slice : slices)
+    {
+        m_control.Release(slice->controlShare);
+    }
+    for (MacSlice* slice : slices)
+    {
+        rbs -= m_harq.Retransmit(*slice, slot, region, rbs);
+        Nominate(*slice, slot, [this](Bearer& bearer) { m_allocator.Add(bearer); });
+    }
+    ServeShares(slot, region, rbs, 0);
+}
+
+void
+SliceScheduler::ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack)
+{
+    const auto& shares = m_allocator.Divide(rbs);
+    slack += rbs;
+    for (const auto& share : shares)
+    {
+        slack -= share.rbs;
+    }
+    for (const auto& share : shares)
+    {
+        slack += share.rbs - ServeShare(share, slot, region, slack, rbs, region.GetUsed() > 0);
+    }
+}
+
+GrantSize
+SliceScheduler::FitSubbands(const Bearer& bearer,
+                            const SlotTime& slot,
+                            const Region& region,
+                            uint32_t rbs,
+                            uint32_t mostRbs)
+{
+    const MacSlice& slice = *bearer.slice;
+    const uint64_t bytes = slice.GetBlockBytes(bearer);
+    auto choose = [&](uint32_t width) {
+        return GrantSize{width, bearer.link.GetMcs(*slice.mcsRule, region.Peek(width).rbgs, width)};
+    };
+    auto carried = [&](GrantSize size) {
+        return std::min<uint64_t>(bytes, slot.format->Bytes(slice.Adjust(size.mcs), size.rbs));
+    };
+    const GrantSize first = choose(rbs);
+    const uint32_t fitting = std::min(mostRbs, slot.format->RbsFor(slice.Adjust(first.mcs), bytes));
+    if (fitting == rbs || slice.reservedRbs > 0)
+    {
+        return first;
+    }
+    const GrantSize second = choose(fitting);
+    return carried(second) + (fitting < rbs) > carried(first) ? second : first;
+}
+
+inline uint32_t
+SliceScheduler::ServeShare(const UeAllocator::Share& share,
+                           const SlotTime& slot,
+                           Region& region,
+                           uint32_t slack,
+                           uint32_t turnLength,
+                           bool isLeftover)
+{
+    Bearer& bearer = *share.bearer;
+    const MacSlice& slice = *bearer.slice;
+    const LinkAdaptation& link = bearer.link;
+    GrantSize size{share.rbs, link.GetMcs()};
+    if (size.rbs > link.GetFullPowerRbs())
+    {
+        size = slice.reservedRbs > 0
+                   ? GrantSize{size.rbs,
+                               link.GetMcs(*slice.mcsRule, region.Peek(size.rbs).rbgs, size.rbs)}
+                   : link.FitPower(*slice.mcsRule,
+                                   *slot.format,
+                                   slice.GetBlockBytes(bearer),
+                                   size.rbs);
+    }
+    if (link.HasSubbands())
+    {
+        const uint32_t widest = std::max(size.rbs, link.GetFullPowerRbs());
+        size = FitSubbands(bearer, slot, region, size.rbs, std::min(widest, share.rbs + slack));
+    }
+    const uint32_t used = Send(bearer,
+                               slot,
+                               region.Peek(size.rbs),
+                               size.mcs,
+                               turnLength,
+                               isLeftover && share.rbs < bearer.need);
+    region.Skip(used);
+    return used;
+}
+
+uint32_t
+SliceScheduler::Send(Bearer& bearer,
+                     const SlotTime& slot,
+                     Placement placement,
+                     uint32_t mcs,
+                     uint32_t turnLength,
+                     bool isLeftover)
+{
+    MacSlice& slice = *bearer.slice;
+    mcs = slice.Adjust(mcs);
+    const double power = std::min(1.0, 1.0 * bearer.link.GetFullPowerRbs() / placement.rbs);
+    const ProcessingPool& pool = m_context.processing;
+    const double work = pool.NeedsSinr(slice.direction)
+                            ? pool.Work(slice.direction, mcs, power * bearer.link.GetSinr())
+                            : pool.Work(mcs);
+    placement.rbs = slice.account->Afford(placement.rbs, work * slot.format->GetSymbols().share);
+    if (placement.rbs == 0)
+    {
+        NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
+                             << " waits, since its slice's processing is spent");
+        return 0;
+    }
+
+    // A block that would be mostly headers is spread over several slots.
+    const uint32_t bytes = slot.format->Bytes(mcs, placement.rbs);
+    const uint32_t least = slice.GetLeastBlockBytes(bearer);
+    if (bytes < least && isLeftover)
+    {
+        NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
+                             << " waits, since the RBs that are left hold little but headers");
+        return 0;
+    }
+    const uint32_t slots = bytes < least ? (least + bytes - 1) / bytes : 1;
+
+    // A UE's mean rate is what the gNB believes it has served, which includes padding.
+    const uint64_t known = bearer.GetKnownBytes();
+    const uint64_t data = m_harq.Transmit(bearer, slot, placement, mcs, slots, work);
+    const auto sent = static_cast<double>(std::max(data, known - bearer.GetKnownBytes()));
+    if (slice.direction == UPLINK)
+    {
+        m_signalling.ReportBuffer(bearer, slot.number);
+    }
+    m_allocator.NoteServed(bearer, slot.number, sent, placement.rbs, turnLength);
+    return placement.rbs;
+}
+
+void
+SliceScheduler::Prune(MacSlice& slice, int64_t nextSlot)
+{
+    std::size_t kept = 0;
+    for (Bearer* bearer : slice.backlog)
+    {
+        bearer->listed = bearer->GetKnownBytes() > 0;
+        if (bearer->listed)
+        {
+            slice.backlog[kept++] = bearer;
+        }
+        else if (slice.period > 0)
+        {
+            m_signalling.Request(*bearer, nextSlot);
+        }
+    }
+    slice.backlog.resize(kept);
+}
+
+void
+SliceScheduler::Cancel(Bearer& bearer)
+{
+    m_harq.Cancel(bearer);
+    m_signalling.Cancel(bearer);
+    if (std::exchange(bearer.listed, false))
+    {
+        auto& backlog = bearer.slice->backlog;
+        backlog.erase(std::find(backlog.begin(), backlog.end(), &bearer));
+    }
+}
+
+} // namespace ns3::slicing
