@@ -205,6 +205,14 @@ Recorder::Record(Recorder* recorder, std::size_t index, const CellState& state)
                                    {downlink.usedRb, uplink.usedRb},
                                    s.report.SlaShortfall(),
                                    {downlink.latePackets, uplink.latePackets}};
+        for (auto direction : DIRECTIONS)
+        {
+            if (const auto& latest = s.report.link[direction].qoe)
+            {
+                auto& sums = cell.slices[s.id].qoe[direction];
+                sums = sums.value_or(QoeCounts()).Then(*latest);
+            }
+        }
     }
     if (!recorder->m_folder.empty())
     {
@@ -282,6 +290,10 @@ Recorder::Summarize()
             merged.cells += cell.slices[id].sums.frames > 0;
             for (auto direction : DIRECTIONS)
             {
+                if (const auto& qoe = cell.slices[id].qoe[direction])
+                {
+                    merged.qoe[direction] = merged.qoe[direction].value_or(QoeCounts()) += *qoe;
+                }
                 if (const auto* totals = cell.controller->GetCell()->GetTotals(id, direction))
                 {
                     merged.packets[direction] +=

@@ -71,6 +71,7 @@ class Recorder
     struct SliceRecord
     {
         FrameSums sums;
+        PerDirection<std::optional<QoeCounts>> qoe;
         uint64_t refusalsBefore{0};
         PerDirection<PacketTotals> packetsBefore{};
     };

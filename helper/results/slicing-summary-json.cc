@@ -56,6 +56,24 @@ PacketsJson(const Summary& summary,
 }
 
 Json
+QoeJson(const QoeCounts& qoe)
+{
+    auto whole = [](double count) { return std::llround(count); };
+    return {{"media_frames", whole(qoe.frames)},
+            {"on_time_ratio", qoe.GetOnTimeRatio()},
+            {"users", whole(qoe.users)},
+            {"satisfied_user_ratio", qoe.GetSatisfiedRatio()},
+            {"completed_files", whole(qoe.files)},
+            {"pending_files", whole(qoe.pendingFiles)},
+            {"file_time_s", qoe.GetMeanFileTime()},
+            {"file_rate_mbps", qoe.GetMeanFileRate() / 1e6},
+            {"stalls", whole(qoe.stalls)},
+            {"stall_s", qoe.stallSeconds},
+            {"stall_ratio", qoe.GetStallRatio()},
+            {"video_rate_mbps", qoe.GetMeanVideoRate() / 1e6}};
+}
+
+Json
 RbsJson(const FrameSums& sums, Direction direction)
 {
     return {{"mean_demand_rb", sums.Mean(sums.demandRb[direction])},
@@ -93,6 +111,10 @@ SliceJson(const Summary& summary, const SliceSummary& s)
         {
             Json& link = json[DIRECTION_NAMES[direction]] = RbsJson(s.sums, direction);
             link.update(PacketsJson(summary, s, s.packets[direction], late[direction]));
+            if (s.qoe[direction])
+            {
+                link["qoe"] = QoeJson(*s.qoe[direction]);
+            }
         }
     }
     return json;

@@ -77,6 +77,41 @@ SliceRow(const Summary& summary, const SliceSummary& slice, Direction direction,
     return row;
 }
 
+/// \return a line for each kind of application that has something to show
+std::string
+DescribeQoe(const std::string& name, const QoeCounts& qoe)
+{
+    std::string lines;
+    if (qoe.frames > 0)
+    {
+        lines += fmt::format(
+            "{}: {:.2f}% of video or speech frames on time; {} of {} users satisfied.\n",
+            name,
+            100 * qoe.GetOnTimeRatio(),
+            std::llround(qoe.satisfiedUsers),
+            std::llround(qoe.users));
+    }
+    if (qoe.files + qoe.pendingFiles > 0)
+    {
+        lines +=
+            fmt::format("{}: {} files in a mean of {} s, perceived at {} Mbit/s; {} unfinished.\n",
+                        name,
+                        std::llround(qoe.files),
+                        Number(qoe.GetMeanFileTime(), 3),
+                        Number(qoe.GetMeanFileRate() / 1e6, 1),
+                        std::llround(qoe.pendingFiles));
+    }
+    if (qoe.playSeconds + qoe.stallSeconds > 0)
+    {
+        lines += fmt::format("{}: video at {} Mbit/s; {} stalls, for {:.2f}% of the time.\n",
+                             name,
+                             Number(qoe.GetMeanVideoRate() / 1e6, 1),
+                             std::llround(qoe.stalls),
+                             100 * qoe.GetStallRatio());
+    }
+    return lines;
+}
+
 std::string
 Align(const std::vector<Row>& rows)
 {
@@ -137,6 +172,7 @@ FormatTable(const Summary& summary)
         {
             rows.push_back(SliceRow(summary, slice, direction, rows.size() == first));
             tooFew = tooFew || rows.back().back() == TOO_FEW;
+            remarks += DescribeQoe(rows.back()[0], slice.qoe[direction].value_or(QoeCounts()));
         }
         if (slice.refusals > 0)
         {

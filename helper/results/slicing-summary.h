@@ -3,10 +3,12 @@
 #ifndef SLICING_SUMMARY_H
 #define SLICING_SUMMARY_H
 
+#include "ns3/slicing-qoe.h"
 #include "ns3/slicing-slice.h"
 #include "ns3/slicing-totals.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,6 +39,7 @@ struct SliceSummary
     FrameSums sums;
     uint64_t refusals{0};
     PerDirection<PacketTotals> packets;
+    PerDirection<std::optional<QoeCounts>> qoe;
     uint32_t cells{0}; //!< those in which it was active
 
     PacketTotals BothDirections() const;

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace ns3::slicing
 {
@@ -116,6 +117,64 @@ OldestOfUes(const CellState& cell, const SliceState& slice)
         oldest = std::fmax(oldest, ue.link[D].headOfLineDelay);
     }
     return oldest;
+}
+
+/// \tparam FIGURE a member of QoeCounts, or a method
+template <Direction D, auto FIGURE, int DIVISOR = 1>
+double
+OfQoe(const CellState& /* cell */, const SliceState& slice)
+{
+    const auto& qoe = slice.report.link[D].qoe;
+    return qoe ? std::invoke(FIGURE, *qoe) / DIVISOR : UNMEASURED;
+}
+
+template <Direction D>
+void
+AddQoeFields(FieldTable<SliceField>& table)
+{
+    using Q = QoeCounts;
+    table.Add<D>("media_frames",
+                 "frames",
+                 "frames of video or speech whose delay budget ran out",
+                 "",
+                 OfQoe<D, &Q::frames>);
+    table.Add<D>("late_media_frames",
+                 "frames",
+                 "of those, the ones that had not arrived whole",
+                 "",
+                 OfQoe<D, &Q::lateFrames>);
+    table.Add<D>("satisfied_user_ratio",
+                 "",
+                 "the share of XR and voice users who are satisfied so far",
+                 "",
+                 OfQoe<D, &Q::GetSatisfiedRatio>);
+    table.Add<D>("completed_files", "files", "files that arrived whole", "", OfQoe<D, &Q::files>);
+    table.Add<D>("pending_files", "files", "files under way", "", OfQoe<D, &Q::pendingFiles>);
+    table.Add<D>("file_time_s",
+                 "s",
+                 "the completed files' mean completion time",
+                 "",
+                 OfQoe<D, &Q::GetMeanFileTime>);
+    table.Add<D>("file_rate_mbps",
+                 "Mbit/s",
+                 "their mean user-perceived throughput",
+                 "",
+                 OfQoe<D, &Q::GetMeanFileRate, 1000000>);
+    table.Add<D>("stalls",
+                 "stalls",
+                 "stalls of video players that began",
+                 "",
+                 OfQoe<D, &Q::stalls>);
+    table.Add<D>("stall_s",
+                 "s",
+                 "the time stalled, summed over the players",
+                 "",
+                 OfQoe<D, &Q::stallSeconds>);
+    table.Add<D>("video_rate_mbps",
+                 "Mbit/s",
+                 "the mean bit rate of the segments that arrived",
+                 "",
+                 OfQoe<D, &Q::GetMeanVideoRate, 1000000>);
 }
 
 template <Direction D>
@@ -289,6 +348,7 @@ AddLinkFields(FieldTable<SliceField>& table)
         "",
         [](const CellState& c, const SliceState&) -> double { return c.neighbourLoad[D]; },
         true);
+    AddQoeFields<D>(table);
 }
 
 void

@@ -47,6 +47,16 @@ QoeCounts::operator+=(const QoeCounts& other)
 }
 
 QoeCounts
+QoeCounts::Then(QoeCounts later) const
+{
+    for (auto sum : QOE_SUMS)
+    {
+        later.*sum += this->*sum;
+    }
+    return later;
+}
+
+QoeCounts
 QoeCounts::Since(const QoeCounts& earlier) const
 {
     QoeCounts since = *this;

@@ -30,7 +30,10 @@ struct QoeCounts
     double pendingFiles{0};
     double longestWait{0}; //!< the age of the oldest of those, in seconds
 
+    /// Adds other users.
     QoeCounts& operator+=(const QoeCounts& other);
+    /// \return the sums over this time and a later one, with the levels of that
+    QoeCounts Then(QoeCounts later) const;
     /// \return the sums since an earlier copy, with the levels of this one
     QoeCounts Since(const QoeCounts& earlier) const;
 

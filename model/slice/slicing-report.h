@@ -3,6 +3,7 @@
 #ifndef SLICING_REPORT_H
 #define SLICING_REPORT_H
 
+#include "slicing-qoe.h"
 #include "slicing-types.h"
 
 #include <algorithm>
@@ -65,6 +66,7 @@ struct LinkReport
     uint64_t retransmissions{0};
     double mcs{UNMEASURED}; //!< the mean over the grants
     SlaStatus sla;
+    std::optional<QoeCounts> qoe; //!< if the controller follows sources that measure it
 };
 
 /// What happened to a slice during one frame.
