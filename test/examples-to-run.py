@@ -11,6 +11,7 @@ cpp_examples = [
     ("slicing-sim --scenario=multi-cell --model=ip --agent=static --frames=10", "True", "False"),
     ("slicing-tutorial --duration=200ms", "True", "True"),
     ("slicing-own-agent --duration=200ms", "True", "True"),
+    ("slicing-own-scheduler --duration=200ms", "True", "True"),
     ("slicing-flow-analysis --duration=200ms", "True", "True"),
     ("slicing-multi-cell --cells=1", "True", "False"),
 ]

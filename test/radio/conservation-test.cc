@@ -244,6 +244,7 @@ TEST_F(ConservationTest, RandomHandoversDeparturesAndQuotasLoseTrackOfNothing)
         {
             for (SliceId id = 0; id < 3; ++id)
             {
+                cell->controller->Arrive(id);
                 cell->Wanted(id) = {17};
             }
         }

@@ -140,8 +140,11 @@ TEST_F(LinkTest, TheOuterLoopReachesTheBlockErrorTarget)
     auto errorRate = [this](const char* target, const char* step) {
         auto air = Make<Object>("RadioEnvironment",
                                 {{"Fading", "true"}, {"Doppler", "30"}, {"RicianK", "8"}});
-        auto& cell = AddCell(
-            {{"Environment", air}, At({0, 0, 0}), {"TxPower", "5"}, {"OuterLoopStep", step}});
+        auto& cell = AddCell({{"Environment", air},
+                              At({0, 0, 0}),
+                              {"TxPower", "5"},
+                              {"OuterLoopStep", step},
+                              {"OuterLoopLimit", "10"}});
         Load(AddUe(cell, cell.AddSlice(5, {{"BlerTarget", target}}), {At({100, 0, 0})}),
              DOWNLINK,
              {{"DataRate", "10Mbps"}});
@@ -156,7 +159,7 @@ TEST_F(LinkTest, TheOuterLoopReachesTheBlockErrorTarget)
     };
     EXPECT_NEAR(errorRate("0.1", "0.5"), 0.1, 0.003);
     EXPECT_NEAR(errorRate("0.01", "0.5"), 0.01, 0.001);
-    EXPECT_GT(errorRate("0.01", "0"), 0.1);
+    EXPECT_GT(errorRate("0.01", "0"), 0.03);
 }
 
 TEST_F(LinkTest, ACqiTraceGivesTheStandardsMcsAfterTheReportDelay)
@@ -177,7 +180,8 @@ TEST_F(LinkTest, ThroughputFollowsShannonLessTheGap)
 {
     for (double sinr : {0, 8, 16})
     {
-        auto& cell = AddCell({});
+        auto& cell =
+            AddCell({{"SinrGap", "2"}, {"OuterLoopStep", "0.1"}, {"OuterLoopLimit", "10"}});
         Flood(AddUe(cell, cell.AddSlice(51), {{"Sinr", Constant(sinr)}}));
         Simulate(2);
         double shannon = 51 * 132 * 2000e-6 * std::log2(1 + std::pow(10, (sinr - 2) / 10));

@@ -14,15 +14,15 @@ const Settings STEADY{{"Interval", "1ms"}, {"PacketSize", "972"}, {"RandomStart"
 
 TEST_F(ReportTest, DemandIsTheRbsForTheArrivalsAtTheUesMcs)
 {
-    // At MCS 10, 51 RBs carry 1121 B.
-    for (auto [mcs, bytes] : {std::pair{"28", 4612.0}, {"10", 1121.0}})
+    // By TS 38.214, 1,000 B take 11 RBs at MCS 28 and 46 at MCS 10. They come in every other slot.
+    for (auto [mcs, rbs] : {std::pair{"28", 11.0}, {"10", 46.0}})
     {
         auto& cell = AddCell(Ideal({{"Mcs", mcs}}));
         Load(Load(AddUe(cell, cell.AddSlice(1)), DOWNLINK, STEADY), UPLINK, STEADY);
         Simulate(0.5);
         for (auto direction : DIRECTIONS)
         {
-            EXPECT_NEAR(cell.Mean(&LinkReport::demandRb, 0, direction), 500 / (bytes / 51), 1e-9);
+            EXPECT_NEAR(cell.Mean(&LinkReport::demandRb, 0, direction), rbs / 2, 1e-9);
         }
         Reset();
     }

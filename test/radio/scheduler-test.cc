@@ -76,7 +76,10 @@ TEST_F(SchedulerTest, WaitingTimeIsThatOfTheSlottedMD1Queue)
 TEST_F(SchedulerTest, FloodingAnIsolatedSliceLeavesAnotherExactlyAsItWas)
 {
     auto run = [this](bool flood) {
-        auto& cell = AddCell({{"BackhaulRate", "80Mbps"}, {"BufferSize", "500000"}});
+        // Slices share the control channel, so they are isolated only while that suffices.
+        auto& cell = AddCell({{"BackhaulRate", "80Mbps"},
+                              {"BufferSize", "500000"},
+                              {"ControlChannelElements", "0"}});
         cell.AddSlice(20);
         cell.AddSlice(31);
         for (int i = 0; i < 3; ++i)
@@ -220,12 +223,12 @@ TEST_F(SchedulerTest, EarliestDeadlineDeliversInOrderOfArrival)
                                [](const auto& a, const auto& b) { return a.arrival < b.arrival; }));
 }
 
-TEST_F(SchedulerTest, HarqLosesPToTheNAndChargesRepeatsToTheSlice)
+TEST_F(SchedulerTest, HarqLosesPToTheNAndChargesRetransmissionsToTheSlice)
 {
     for (auto direction : DIRECTIONS)
     {
         auto& cell = AddCell(Ideal({{"Bler", "0.5"}, {"HarqAttempts", "3"}}));
-        Load(AddUe(cell, cell.AddSlice(5)),
+        Load(AddUe(cell, cell.AddSlice(5, {{"RlcMode", "Unacknowledged"}})),
              direction,
              {{"Interval", "20ms"}, {"PacketSize", "441"}});
         Simulate(200);
@@ -262,7 +265,8 @@ TEST_F(SchedulerTest, OneRbServesAHundredUesAtTheCellEdge)
                      {{"Interval", "10ms"}, {"PacketSize", "72"}, {"MaxMessages", "1"}});
             }
         }
-        Simulate(5);
+        // 10,800 B at 3 B a slot, a quarter more for headers, and up to four attempts: 9 s.
+        Simulate(10);
         EXPECT_EQ(cell.Totals(0).delivered, 100U) << order;
         EXPECT_EQ(cell.Totals(0, UPLINK).delivered, 100U) << order;
         Reset();

@@ -89,6 +89,10 @@ struct FixedAgent : Agent
         for (const auto& s : state.slices)
         {
             active[s.id] = wanted[s.id];
+            if (wanted.GetControls().count(s.id) > 0)
+            {
+                active.Control(s.id) = wanted.Control(s.id);
+            }
         }
         return active;
     }
@@ -151,6 +155,11 @@ struct Watched
     Request& Wanted(SliceId id) const
     {
         return DynamicCast<FixedAgent>(controller->GetAgent())->wanted[id];
+    }
+
+    SliceControl& Control(SliceId id) const
+    {
+        return DynamicCast<FixedAgent>(controller->GetAgent())->wanted.Control(id);
     }
 
     /// Adds a slice that is named by its id, and its quota.

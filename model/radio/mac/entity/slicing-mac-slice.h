@@ -116,11 +116,11 @@ struct MacSlice
         return bearer.rlc.GetRoomFor(bearer.GetKnownBytes()) + blockHeader;
     }
 
-    /// \return the size below which a bearer's block would be mostly headers
+    /// \return the size below which headers would take too much of a bearer's block
     uint32_t GetLeastBlockBytes(const Bearer& bearer) const
     {
         const uint32_t headers = blockHeader + bearer.rlc.GetHeaders().segment;
-        return static_cast<uint32_t>(std::min<uint64_t>(2 * headers, GetBlockBytes(bearer)));
+        return static_cast<uint32_t>(std::min<uint64_t>(4 * headers, GetBlockBytes(bearer)));
     }
 
     /// Lets the gNB schedule a bearer's bytes up to this count.

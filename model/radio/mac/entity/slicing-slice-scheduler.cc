@@ -312,21 +312,22 @@ SliceScheduler::Send(Bearer& bearer,
         return 0;
     }
 
-    // A block that would be mostly headers is spread over several slots.
+    // A grant that is too small for its headers is spread over several slots.
     const uint32_t bytes = slot.format->Bytes(mcs, placement.rbs);
     const uint32_t least = slice.GetLeastBlockBytes(bearer);
-    if (bytes < least && isLeftover)
+    if (2 * bytes <= least && isLeftover)
     {
         NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
                              << " waits, since the RBs that are left hold little but headers");
         return 0;
     }
-    const uint32_t slots = bytes < least ? (least + bytes - 1) / bytes : 1;
+    const uint32_t slots = bytes < least && !isLeftover ? (least + bytes - 1) / bytes : 1;
 
-    // A UE's mean rate is what the gNB believes it has served, which includes padding.
+    // A UE's mean rate is what the gNB believes it has served, which includes headers and padding.
+    const uint64_t headers = slice.blockHeader + bearer.rlc.GetRoomFor(0);
     const uint64_t known = bearer.GetKnownBytes();
     const uint64_t data = m_harq.Transmit(bearer, slot, placement, mcs, slots, work);
-    const auto sent = static_cast<double>(std::max(data, known - bearer.GetKnownBytes()));
+    const auto sent = static_cast<double>(headers + std::max(data, known - bearer.GetKnownBytes()));
     if (slice.direction == UPLINK)
     {
         m_signalling.ReportBuffer(bearer, slot.number);
