@@ -106,6 +106,18 @@ def test_figures_are_one_column_wide_or_two(study: Path) -> None:
     assert widths == pytest.approx({name: 72 * width for name, width in inches.items()})
 
 
+def test_quality_of_experience_has_a_table_where_it_is_measured(
+    study: Path, tmp_path: Path
+) -> None:
+    assert "Quality of experience" not in (study / "out/report.html").read_text()
+    for seed in (1, 2, 3):
+        qoe = {"on_time_ratio": 0.9 + seed / 100, "pending_files": 0, "file_time_s": None}
+        make_run(tmp_path / str(seed), delays={1: 9}, slice_fields={"qoe": qoe}, rng_run=seed)
+    report(tmp_path, "--details=0")
+    tables = (tmp_path / "out/tables.tex").read_text()
+    assert r"a & downlink & static & 3 & 92.0 $\pm$ 2.5 \\" in tables
+
+
 def test_pens_differ_without_colour() -> None:
     pens = [*PENS, *YARDSTICKS.values()]
     assert len({pen["marker"] for pen in pens}) == len(pens)

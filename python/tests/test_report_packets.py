@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What the report says of each slice's packets, on runs of the real slicing-sim."""
 
+import json
 import math
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,7 +13,7 @@ import pytest
 from handmade import report
 from ns3_slicing.report.delays import slice_delays
 from ns3_slicing.report.figures import allocation_figure
-from ns3_slicing.results import Run, load_run
+from ns3_slicing.results import Run, load_run, write_curves
 
 MIXED = """
 Run = { Frames = 1000, Model = "slot" }
@@ -81,6 +83,24 @@ def test_an_uplink_slice_shows_its_uplink(mixed: Run) -> None:
     assert drawn.mean() == pytest.approx(demand)
 
 
+def test_a_released_campaign_kept_curves_of_the_downlink_only(mixed: Run, tmp_path: Path) -> None:
+    folder = shutil.copytree(mixed.folder, tmp_path / "run")
+    write_curves(folder)
+    (folder / "frames.csv").unlink()
+    curves = pd.read_csv(folder / "curves.csv").filter(regex="^(?!uplink_)")
+    curves.to_csv(folder / "curves.csv", index=False)
+    record = {
+        "labels": {"scenario": "s", "setting": "s", "agent": "kept"},
+        "fingerprint": [["cbf43926"], "", "/study", {}, []],
+        "summary": mixed.summary,
+    }
+    (folder / "labels.json").write_text(json.dumps(record))
+    ours, whole = report(tmp_path), pd.read_csv(mixed.folder.parent / "out/runs.csv")
+    assert ours["agent"][0] == "kept"
+    for key in ("reward_first_fifth", "used_rb", "uplink_used_rb"):
+        assert ours[key][0] == pytest.approx(whole[key][0])
+
+
 def test_throughput_is_over_the_time_that_a_slice_is_present(mixed: Run) -> None:
     links = pd.read_csv(mixed.folder.parent / "out/links.csv").set_index(["slice", "direction"])
     assert list(links.index[-2:]) == [("late", "downlink"), ("up", "uplink")]
@@ -93,3 +113,10 @@ def test_throughput_is_over_the_time_that_a_slice_is_present(mixed: Run) -> None
         ended = link["delivered_packets"] + link["lost_packets"]
         assert row["loss_ratio"] == pytest.approx(link["lost_packets"] / ended)
     assert links["loss_ratio"].max() > 0.01
+
+
+def test_ues_are_read_from_slicing_sim(mixed: Run) -> None:
+    links = pd.read_csv(mixed.folder.parent / "out/links.csv").set_index("slice")
+    assert list(links["ues"]) == [10, 1, 1, 1]
+    alone = links.loc[["overload", "late", "up"]]
+    assert list(alone["ue_throughput_p5_mbps"]) == pytest.approx(list(alone["throughput_mbps"]))

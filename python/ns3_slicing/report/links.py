@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What each slice got in each direction: throughput, delay, loss, and their spread over UEs."""
+"""What each slice got in each direction: throughput, delay, loss, fairness among UEs, and QoE."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,15 @@ LINK_METRICS = (
     Metric("ue_throughput_p5_mbps", "Throughput of UEs", "p5 (Mbit/s)", 6),
     Metric("ue_jain_index", "Throughput of UEs", "Jain's index", 4),
 )
+QOE_METRICS = (
+    Metric("on_time_ratio", "Video or speech (%)", "frames on time", 3, scale=100),
+    Metric("satisfied_user_ratio", "Video or speech (%)", "users satisfied", 1, scale=100),
+    Metric("file_time_s", "Files", "time (s)", 4),
+    Metric("file_rate_mbps", "Files", "Mbit/s", 3),
+    Metric("pending_files", "Files", "unfinished", 1),
+    Metric("stall_ratio", "Adaptive video", "stalled (%)", 2, scale=100),
+    Metric("video_rate_mbps", "Adaptive video", "Mbit/s", 3),
+)
 
 
 class Link(NamedTuple):
@@ -52,6 +61,12 @@ def _over_ues(rates: Floats) -> dict[str, Any]:
     }
 
 
+def _qoe(figures: Mapping[str, Any]) -> dict[str, float]:
+    has_files = figures.get("completed_files") or figures.get("pending_files")
+    known = {**figures} if has_files else {**figures, "pending_files": None}
+    return {m.key: math.nan if known.get(m.key) is None else known[m.key] for m in QOE_METRICS}
+
+
 def _measure(run: Run, link: Link) -> dict[str, Any]:
     totals, delays = run.slices[link.slice][link.direction], link_delays(run, *link)
     presence = _presence(run, link.slice)
@@ -62,7 +77,7 @@ def _measure(run: Run, link: Link) -> dict[str, Any]:
         row[f"delay_p{percent}_ms"] = delays.percentile(percent)
         row[f"delay_p{percent}_ms{DOUBTFUL}"] = bool(delays.doubt(percent))
     row["loss_ratio"] = delays.lost / delays.total if delays.total else math.nan
-    return row | _over_ues(run.ue_throughputs(*link))
+    return row | _over_ues(run.ue_throughputs(*link)) | _qoe(totals.get("qoe", {}))
 
 
 def links_in(comparison: Comparison) -> list[Link]:
@@ -89,5 +104,6 @@ def link_table(comparison: Comparison, links: Sequence[Link]) -> pd.DataFrame:
 def link_statistics(table: pd.DataFrame, baselines: Sequence[str]) -> pd.DataFrame:
     parts = []
     for _, runs in table.groupby(list(Link._fields), sort=False):
-        parts.append(statistics(runs, LINK_METRICS, baselines, ["setting", *Link._fields]))
+        metrics = [*LINK_METRICS, *(m for m in QOE_METRICS if runs[m.key].notna().any())]
+        parts.append(statistics(runs, metrics, baselines, ["setting", *Link._fields]))
     return pd.concat(parts)

@@ -104,14 +104,17 @@ def blank_figure(legend: Legend, width: float, height: float) -> Figure:
     line = int(14.5 * width)  # characters
     labels = [printable(label, line - 10) for label, _ in legend]
     widths = [len(label) + 8 for label in labels]
-    rows = 1 if sum(widths) <= line else math.ceil(len(labels) / (line // max(widths)))
-    legend_height = 0.1 + 0.17 * rows
+    columns = max(
+        count
+        for count in range(1, len(labels) + 1)
+        if sum(column.max() for column in np.array_split(widths, count)) <= line
+    )
+    legend_height = 0.1 + 0.17 * math.ceil(len(labels) / columns)
     share = legend_height / (height + legend_height)
     figure = Figure(figsize=(width, height + legend_height))
     figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
     handles = [Line2D([], [], **pen) for _, pen in legend]
     # Texts are set afterwards because Matplotlib drops labels that start with an underscore.
-    columns = math.ceil(len(labels) / rows)
     box = figure.legend(handles, ["-"] * len(handles), loc="lower center", ncols=columns)
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ..results import RB_COLUMNS, Run, links_of
 from .delays import Delays
-from .links import LINK_METRICS, PRESENCE
+from .links import LINK_METRICS, PRESENCE, QOE_METRICS
 from .metrics import METRICS, Metric
 
 MINUS = "\N{MINUS SIGN}"
@@ -98,7 +98,12 @@ def _tables(statistics: pd.DataFrame, every: Sequence[Metric], names: list[str])
         rows = []
         for name, own in by_name.items():
             seeds = max(row["seeds"] for row in own.values())
-            cells = [_estimate_cell(m, own[m.key], bool(baseline), seeds) for m in metrics]
+            cells = [
+                _estimate_cell(m, own[m.key], bool(baseline), seeds)
+                if m.key in own
+                else Cell(NOT_APPLICABLE)
+                for m in metrics
+            ]
             rows.append([*map(Cell, name), Cell(str(seeds)), *cells])
         caption = "Means over seeds, with 95% confidence intervals"
         if baseline:
@@ -126,11 +131,17 @@ def link_tables(statistics: pd.DataFrame, most: int) -> list[Table]:
     presence = shown[(shown["metric"] == PRESENCE.key) & (shown["baseline"] == "")]["mean"]
     always = (presence > 1 - 1e-9).all()
     metrics = [metric for metric in LINK_METRICS if not (always and metric is PRESENCE)]
-    topic = "Each slice while present"
-    if len(slices) > most:
-        topic += f" ({most} of {len(slices)}; link_statistics.csv has all)"
-    tables = _tables(shown, metrics, ["slice", "direction", "agent"])
-    return [replace(table, caption=f"{topic}. {table.caption}") for table in tables]
+    part = f" ({most} of {len(slices)} slices; link_statistics.csv has all)" * (len(slices) > most)
+    topics = {"Each slice while present": metrics, "Quality of experience": list(QOE_METRICS)}
+    return [
+        replace(table, caption=f"{topic}{part}. {table.caption}")
+        for topic, own in topics.items()
+        for table in _tables(
+            shown[shown["metric"].isin([metric.key for metric in own])],
+            own,
+            ["slice", "direction", "agent"],
+        )
+    ]
 
 
 def link_name(name: str, direction: str) -> str:
