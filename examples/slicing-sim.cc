@@ -191,11 +191,7 @@ Run(const SimOptions& options)
         saver.emplace(options.save, CountAgents(scenario), options.overwrite, options.load);
     }
     Recorder recorder(options.out, options.overwrite);
-    recorder.AddFields(scenario.run->fields);
-    if (scenario.run->ueFrames)
-    {
-        recorder.WriteUeFrames();
-    }
+    ConfigureRecorder(recorder, *scenario.run);
     const auto agents = PrepareAgents(options, scenario);
     // Not an error: an untrained learner is a fair baseline, and other agents need no training.
     if (!agents.front()->IsLearning() && options.load.empty())
@@ -215,7 +211,11 @@ Run(const SimOptions& options)
         run.dataFiles = ListDataFiles(scenario, options.load);
     }
 
-    recorder.ExpectFrames(scenario.run->frames);
+    if (scenario.run->warmUpFrames > 0)
+    {
+        RunFrames(simulation, scenario.run->warmUpFrames);
+        GiveUpOnSignal();
+    }
     for (const auto& controller : simulation.GetControllers())
     {
         recorder.Attach(controller);

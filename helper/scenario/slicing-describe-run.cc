@@ -61,4 +61,15 @@ ListDataFiles(const Scenario& scenario, const std::string& load)
     return files;
 }
 
+void
+ConfigureRecorder(Recorder& recorder, const RunOptions& run)
+{
+    recorder.AddFields(run.fields);
+    if (run.ueFrames)
+    {
+        recorder.WriteUeFrames();
+    }
+    recorder.ExpectFrames(run.frames - run.warmUpFrames);
+}
+
 } // namespace ns3::slicing

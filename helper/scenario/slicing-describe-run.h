@@ -6,7 +6,7 @@
 #include "slicing-scenario.h"
 
 #include "ns3/slicing-agent.h"
-#include "ns3/slicing-summary.h"
+#include "ns3/slicing-recorder.h"
 
 namespace ns3::slicing
 {
@@ -22,6 +22,9 @@ RunDescription DescribeRun(const Scenario& scenario, Ptr<const Agent> agent);
  * \param load the name that the agents were loaded from, whose files are added
  */
 std::vector<DataFile> ListDataFiles(const Scenario& scenario, const std::string& load = "");
+
+/// Tells a recorder what [Run] asks of it. Attach it once the frames of the warm-up have ended.
+void ConfigureRecorder(Recorder& recorder, const RunOptions& run);
 
 } // namespace ns3::slicing
 

@@ -121,14 +121,23 @@ PlaceUes(const Scenario& scenario,
         uint32_t count = 0;
         for (const auto& group : scenario.slices[id].groups)
         {
-            for (uint32_t i = 0; i < group.ues->count; ++i, ++count)
+            const uint32_t size = IncludesCell(group.cells, cell) ? group.ues->count : 0;
+            for (uint32_t i = 0; i < size; ++i, ++count)
             {
                 auto mobility =
                     Place(*group.ues, gnb, GetStream(StreamUse::PLACEMENT, cell, id, count));
                 AddTraffic(ues.emplace_back(PlacedUe{cell, id, count, &group, mobility, {}}));
             }
         }
-        if (const auto slice = controller.GetSlice(id); slice->demand)
+        const auto slice = controller.GetSlice(id);
+        for (auto ue = ues.end() - count; slice->load && ue != ues.end(); ++ue)
+        {
+            for (auto& source : ue->sources)
+            {
+                source = source->GetQoe() ? source : slice->load->Scale(source);
+            }
+        }
+        if (slice->demand && count > 0)
         {
             // Rounding takes out the last bits, which depend on the frame's length.
             const double bytesPerRb =

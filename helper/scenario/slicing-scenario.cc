@@ -29,7 +29,7 @@ namespace
 constexpr std::uintmax_t MAX_SCENARIO_BYTES = 1 << 20;
 
 const std::vector<std::string>
-    SECTIONS{"Run", "Radio", "Cell", "Layout", "Core", "Controller", "Agent", "Slice"};
+    SECTIONS{"Run", "Radio", "Cell", "Layout", "Core", "Controller", "Agent", "Slice", "Change"};
 
 std::string
 ReadText(const std::string& file)
@@ -207,7 +207,8 @@ SlicePlan::Group
 ReadGroup(ObjectSpecReader& reader,
           Setting table,
           Service service,
-          std::vector<SlicePlan::Traffic> traffic)
+          std::vector<SlicePlan::Traffic> traffic,
+          const std::vector<uint32_t>& cells)
 {
     if (table.Find("Distance") && table.Find("Radius"))
     {
@@ -220,24 +221,27 @@ ReadGroup(ObjectSpecReader& reader,
     auto otherKeys = ListAttributes(Ue::GetTypeId());
     const ObjectSpec channel =
         reader.ReadAs(Ue::GetTypeId(), Without({"Mobility"}, TakeAll(table, otherKeys)));
-    otherKeys.emplace_back("Traffic");
+    otherKeys.insert(otherKeys.end(), {"Traffic", "Cells"});
     const auto ues = reader.ReadAs(UeGroup::GetTypeId(), table, otherKeys).Create<UeGroup>();
     At(table.place, [&ues] { ues->Validate(); });
-    return {ues, channel, traffic};
+    return {ues, channel, traffic, cells};
 }
 
 SlicePlan
-ReadSlice(ObjectSpecReader& reader, const Setting& table)
+ReadSlice(ObjectSpecReader& reader, const Setting& table, uint32_t cells)
 {
     SlicePlan plan;
     Setting own = table;
+    plan.cells = TakeCells(own, cells);
+    own.Take("Load");
     const Setting ues = own.Take("Ues");
     const Setting traffic = own.Take("Traffic");
     if (own.Find("Churn"))
     {
         plan.churn = ReadObject<Churn>(reader, own.Take("Churn"));
     }
-    plan.slice = reader.ReadAs(Slice::GetTypeId(), own, {"Ues", "Traffic", "Churn"});
+    plan.slice =
+        reader.ReadAs(Slice::GetTypeId(), own, {"Ues", "Traffic", "Churn", "Cells", "Load"});
 
     // A Traffic that is not there reads as an empty table, which is the service's default source.
     const auto slice = plan.slice.Create<Slice>();
@@ -245,9 +249,17 @@ ReadSlice(ObjectSpecReader& reader, const Setting& table)
     const auto sources = ReadTraffic(reader,
                                      hasTraffic ? traffic.GetTables() : std::vector<Setting>(),
                                      slice->service);
-    for (const auto& group : ues.GetTables())
+    for (Setting group : ues.GetTables())
     {
-        plan.groups.push_back(ReadGroup(reader, group, slice->service, sources));
+        const auto homes = TakeCells(group, cells);
+        if (!std::all_of(homes.begin(), homes.end(), [&plan](uint32_t cell) {
+                return IncludesCell(plan.cells, cell);
+            }))
+        {
+            Fail(group.place, ": the UEs' Cells must be among those of their slice");
+        }
+        plan.groups.push_back(
+            ReadGroup(reader, group, slice->service, sources, homes.empty() ? plan.cells : homes));
     }
     if (plan.groups.empty())
     {
@@ -264,13 +276,15 @@ ReadSlices(ObjectSpecReader& reader, Setting& root, Scenario& scenario)
         Fail(scenario.name, ": there is no [[Slice]]");
     }
     uint64_t ues = 0;
-    for (const auto& table : root.Take("Slice").GetTables())
+    const auto tables = root.Take("Slice").GetTables();
+    for (const auto& table : tables)
     {
         if (scenario.slices.size() == MAX_SLICES)
         {
             Fail(table.place, ": a cell takes at most ", MAX_SLICES, " slices");
         }
-        for (const auto& group : scenario.slices.emplace_back(ReadSlice(reader, table)).groups)
+        scenario.slices.push_back(ReadSlice(reader, table, scenario.layout->cells));
+        for (const auto& group : scenario.slices.back().groups)
         {
             ues += group.ues->count;
         }
@@ -283,6 +297,17 @@ ReadSlices(ObjectSpecReader& reader, Setting& root, Scenario& scenario)
                  MAX_UES,
                  " in all");
         }
+    }
+    for (uint32_t id = 0; id < tables.size(); ++id)
+    {
+        if (const Setting* load = tables[id].Find("Load"))
+        {
+            ReadFirstLoad(*load, id, scenario);
+        }
+    }
+    for (const auto& table : root.Take("Change").GetTables())
+    {
+        ReadChanges(table, scenario);
     }
 }
 
@@ -357,6 +382,10 @@ LoadScenario(const std::string& nameOrFile,
 
     const Setting run = root.Take("Run");
     scenario.run = ReadObject<RunOptions>(reader, run);
+    if (scenario.run->warmUpFrames >= scenario.run->frames)
+    {
+        Fail(run.place, ": WarmUpFrames leaves none of the ", scenario.run->frames, " Frames");
+    }
     scenario.model = ReadModel(run, *scenario.run);
     scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
     scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));

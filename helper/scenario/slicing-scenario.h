@@ -3,6 +3,7 @@
 #ifndef SLICING_SCENARIO_H
 #define SLICING_SCENARIO_H
 
+#include "slicing-changes.h"
 #include "slicing-object-spec.h"
 #include "slicing-sections.h"
 
@@ -24,11 +25,13 @@ struct SlicePlan
         Ptr<const UeGroup> ues;
         ObjectSpec channel;           //!< attributes of a Ue
         std::vector<Traffic> traffic; //!< its own, or else that of the slice
+        std::vector<uint32_t> cells;  //!< those that it is placed in; empty for all
     };
 
     ObjectSpec slice;
     Ptr<const Churn> churn;
     std::vector<Group> groups;
+    std::vector<uint32_t> cells; //!< those that offer it; empty for all
 };
 
 /// A scenario that has been read and checked. It holds no state of a run.
@@ -52,6 +55,8 @@ struct Scenario
     ObjectSpec agent;
     std::string agentName; //!< as in "double-dqn" or "no-slicing"
     std::vector<SlicePlan> slices;
+    std::vector<Change> changes;
+    bool takesCalls{false}; //!< Simulation::Change may change loads, which costs a little
 };
 
 /**

@@ -55,6 +55,11 @@ RunOptions::GetTypeId()
                           UintegerValue(10000),
                           MakeUintegerAccessor(&RunOptions::frames),
                           MakeUintegerChecker<uint64_t>(1, 1000000000000))
+            .AddAttribute("WarmUpFrames",
+                          "How many of the Frames, from the first, the results leave out.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&RunOptions::warmUpFrames),
+                          MakeUintegerChecker<uint64_t>())
             .AddAttribute("SharedAgent",
                           "If true, one agent serves all cells; if false, each has its own.",
                           BooleanValue(false),

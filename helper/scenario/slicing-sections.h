@@ -27,6 +27,7 @@ class RunOptions : public Object
     std::string description;
     std::string model;
     uint64_t frames{};
+    uint64_t warmUpFrames{};
     bool sharedAgent{};
     std::string fields;
     bool ueFrames{};

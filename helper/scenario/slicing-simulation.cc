@@ -76,6 +76,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
         CheckMinimums(*controller);
         controller->Validate();
     }
+    m_changes.Start(m_scenario, GetControllers());
     m_model->Populate(m_scenario, GetControllers(), m_presence);
     m_states.resize(cells);
 }
@@ -87,6 +88,8 @@ Simulation::AddSlices(Ptr<Controller> controller)
     for (const auto& plan : m_scenario.slices)
     {
         const auto slice = plan.slice.Create<Slice>();
+        slice->offered = IncludesCell(plan.cells, cell);
+        ChangeSchedule::Equip(m_scenario, cell, controller->GetNSlices(), *slice);
         const SliceId id = At(plan.slice.place, [&] { return controller->AddSlice(slice); });
         if (slice->demand)
         {
@@ -116,7 +119,7 @@ Simulation::CheckMinimums(const Controller& controller) const
     {
         const auto slice = controller.GetSlice(id);
         const auto& plan = m_scenario.slices[id];
-        sum += slice->start.IsZero() && !plan.churn ? slice->minRb : 0;
+        sum += slice->start.IsZero() && !plan.churn && slice->offered ? slice->minRb : 0;
         if (std::max(sum, slice->minRb) > band)
         {
             Fail(plan.slice.place,
@@ -141,7 +144,9 @@ Simulation::Prepare(std::size_t cell)
 {
     if (!m_prepared)
     {
-        m_presence.Advance(Simulator::Now());
+        const Time now = Simulator::Now();
+        m_presence.Advance(now);
+        m_changes.Advance(now);
         for (std::size_t i = 0; i < m_states.size(); ++i)
         {
             m_states[i] = &GetControllers()[i]->Prepare();
@@ -184,6 +189,21 @@ Simulation::EndFrame()
     m_prepared = false;
     ++m_frames;
     return m_driver.EndFrame();
+}
+
+void
+Simulation::Change(const std::vector<std::string>& assignments, const std::vector<uint32_t>& cells)
+{
+    std::vector<slicing::Change> changes;
+    for (const auto& assignment : assignments)
+    {
+        const auto read =
+            ReadChange(m_scenario, assignment, {Time(), cells, {}, "", "", assignment});
+        changes.insert(changes.end(), read.begin(), read.end());
+    }
+    // A call wins over what is scheduled for the same frame.
+    m_changes.Advance(Simulator::Now());
+    m_changes.Make(changes, Simulator::Now());
 }
 
 const CellState&

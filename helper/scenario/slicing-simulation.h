@@ -53,6 +53,14 @@ class Simulation
     /// The last part of a Step. \return the reward, summed over all cells
     double EndFrame();
 
+    /**
+     * Changes SLAs, prices or loads from the next frame on, or throws an Error and changes none.
+     * \param assignments as in a [[Change]] table, such as "Slice.video.DelayBound=20ms"
+     * \param cells empty for all
+     */
+    void Change(const std::vector<std::string>& assignments,
+                const std::vector<uint32_t>& cells = {});
+
     /// \return the frame that has just ended, or after Prepare what that returned
     const CellState& GetState(std::size_t cell = 0) const;
 
@@ -74,6 +82,7 @@ class Simulation
     FrameDriver m_driver;
     std::vector<const CellState*> m_states;
     Presence m_presence;
+    ChangeSchedule m_changes;
     uint64_t m_frames{0};
     bool m_prepared{false};
 };

@@ -13,6 +13,7 @@
 #include "ns3/slicing-error.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -71,8 +72,31 @@ Controller::GetTypeId()
                 BooleanValue(false),
                 MakeBooleanAccessor(&Controller::m_tieProcessing),
                 MakeBooleanChecker())
+            .AddAttribute("QuotaStep",
+                          "Quotas are counted in groups of this many RBs; 0 takes the cell's "
+                          "resource block group.",
+                          UintegerValue(0),
+                          MakeUintegerAccessor(&Controller::m_quotaStep),
+                          MakeUintegerChecker<uint32_t>(0, MAX_RBS))
+            .AddAttribute("AgentAdmits",
+                          "If true, a slice that comes after the first frame waits for the agent "
+                          "to admit or refuse it.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Controller::m_agentAdmits),
+                          MakeBooleanChecker())
+            .AddAttribute("ReportDelay",
+                          "The time from the end of a frame until its reports reach the agent.",
+                          TimeValue(Seconds(0)),
+                          UntilSealed(MakeTimeAccessor(&Controller::m_reportDelay)),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddAttribute("ActionDelay",
+                          "The time from the agent's decision until the cell follows it.",
+                          TimeValue(Seconds(0)),
+                          UntilSealed(MakeTimeAccessor(&Controller::m_actionDelay)),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
             .AddTraceSource("Allocation",
-                            "A frame begins: what was asked for a slice, and its quota.",
+                            "A frame begins, or a late action arrives within one: what was asked "
+                            "for a slice, and its quota.",
                             MakeTraceSourceAccessor(&Controller::m_allocationTrace),
                             "ns3::slicing::Controller::SliceFrameCallback")
             .AddTraceSource("Report",
@@ -112,7 +136,8 @@ Controller::DoDispose()
     }
     m_roster.Release();
     m_agent = nullptr;
-    m_agentDecided = false;
+    m_decision.reset();
+    m_link.reset();
     m_started = false;
     Object::DoDispose();
 }
@@ -230,6 +255,8 @@ Controller::DescribeCell(CellState& state)
         m_reward = CreateObject<QuadraticReward>();
     }
     state.capacity.processingTied = m_tieProcessing;
+    state.capacity.quotaStep =
+        m_quotaStep > 0 ? PerDirection<uint32_t>{m_quotaStep, m_quotaStep} : state.capacity.rbgSize;
     state.cell = m_cellId;
     state.frame = m_frames;
     state.frameStart = Simulator::Now();
@@ -241,6 +268,10 @@ Controller::Validate()
 {
     CellState all = m_state;
     DescribeCell(all);
+    if (!all.capacity.hasPackets && !((m_reportDelay + m_actionDelay) % all.frameDuration).IsZero())
+    {
+        Fail("on a model without packets, ReportDelay and ActionDelay must add up to whole frames");
+    }
     all.slices.clear();
     for (SliceId id = 0; id < GetNSlices(); ++id)
     {
@@ -265,7 +296,7 @@ Controller::Start()
 void
 Controller::Flush()
 {
-    if (m_phase == RUNNING && Simulator::Now() >= m_state.frameStart + m_state.frameDuration)
+    if (IsInFrame() && Simulator::Now() >= m_state.frameStart + m_state.frameDuration)
     {
         EndFrame();
     }
@@ -277,33 +308,74 @@ Controller::Prepare()
     if (m_phase == ENDED)
     {
         DescribeCell(m_state);
-        m_roster.UpdateActive(m_state, *m_cell);
+        m_roster.UpdateActive(m_state, *m_cell, m_agentAdmits && m_frames > 0);
         m_phase = PREPARED;
+        if (m_frames == 0)
+        {
+            Seal("the first frame");
+            if (!(m_reportDelay + m_actionDelay).IsZero())
+            {
+                m_link.emplace(m_reportDelay, m_actionDelay, m_state.frameDuration);
+            }
+        }
+        if (m_link)
+        {
+            m_link->Prepare(m_state);
+        }
     }
     return m_state;
+}
+
+const CellState&
+Controller::GetReceivedState()
+{
+    Prepare();
+    return m_link ? m_link->GetIndication().before : m_state;
 }
 
 void
 Controller::PrepareToBegin()
 {
-    if (m_phase == RUNNING)
+    if (IsInFrame())
     {
         Fail("frame ", m_state.frame, " of cell ", m_cellId, " has begun already");
     }
     Prepare();
 }
 
-void
-Controller::BeginFrame()
+std::optional<Allocation>&
+Controller::GetDecision()
+{
+    return m_link ? m_link->GetIndication().decision : m_decision;
+}
+
+const Allocation&
+Controller::Decide()
 {
     if (!m_agent)
     {
         Fail("cell ", m_cellId, " has no agent");
     }
     PrepareToBegin();
+    const CellState& state = GetReceivedState();
     // An agent is spared the frames in which the cell is empty.
-    bool ask = !m_state.slices.empty();
-    Apply(ask ? m_agent->Decide(m_state) : Allocation(), ask);
+    if (state.slices.empty())
+    {
+        static const Allocation nothing;
+        return nothing;
+    }
+    auto& decision = GetDecision();
+    if (!decision)
+    {
+        decision = m_agent->Decide(state);
+    }
+    return *decision;
+}
+
+void
+Controller::BeginFrame()
+{
+    Apply(Decide(), true);
 }
 
 void
@@ -318,18 +390,90 @@ Controller::Apply(const Allocation& allocation, bool fromAgent)
 {
     try
     {
-        TakeRequests(allocation, m_state);
+        TakeRequests(allocation, m_link ? m_link->GetIndication().before : m_state);
     }
     catch (const Error& error)
     {
+        if (fromAgent)
+        {
+            GetDecision().reset();
+        }
         const std::string author = fromAgent ? "agent " + m_agent->GetName() : "the caller";
         Fail(author, ", in frame ", m_state.frame, " of cell ", m_cellId, ", ", error.what());
+    }
+    if (m_link)
+    {
+        SendAction(allocation);
+    }
+    else
+    {
+        for (const auto& s : m_state.asking)
+        {
+            const auto answer = allocation.GetAdmissions().find(s.id);
+            m_roster.Answer(s.id, answer == allocation.GetAdmissions().end() || answer->second);
+        }
     }
     MakeFeasible(m_state.capacity, m_state.slices);
 
     m_cell->BeginFrame(m_state);
     m_phase = RUNNING;
-    m_agentDecided = fromAgent;
+    TraceAllocation();
+}
+
+void
+Controller::SendAction(Allocation allocation)
+{
+    for (const auto& s : m_link->GetIndication().before.asking)
+    {
+        if (allocation.GetAdmissions().count(s.id) == 0)
+        {
+            allocation.Admit(s.id, true);
+        }
+    }
+    m_link->Send(allocation);
+    if (m_link->GetOffset().IsZero())
+    {
+        ReceiveAction();
+    }
+    else
+    {
+        Simulator::Schedule(m_link->GetOffset(),
+                            &Controller::ReceiveInFrame,
+                            Ptr<Controller>(this));
+    }
+    TakeRequests(m_link->GetInForce(m_state), m_state);
+}
+
+bool
+Controller::ReceiveAction()
+{
+    const Allocation* action = m_link->Receive();
+    if (!action)
+    {
+        return false;
+    }
+    for (const auto& [id, admit] : action->GetAdmissions())
+    {
+        m_roster.Answer(id, admit);
+    }
+    return true;
+}
+
+void
+Controller::ReceiveInFrame()
+{
+    if (m_link && ReceiveAction())
+    {
+        TakeRequests(m_link->GetInForce(m_state), m_state);
+        MakeFeasible(m_state.capacity, m_state.slices);
+        m_cell->Reallocate(m_state);
+        TraceAllocation();
+    }
+}
+
+void
+Controller::TraceAllocation() const
+{
     for (const auto& s : m_state.slices)
     {
         NS_LOG_DEBUG("cell " << m_cellId << " frame " << m_state.frame << ": slice "
@@ -341,15 +485,18 @@ Controller::Apply(const Allocation& allocation, bool fromAgent)
 }
 
 const CellState&
-Controller::EndFrame()
+Controller::Measure()
 {
+    if (m_phase == MEASURED)
+    {
+        return m_state;
+    }
     if (m_phase != RUNNING)
     {
         Fail("cell ", m_cellId, " has no frame to end");
     }
     m_cell->EndFrame(m_state);
-    m_phase = ENDED;
-    ++m_frames;
+    m_phase = MEASURED;
     for (auto& s : m_state.slices)
     {
         if (s.age++ == 0)
@@ -364,6 +511,31 @@ Controller::EndFrame()
         m_reportTrace(m_state, s);
     }
     m_reward->EvaluateCell(m_state);
+    return m_state;
+}
+
+void
+Controller::SetReward(SliceId id, const Reward& reward)
+{
+    const auto s = std::lower_bound(m_state.slices.begin(),
+                                    m_state.slices.end(),
+                                    id,
+                                    [](const SliceState& x, SliceId y) { return x.id < y; });
+    if (m_phase != MEASURED || s == m_state.slices.end() || s->id != id)
+    {
+        Fail("a reward is set for an active slice, between Measure and EndFrame");
+    }
+    s->reward = reward;
+}
+
+const CellState&
+Controller::EndFrame()
+{
+    Measure();
+    m_phase = ENDED;
+    ++m_frames;
+    const bool decided = std::exchange(m_decision, std::nullopt).has_value();
+    const auto arrived = m_link ? m_link->Report(m_state) : std::nullopt;
     for (const auto& s : m_state.slices)
     {
         if (!std::isfinite(s.reward.Total()))
@@ -377,9 +549,9 @@ Controller::EndFrame()
         m_rewardTrace(m_state, s);
     }
     m_frameTrace(m_state);
-    if (m_agentDecided)
+    if (decided || (arrived && arrived->decision))
     {
-        m_agent->Observe(m_state);
+        m_agent->Observe(arrived ? arrived->after : m_state);
     }
     return m_state;
 }

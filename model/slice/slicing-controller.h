@@ -4,6 +4,7 @@
 #define SLICING_CONTROLLER_H
 
 #include "slicing-agent.h"
+#include "slicing-control-link.h"
 #include "slicing-estimator.h"
 #include "slicing-roster.h"
 
@@ -16,7 +17,7 @@ namespace ns3::slicing
  * After Start, ns-3 events drive it. Otherwise the caller does: BeginFrame, then let the simulator
  * run for a frame, then EndFrame. Slices come and go only between frames.
  */
-class Controller : public Object
+class Controller : public Object, public Sealed
 {
   public:
     using FrameCallback = void (*)(const CellState& cell);
@@ -63,7 +64,7 @@ class Controller : public Object
     /// \return whether a frame has begun and not ended
     bool IsInFrame() const
     {
-        return m_phase == RUNNING;
+        return m_phase >= RUNNING;
     }
 
     /**
@@ -74,10 +75,18 @@ class Controller : public Object
 
     /// Lets slices come and go, once a frame. \return what the coming frame is decided from
     const CellState& Prepare();
+    /// As Prepare, but as old as ReportDelay makes it: an allocation is for the slices of this.
+    const CellState& GetReceivedState();
+    /// Asks the agent, once for each state that it receives. It then observes that frame.
+    const Allocation& Decide();
     /// Begins a frame with the agent's allocation.
     void BeginFrame();
     /// Begins a frame with the caller's allocation. After an Error it may be called again.
     void BeginFrame(const Allocation& allocation);
+    /// The first part of EndFrame, for a caller with a reward of its own. \return the reports
+    const CellState& Measure();
+    /// Between Measure and EndFrame: replaces the reward of an active slice.
+    void SetReward(SliceId id, const Reward& reward);
     /// Ends the frame, and shows it to the trace sinks and the agent.
     const CellState& EndFrame();
 
@@ -89,13 +98,21 @@ class Controller : public Object
     {
         ENDED,
         PREPARED,
-        RUNNING
+        RUNNING,
+        MEASURED
     };
 
     /// Brings all of a state but its slices up to date.
     void DescribeCell(CellState& state);
     void PrepareToBegin();
     void Apply(const Allocation& allocation, bool fromAgent);
+    std::optional<Allocation>& GetDecision();
+    /// Puts an action on the link, and takes the requests that are in force as the frame begins.
+    void SendAction(Allocation allocation);
+    /// Takes the action that arrives now, if one does, and the requests that are then in force.
+    bool ReceiveAction();
+    void ReceiveInFrame();
+    void TraceAllocation() const;
 
     uint32_t m_cellId{};
     Ptr<Cell> m_cell;
@@ -104,12 +121,17 @@ class Controller : public Object
     Ptr<AdmissionControl> m_admission;
     double m_theta{};
     bool m_tieProcessing{};
+    uint32_t m_quotaStep{};
+    bool m_agentAdmits{};
+    Time m_reportDelay;
+    Time m_actionDelay;
 
     std::vector<PerDirection<DemandEstimator>> m_estimators; //!< by slice id
     CellState m_state;
     uint64_t m_frames{0};
     Phase m_phase{ENDED};
-    bool m_agentDecided{false};
+    std::optional<Allocation> m_decision; //!< the agent's for this frame, if there is no link
+    std::optional<ControlLink> m_link;    //!< only if there is a delay
     bool m_started{false};
 
     TracedCallback<const CellState&> m_frameTrace;

@@ -164,10 +164,11 @@ Roster::GetFirstState(SliceId id, const Capacity& capacity, const Cell& cell) co
 }
 
 void
-Roster::UpdateActive(CellState& state, const Cell& cell)
+Roster::UpdateActive(CellState& state, const Cell& cell, bool ask)
 {
     auto isDue = [&now = state.frameStart](const Member& m) {
-        return m.wanted && m.slice->start <= now && (m.slice->stop.IsZero() || now < m.slice->stop);
+        return m.wanted && m.slice->offered && m.slice->start <= now &&
+               (m.slice->stop.IsZero() || now < m.slice->stop);
     };
     // Departures come first, since they make room.
     for (SliceId id = 0; id < m_members.size(); ++id)
@@ -179,17 +180,38 @@ Roster::UpdateActive(CellState& state, const Cell& cell)
             m_leftTrace(id, m_members[id].slice);
         }
     }
+    state.asking.clear();
     for (SliceId id = 0; id < m_members.size(); ++id)
     {
-        if (!m_members[id].active && isDue(m_members[id]))
+        if (m_members[id].active)
         {
-            Admit(id, state, cell);
+            continue;
+        }
+        const bool due = isDue(m_members[id]);
+        const auto answer = std::exchange(m_members[id].answer, std::nullopt);
+        m_members[id].asking = due && ask && !answer;
+        if (m_members[id].asking)
+        {
+            state.asking.push_back(GetFirstState(id, state.capacity, cell));
+        }
+        else if (due)
+        {
+            Admit(id, state, cell, answer.value_or(true));
         }
     }
 }
 
 void
-Roster::Admit(SliceId id, CellState& state, const Cell& cell)
+Roster::Answer(SliceId id, bool admit)
+{
+    if (id < m_members.size() && m_members[id].asking && !m_members[id].answer)
+    {
+        m_members[id].answer = admit;
+    }
+}
+
+void
+Roster::Admit(SliceId id, CellState& state, const Cell& cell, bool agreed)
 {
     NS_LOG_STATIC_TEMPLATE_DEFINE("SlicingController");
     auto slice = m_members[id].slice;
@@ -204,10 +226,11 @@ Roster::Admit(SliceId id, CellState& state, const Cell& cell)
              m_cellId,
              " has");
     }
-    if (!fits || (m_admission && !m_admission->Admit(*slice, state)))
+    if (!fits || !agreed || (m_admission && !m_admission->Admit(*slice, state)))
     {
-        NS_LOG_INFO("cell " << m_cellId << " refuses slice " << slice->name
-                            << (fits ? " by its Admission" : ", whose minimums do not fit"));
+        NS_LOG_INFO(
+            "cell " << m_cellId << " refuses slice " << slice->name
+                    << (fits ? " by its agent or Admission" : ", whose minimums do not fit"));
         m_members[id].wanted = false;
         ++m_members[id].refusals;
         m_refusedTrace(id, slice);

@@ -42,8 +42,14 @@ class Roster
     bool IsActive(SliceId id) const;
     uint64_t GetRefusals(SliceId id) const;
 
-    /// Lets the slices that are due at the state's frameStart leave its list, or enter it.
-    void UpdateActive(CellState& state, const Cell& cell);
+    /**
+     * Lets the slices that are due at the state's frameStart leave its list, or enter it.
+     * \param ask whether those that would enter are listed as asking until they have an Answer
+     */
+    void UpdateActive(CellState& state, const Cell& cell, bool ask);
+
+    /// Takes the first answer to a slice that asks, for the next frame. Any other has no effect.
+    void Answer(SliceId id, bool admit);
 
     /// \return the state of a slice that has had no frame yet
     SliceState GetFirstState(SliceId id, const Capacity& capacity, const Cell& cell) const;
@@ -56,11 +62,13 @@ class Roster
         bool active{false};
         uint64_t refusals{0};
         bool sealed{true};
+        bool asking{false};
+        std::optional<bool> answer{};
     };
 
     /// \return the id; throws an Error if no slice has it
     SliceId Checked(SliceId id) const;
-    void Admit(SliceId id, CellState& state, const Cell& cell);
+    void Admit(SliceId id, CellState& state, const Cell& cell, bool agreed);
 
     const uint32_t& m_cellId;
     const Ptr<AdmissionControl>& m_admission;

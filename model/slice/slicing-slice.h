@@ -3,7 +3,7 @@
 #ifndef SLICING_SLICE_H
 #define SLICING_SLICE_H
 
-#include "slicing-law.h"
+#include "slicing-load.h"
 #include "slicing-types.h"
 #include "slicing-ue-scheduler.h"
 
@@ -129,6 +129,10 @@ class Slice : public Object, public Sealed
     uint32_t repetitions{};
     uint32_t configuredGrantRbs{};
     Time semiPersistentPeriod;
+
+    // Set by a scenario, which gives each cell a Slice of its own.
+    Ptr<LoadSchedule> load; //!< null unless its load may change
+    bool offered{true};     //!< if false, it only keeps the ids alike in cells that differ
 
   private:
     static uint32_t RbsOf(double percent, uint32_t band)

@@ -43,7 +43,7 @@ CellMeters::Find(const std::string& name) const
 {
     for (SliceId id = 0; id < m_slices.size(); ++id)
     {
-        if (m_slices[id].slice->name == name)
+        if (m_slices[id].slice->name == name && m_slices[id].slice->offered)
         {
             return id;
         }
