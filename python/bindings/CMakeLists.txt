@@ -1,6 +1,8 @@
 # The extension ns3_slicing._core, which links no LibTorch, and the binary part of the wheel.
 Python_add_library(slicing-python MODULE WITH_SOABI
-  slicing-driver.cc slicing-environment.cc slicing-extension.cc)
+  slicing-action-encoding.cc slicing-driver.cc slicing-environment.cc
+  slicing-environment-bindings.cc slicing-episode.cc slicing-extension.cc slicing-step-channel.cc
+  slicing-value-table.cc)
 target_link_libraries(slicing-python PRIVATE ${libslicing} pybind11::headers)
 set_target_properties(slicing-python PROPERTIES
   OUTPUT_NAME _core

@@ -3,44 +3,27 @@
 #include "slicing-environment.h"
 
 #include "ns3/rng-seed-manager.h"
-#include "ns3/slicing-csv-output.h"
-#include "ns3/slicing-observation.h"
+#include "ns3/slicing-agent-files.h"
+#include "ns3/slicing-gnb-models.h"
+#include "ns3/slicing-scenario-agents.h"
 
-#include <boost/algorithm/string/classification.hpp>
-#include <boost/algorithm/string/split.hpp>
-#include <boost/algorithm/string/trim.hpp>
+#include <algorithm>
 
 namespace ns3::slicing
 {
 
-namespace
+Environment::Environment(EnvironmentOptions options)
+    : m_options(std::move(options)),
+      m_scenario(Load({}))
 {
-
-/// Lets a share such as 1 - 0.7 - 0.3 pass.
-constexpr double ROUNDING = 1e-6;
-
-/// \return how many of the slices' fields, from the first, are the standard ones
-std::size_t
-CountStandardFields()
-{
-    const auto& fields = GetSliceFields();
-    return std::count_if(fields.begin(), fields.end(), [](const auto& field) {
-        return field.standard;
-    });
-}
-
-} // namespace
-
-Environment::Environment(Scenario scenario, const Encoding& encoding)
-    : m_scenario(std::move(scenario)),
-      m_cells(m_scenario.layout->cells),
-      m_rows(encoding.maxSlices > 0 ? encoding.maxSlices : m_scenario.slices.size()),
-      m_resources(encoding.resources)
-{
-    if (m_rows < m_scenario.slices.size() || m_rows > MAX_SLICES)
+    Simulation trial(m_scenario);
+    Controller& controller = *trial.GetControllers().front();
+    m_shape = Measure(m_scenario, controller);
+    m_frameDuration = controller.GetCell()->GetFrameDuration();
+    if (m_shape.rows < m_scenario.slices.size())
     {
         Fail("max_slices is ",
-             m_rows,
+             m_shape.rows,
              ", but must be from ",
              m_scenario.slices.size(),
              ", the number of slices in ",
@@ -48,105 +31,102 @@ Environment::Environment(Scenario scenario, const Encoding& encoding)
              ", to ",
              MAX_SLICES);
     }
-    Build(RngSeedManager::GetRun());
-    const auto controller = m_simulation->GetControllers().front();
-    for (SliceId id = 0; id < controller->GetNSlices(); ++id)
-    {
-        m_names.push_back(controller->GetSlice(id)->name);
-    }
-    if (m_resources == 0)
-    {
-        ListActions(encoding.actionStep);
-    }
+    CheckFixedSlices(m_scenario, controller);
+    trial.Prepare();
+    m_actions.emplace(m_options, m_shape, controller);
+    m_values.emplace(m_options.fields, m_shape);
+}
+
+Environment::~Environment()
+{
     Close();
-    m_observation.resize(m_cells * m_rows * GetObservationColumns().size());
-    m_frame.resize((1 + CountStandardFields()) * m_cells * m_rows);
+}
+
+Scenario
+Environment::Load(const std::vector<std::string>& overrides) const
+{
+    auto all = m_options.overrides;
+    all.insert(all.end(), overrides.begin(), overrides.end());
+    Scenario scenario = LoadScenario(m_options.scenario, all, m_options.data);
+    scenario.takesCalls = true;
+    return scenario;
+}
+
+ScenarioShape
+Environment::Measure(const Scenario& scenario, const Controller& controller) const
+{
+    const auto slices = static_cast<uint32_t>(scenario.slices.size());
+    ScenarioShape shape{{},
+                        scenario.layout->cells,
+                        m_options.maxSlices > 0 ? m_options.maxSlices : slices,
+                        scenario.run->frames,
+                        controller.GetCell()->GetFrameDuration().GetSeconds(),
+                        {},
+                        {},
+                        controller.GetCapacity().rb[DOWNLINK]};
+    for (SliceId id = 0; id < slices; ++id)
+    {
+        shape.sliceNames.push_back(controller.GetSlice(id)->name);
+    }
+    for (uint32_t cell = 0; controller.GetCapacity().hasPackets && cell < shape.cells; ++cell)
+    {
+        for (SliceId id = 0; id < slices; ++id)
+        {
+            for (const auto& group : scenario.slices[id].groups)
+            {
+                const uint32_t count = IncludesCell(group.cells, cell) ? group.ues->count : 0;
+                shape.ueCells.insert(shape.ueCells.end(), count, cell);
+                shape.ueSlices.insert(shape.ueSlices.end(), count, id);
+            }
+        }
+    }
+    return shape;
 }
 
 void
-Environment::Build(uint64_t run)
+Environment::CheckFixedSlices(const Scenario& scenario, const Controller& controller) const
 {
-    Close();
-    RngSeedManager::SetRun(run);
-    m_simulation = std::make_unique<Simulation>(m_scenario);
-    m_thread = std::this_thread::get_id();
-}
-
-void
-Environment::ListActions(uint32_t step)
-{
-    for (SliceId id = 0; id < m_names.size(); ++id)
+    const auto& parts = m_options.parts;
+    const bool discrete = std::find(parts.begin(), parts.end(), "discrete") != parts.end();
+    for (SliceId id = 0; discrete && id < scenario.slices.size(); ++id)
     {
-        const auto slice = m_simulation->GetControllers().front()->GetSlice(id);
-        if (m_scenario.slices[id].churn || !slice->start.IsZero() || !slice->stop.IsZero())
+        const auto slice = controller.GetSlice(id);
+        const auto& plan = scenario.slices[id];
+        if (plan.churn || !plan.cells.empty() || !slice->start.IsZero() || !slice->stop.IsZero())
         {
             Fail("discrete actions need a fixed set of slices, but '",
                  slice->name,
                  "' comes or goes; use actions=\"shares\"");
         }
     }
-    m_table.emplace(m_simulation->Prepare(), step);
+}
+
+bool
+Environment::SharesProcess() const
+{
+    // The other models install FlowMonitor on all of ns-3's nodes.
+    return m_scenario.model == FrameModel::GetTypeId() ||
+           m_scenario.model == SlotModel::GetTypeId();
 }
 
 void
-Environment::Reset(uint64_t run)
+Environment::Bind(std::vector<MemberArrays> members)
 {
-    Build(run);
-    Observe();
+    m_members = std::move(members);
+    m_agents.resize(m_members.size());
+    for (const auto& arrays : m_members)
+    {
+        const Episode trial(GetFormat(), m_scenario, {}, {}, {}, arrays);
+    }
 }
 
 void
-Environment::Close()
+Environment::Reset(const std::vector<EpisodeStart>& starts)
 {
-    m_simulation.reset();
-}
-
-Allocation
-Environment::Decode(const CellState& state, const std::vector<double>& action) const
-{
-    if (m_table)
-    {
-        const double number = action.at(state.cell);
-        if (!(number >= 0 && number < m_table->GetSize()))
-        {
-            Fail("there is no action ", number, ": they run from 0 to ", m_table->GetSize() - 1);
-        }
-        return m_table->Decode(static_cast<uint32_t>(number), state);
-    }
-    std::vector<double> shares(m_resources * m_rows);
-    for (std::size_t i = 0; i < shares.size(); ++i)
-    {
-        shares[i] = action.at(state.cell * shares.size() + i);
-        if (!(shares[i] >= -ROUNDING && shares[i] <= 1 + ROUNDING))
-        {
-            Fail("entry ", i, " of the action is ", shares[i], ", but must be a share from 0 to 1");
-        }
-    }
-    return DecodeShares(state, m_rows, shares);
-}
-
-double
-Environment::Step(const std::vector<double>& action)
-{
-    if (!m_simulation || m_simulation->GetFrames() >= m_scenario.run->frames)
-    {
-        Fail("no episode is under way; call reset() first");
-    }
-    if (m_thread != std::this_thread::get_id())
-    {
-        Fail("ns-3 runs an episode on one thread; call step() on the thread that called reset()");
-    }
-    std::vector<Allocation> allocations;
-    for (uint32_t cell = 0; cell < m_cells; ++cell)
-    {
-        allocations.push_back(Decode(m_simulation->GetState(cell), action));
-    }
+    Close();
     try
     {
-        const double reward = m_simulation->Step(allocations);
-        Record();
-        Observe();
-        return reward;
+        Start(starts);
     }
     catch (...)
     {
@@ -156,80 +136,134 @@ Environment::Step(const std::vector<double>& action)
 }
 
 void
-Environment::Record()
+Environment::Start(const std::vector<EpisodeStart>& starts)
 {
-    std::fill(m_frame.begin(), m_frame.end(), 0);
-    for (uint32_t cell = 0; cell < m_cells; ++cell)
-    {
-        const CellState& state = m_simulation->GetState(cell);
-        for (const auto& slice : state.slices)
+    std::map<std::vector<std::string>, Scenario> changed;
+    auto scenarioOf = [&](const EpisodeStart& start) -> const Scenario& {
+        if (!start.overrides.empty() && changed.count(start.overrides) == 0)
         {
-            std::size_t place = cell * m_rows + slice.id;
-            m_frame[place] = 1;
-            for (auto field = GetSliceFields().begin(); field->standard; ++field)
-            {
-                m_frame[place += m_cells * m_rows] = field->get(state, slice);
-            }
+            changed.emplace(start.overrides, Load(start.overrides));
         }
+        return start.overrides.empty() ? m_scenario : changed.at(start.overrides);
+    };
+    // These come first, since they may need the simulator for themselves.
+    for (std::size_t i = 0; i < m_members.size(); ++i)
+    {
+        const Scenario& scenario = scenarioOf(starts.at(i));
+        RngSeedManager::SetRun(starts[i].run);
+        if (!starts[i].overrides.empty())
+        {
+            const Simulation trial(scenario);
+            const Controller& controller = *trial.GetControllers().front();
+            if (!(Measure(scenario, controller) == m_shape) || scenario.model != m_scenario.model ||
+                scenario.agentName != m_scenario.agentName)
+            {
+                Fail("the settings of reset() must keep the model, the agent, the frames, and the "
+                     "cells with their RBs, slices and UEs; make another environment for those");
+            }
+            CheckFixedSlices(scenario, controller);
+        }
+        const bool searches =
+            scenario.agent.type == BestStaticAgent::GetTypeId() && m_options.load.empty();
+        if (m_options.hasAgent && (m_agents[i].empty() || searches))
+        {
+            m_agents[i] = CreateAgents(scenario, m_options.load);
+        }
+    }
+    m_clock = std::make_shared<FrameClock>();
+    m_thread = std::this_thread::get_id();
+    for (std::size_t i = 0; i < m_members.size(); ++i)
+    {
+        RngSeedManager::SetRun(starts[i].run);
+        m_episodes.push_back(std::make_unique<Episode>(GetFormat(),
+                                                       scenarioOf(starts[i]),
+                                                       starts[i],
+                                                       m_agents[i],
+                                                       m_clock,
+                                                       m_members[i]));
     }
 }
 
 void
-Environment::Observe()
+Environment::Close()
 {
-    for (uint32_t cell = 0; cell < m_cells; ++cell)
+    m_clock.reset();
+    m_episodes.clear();
+}
+
+void
+Environment::CheckStep(uint32_t command) const
+{
+    if (m_episodes.empty() || m_episodes.front()->GetSimulation().GetFrames() >= m_shape.frames)
     {
-        EncodeObservation(m_simulation->Prepare(cell),
-                          m_rows,
-                          &m_observation[cell * m_observation.size() / m_cells]);
+        Fail("no episode is under way; call reset() first");
+    }
+    if (m_thread != std::this_thread::get_id())
+    {
+        Fail("ns-3 runs an episode on one thread; call step() on the thread that called reset()");
+    }
+    if ((command & BEGIN) && !(command & WITH_ACTIONS) && !m_options.hasAgent)
+    {
+        Fail("there is no action, and no built-in agent to choose one; name it as agent=");
     }
 }
 
-const std::vector<float>&
-Environment::GetObservation() const
+void
+Environment::Step(uint32_t command)
 {
-    return m_observation;
-}
-
-const std::vector<double>&
-Environment::GetFrame() const
-{
-    return m_frame;
-}
-
-std::vector<std::string>
-Environment::GetFrameColumns()
-{
-    std::vector<std::string> names{"active"};
-    for (auto field = GetSliceFields().begin(); field->standard; ++field)
+    try
     {
-        names.push_back(field->name);
+        if (command & BEGIN)
+        {
+            for (const auto& episode : m_episodes)
+            {
+                episode->Begin(command & WITH_ACTIONS);
+            }
+            m_clock->Run(m_frameDuration);
+        }
+        const auto payment = command & BEGIN    ? Episode::SCENARIO
+                             : command & UNPAID ? Episode::NONE
+                                                : Episode::CALLER;
+        for (const auto& episode : m_episodes)
+        {
+            command& CONCLUDE ? episode->Conclude(payment) : episode->Measure();
+        }
     }
-    return names;
+    catch (...)
+    {
+        Close();
+        throw;
+    }
 }
 
-const Scenario&
-Environment::GetScenario() const
+void
+Environment::Act()
 {
-    return m_scenario;
+    CheckStep(BEGIN);
+    for (const auto& episode : m_episodes)
+    {
+        episode->Act();
+    }
 }
 
-const std::vector<std::string>&
-Environment::GetSliceNames() const
+void
+Environment::Change(const std::vector<std::string>& assignments, const std::vector<uint32_t>& cells)
 {
-    return m_names;
+    CheckStep(0);
+    for (const auto& episode : m_episodes)
+    {
+        episode->GetSimulation().Change(assignments, cells);
+    }
 }
 
-uint32_t
-Environment::GetRows() const
+void
+Environment::Save(const std::string& file)
 {
-    return m_rows;
-}
-
-uint32_t
-Environment::GetActions() const
-{
-    return m_table ? m_table->GetSize() : 0;
+    if (m_agents.front().empty())
+    {
+        Fail("there is no built-in agent to save; name one as agent=, and call reset()");
+    }
+    AgentSaver(file, m_agents.front().size(), true, m_options.load).Save(m_agents.front());
 }
 
 } // namespace ns3::slicing

@@ -3,74 +3,83 @@
 #ifndef SLICING_ENVIRONMENT_H
 #define SLICING_ENVIRONMENT_H
 
-#include "ns3/slicing-action-table.h"
-#include "ns3/slicing-simulation.h"
+#include "slicing-episode.h"
 
-#include <memory>
 #include <thread>
 
 namespace ns3::slicing
 {
 
-/// Episodes of a scenario, observed and allocated in the encoding that TorchScriptAgent uses.
+/**
+ * The members of an environment that run in this process. Their episodes share ns-3's one
+ * simulator, so they begin, step and end together.
+ */
 class Environment
 {
   public:
-    struct Encoding
+    /// The bits of a command to Step.
+    enum Command : uint32_t
     {
-        uint32_t maxSlices;  //!< 0 takes the scenario's number of slices
-        uint32_t resources;  //!< that an action has shares of; 0 for the actions of ActionTable
-        uint32_t actionStep; //!< as for ActionTable
+        BEGIN = 1,        //!< run a frame
+        WITH_ACTIONS = 2, //!< take the actions from the arrays
+        CONCLUDE = 4,     //!< end it; without BEGIN, with the rewards from the arrays
+        UNPAID = 8        //!< there are no such rewards
     };
 
     /// Builds the scenario once, so that it throws an Error for whatever would not run.
-    Environment(Scenario scenario, const Encoding& encoding);
+    explicit Environment(EnvironmentOptions options);
+    ~Environment();
 
-    /// Begins an episode with this RngRun.
-    void Reset(uint64_t run);
+    /// Makes a member for each set of arrays, and fills these as before the first frame.
+    void Bind(std::vector<MemberArrays> members);
 
-    /**
-     * Runs a frame. An action that is refused with an Error changes nothing.
-     * \param action cell by cell, the shares or the number of a joint action
-     * \return the reward, summed over slices and cells
-     */
-    double Step(const std::vector<double>& action);
+    /// Begins an episode in each member.
+    void Reset(const std::vector<EpisodeStart>& starts);
+
+    /// Throws an Error if a step cannot begin.
+    void CheckStep(uint32_t command) const;
+
+    /// Takes all members through a frame, or a part of it. An exception ends the episodes.
+    void Step(uint32_t command);
+
+    /// Writes the actions that the built-in agents have decided on.
+    void Act();
+
+    /// Changes SLAs, prices or loads in these cells, or in all, for the rest of the episodes.
+    void Change(const std::vector<std::string>& assignments, const std::vector<uint32_t>& cells);
+
+    /// Saves the built-in agents of the first member.
+    void Save(const std::string& file);
 
     /// Frees the simulator, until the next Reset.
     void Close();
 
-    /// \return the cells' observations, one after another
-    const std::vector<float>& GetObservation() const;
+    /// \return whether several members can run in one process
+    bool SharesProcess() const;
 
-    /// \return the last frame, as GetFrameColumns() by cells by rows; 0 where a slice was absent
-    const std::vector<double>& GetFrame() const;
-
-    /// \return "active", and then the names of the standard fields
-    static std::vector<std::string> GetFrameColumns();
-
-    const Scenario& GetScenario() const;
-    const std::vector<std::string>& GetSliceNames() const;
-    uint32_t GetRows() const;
-    /// \return the number of joint actions, or 0 if actions are shares
-    uint32_t GetActions() const;
+    Episode::Format GetFormat() const
+    {
+        return {m_options, m_shape, *m_actions, *m_values};
+    }
 
   private:
-    void Build(uint64_t run);
-    void ListActions(uint32_t step);
-    Allocation Decode(const CellState& state, const std::vector<double>& action) const;
-    void Record();
-    void Observe();
+    Scenario Load(const std::vector<std::string>& overrides) const;
+    ScenarioShape Measure(const Scenario& scenario, const Controller& controller) const;
+    void CheckFixedSlices(const Scenario& scenario, const Controller& controller) const;
+    void Start(const std::vector<EpisodeStart>& starts);
 
+    const EnvironmentOptions m_options;
     const Scenario m_scenario;
-    const uint32_t m_cells;
-    const uint32_t m_rows;
-    const uint32_t m_resources;
-    std::vector<std::string> m_names;
-    std::optional<ActionTable> m_table;
-    std::unique_ptr<Simulation> m_simulation;
+    ScenarioShape m_shape;
+    Time m_frameDuration;
+    std::optional<ActionEncoding> m_actions;
+    std::optional<ValueTable> m_values;
+
+    std::vector<MemberArrays> m_members;
+    std::vector<std::vector<Ptr<Agent>>> m_agents; //!< by member; they outlive the episodes
+    std::shared_ptr<FrameClock> m_clock;
+    std::vector<std::unique_ptr<Episode>> m_episodes;
     std::thread::id m_thread;
-    std::vector<float> m_observation;
-    std::vector<double> m_frame;
 };
 
 } // namespace ns3::slicing

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "slicing-driver.h"
-#include "slicing-environment.h"
+#include "slicing-environment-bindings.h"
 
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-built-in.h"
@@ -27,14 +27,6 @@ constexpr double NOMINAL_BYTES = 1500;
 /// Bounds what Python reports, so that sums and counts stay in range.
 constexpr double LARGEST = 1e15;
 
-/// NumPy's C interface is avoided, since pybind11 before 2.12 misreads the arrays of NumPy 2.
-template <typename T>
-py::bytearray
-ToBytes(const std::vector<T>& values)
-{
-    return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
-}
-
 void
 TranslateError(std::exception_ptr thrown)
 {
@@ -49,43 +41,6 @@ TranslateError(std::exception_ptr thrown)
         PyErr_SetObject(py::module_::import("ns3_slicing.errors").attr("SlicingError").ptr(),
                         message.ptr());
     }
-}
-
-void
-BindEnvironment(py::module_& module)
-{
-    py::class_<Environment>(module, "Environment")
-        .def(py::init([](const std::string& scenario,
-                         const std::vector<std::string>& overrides,
-                         const std::string& data,
-                         uint32_t maxSlices,
-                         uint32_t resources,
-                         uint32_t actionStep) {
-            return std::make_unique<Environment>(
-                LoadScenario(scenario, overrides, data),
-                Environment::Encoding{maxSlices, resources, actionStep});
-        }))
-        .def("describe",
-             [](const Environment& self) {
-                 return py::make_tuple(self.GetSliceNames(),
-                                       self.GetScenario().layout->cells,
-                                       self.GetRows(),
-                                       self.GetActions(),
-                                       self.GetScenario().run->frames);
-             })
-        .def("reset",
-             [](Environment& self, uint64_t run) {
-                 self.Reset(run);
-                 return ToBytes(self.GetObservation());
-             })
-        .def("step",
-             [](Environment& self, const std::vector<double>& action) {
-                 const double reward = self.Step(action);
-                 return py::make_tuple(ToBytes(self.GetObservation()),
-                                       reward,
-                                       ToBytes(self.GetFrame()));
-             })
-        .def("close", &Environment::Close);
 }
 
 /// Reads the fields of a Python record, such as a Report.
@@ -280,7 +235,6 @@ PYBIND11_MODULE(_core, module)
     module.attr("MAX_SLICES") = MAX_SLICES;
     module.attr("MAX_RBS") = MAX_RBS;
     module.attr("OBSERVATION_COLUMNS") = py::tuple(py::cast(GetObservationColumns()));
-    module.attr("FRAME_COLUMNS") = py::tuple(py::cast(Environment::GetFrameColumns()));
     py::list scenarios;
     for (const auto& [name, text] : GetBuiltInScenarios())
     {

@@ -17,4 +17,8 @@ __path__ = extend_path(__path__, __name__)
 if find_spec("gymnasium"):
     import gymnasium
 
-    gymnasium.register("ns3_slicing/Slicing-v0", entry_point="ns3_slicing.env:SlicingEnv")
+    gymnasium.register(
+        "ns3_slicing/Slicing-v0",
+        entry_point="ns3_slicing.env:SlicingEnv",
+        vector_entry_point="ns3_slicing.vector:SlicingVectorEnv",
+    )

@@ -1,101 +1,93 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""The extension's Environment in a process of its own, for when this one's simulator is taken."""
+"""The extension's Environment in a process of its own, since ns-3 has one simulator in each.
+
+Steps go through shared memory and a core.Channel, and all else through a pipe.
+"""
 
 import os
 import subprocess
 import sys
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
-from typing import Any, cast
+from typing import Any
 
+from .buffers import Buffers, Layout
 from .errors import SlicingError
 from .extension import core
 
-Arguments = tuple[bytes, list[str], bytes, int, int, int]
 
-
-class RemoteEnvironment:
+class Worker:
     """Starts the process with subprocess, since a vector environment's daemons may have no
     children through multiprocessing, and spawning would run the user's script again."""
 
-    def __init__(self, arguments: Arguments) -> None:
-        self._arguments = arguments
-        self._start()
-
-    def _start(self) -> None:
+    def __init__(self, buffers: int) -> None:
+        """`buffers` is the descriptor of the memory that the Buffers will be in."""
         self._parent = os.getpid()
         self._pipe, theirs = Pipe()
-        with theirs:
+        signals = core.create_shared_memory()
+        try:
+            self.channel = core.Channel(signals, self._pipe.fileno(), True)
+            files = [theirs.fileno(), signals, buffers]
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
-                pass_fds=[theirs.fileno()],
+                [sys.executable, "-P", "-m", __name__, *map(str, files)],
+                pass_fds=files,
                 stdin=subprocess.DEVNULL,
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the parent to handle
             )
-        try:
-            self._call("open", *self._arguments)
-        except SlicingError:
-            self.close()
-            raise
+        finally:
+            theirs.close()
+            os.close(signals)
 
-    def _is_open(self) -> bool:
+    def is_open(self) -> bool:
         return not self._pipe.closed and self._parent == os.getpid()
 
-    def _call(self, method: str, *arguments: object) -> Any:
-        if not self._is_open():
-            raise SlicingError("no episode is under way; call reset() first")
-        try:
+    def send(self, method: str, *arguments: object) -> None:
+        """Begin a call, which `receive` ends."""
+        self.channel.announce_call()
+        with suppress(OSError):
             self._pipe.send((method, arguments))
-            answer = self._pipe.recv()
+
+    def receive(self) -> Any:
+        """Return the answer to a call, or the exception of a call or a step that failed."""
+        try:
+            return self._pipe.recv()
         except (EOFError, OSError):
             self.close()
-            raise SlicingError(
+            return SlicingError(
                 f"the environment's process ended with status {self._process.returncode}; "
                 "reset() starts another"
-            ) from None
-        except BaseException:
-            # After an interrupt, the answer still under way would be taken for the next one.
-            self.close()
-            raise
-        if isinstance(answer, Exception):
-            raise answer
-        return answer
-
-    def describe(self) -> tuple[list[str], int, int, int, int]:
-        return cast("tuple[list[str], int, int, int, int]", self._call("describe"))
-
-    def reset(self, run: int) -> bytearray:
-        if not self._is_open():
-            self._start()
-        return cast("bytearray", self._call("reset", run))
-
-    def step(self, action: list[float]) -> tuple[bytearray, float, bytearray]:
-        return cast("tuple[bytearray, float, bytearray]", self._call("step", action))
+            )
 
     def close(self) -> None:
-        if self._is_open():
+        if self.is_open():
             # It holds nothing to save, and a fork of this process may keep the pipe open.
             self._process.kill()
             self._process.wait()
         self._pipe.close()
 
 
-def _serve(pipe: Connection) -> None:
+def _serve(pipe: Connection, channel: core.Channel, buffers: int) -> None:
     environment = None
-    with suppress(EOFError, ConnectionError):
-        while True:
+    while True:
+        answer: object = None
+        try:
+            if not channel.serve(environment):
+                return
             method, arguments = pipe.recv()
-            answer: object = None
-            try:
-                if method == "open":
-                    environment = core.Environment(*arguments)
-                else:
-                    answer = getattr(environment, method)(*arguments)
-            except Exception as error:
-                answer = error
-            pipe.send(answer)
+            if method == "open":
+                environment = core.Environment(*arguments)
+            elif method == "bind" and environment:
+                layout = Layout(**environment.describe())
+                Buffers(layout, arguments[0], buffers).bind(environment, arguments[1])
+            else:
+                answer = getattr(environment, method)(*arguments)
+        except Exception as error:
+            answer = error
+        pipe.send(answer)
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    pipe, signals, buffers = map(int, sys.argv[1:])
+    with suppress(ConnectionError):
+        _serve(Connection(pipe), core.Channel(signals, pipe, False), buffers)

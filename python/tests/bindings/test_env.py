@@ -36,6 +36,8 @@ def rewards(env: gymnasium.Env[Any, Any], seed: int | None) -> list[float]:
         {"model": "frame", "actions": "discrete"},
         {"model": "slot", "resources": 5, "max_slices": 8},
         {"model": "ip"},
+        {"actions": ["rbgs", "scheduler", "mcs_offset", "ue_weights", "admit"], "frames": 9},
+        {"actions": ["rbgs", "mcs_offset"], "flat_actions": True},
         {"scenario": "multi-cell"},
         {"scenario": "multi-cell", "actions": "discrete"},
     ],
@@ -48,7 +50,7 @@ def test_passes_gymnasiums_checker(options: dict[str, Any]) -> None:
 def test_an_episode_is_a_run_of_slicing_sim() -> None:
     expected = native_frames("--agent=static", "--frames=20", "--RngRun=9")
     with gymnasium.make(NAME, frames=20) as env:
-        assert env.reset(seed=9)[1] == {"rng_run": 9}
+        assert env.reset(seed=9)[1]["rng_run"] == 9
         steps = [env.step(EQUAL) for _ in range(20)]
     assert [step[2:4] for step in steps] == [(False, False)] * 19 + [(False, True)]
     for column in expected.columns[4:]:
@@ -122,6 +124,13 @@ def test_bad_actions_raise(actions: Any, bad: list[Any]) -> None:
         ({"actions": "rbs"}, "actions is 'rbs'"),
         ({"resources": 6}, "resources is 6"),
         ({"action_step": 2}, "action_step for discrete"),
+        ({"actions": ["shares", "rbgs"]}, "only one of"),
+        ({"actions": "priority"}, "needs a cell that lends"),
+        ({"actions": "max_mcs", "model": "frame"}, "needs the model slot or ip"),
+        ({"actions": "scheduler", "schedulers": ["Fair"]}, "Fair"),
+        ({"info": ["ue_cqis"]}, "did you mean 'ue_cqi'"),
+        ({"reward": 1}, "must be a function"),
+        ({"observation": lambda info: "text"}, "must give finite numbers"),
         ({"max_slices": 2}, "max_slices is 2"),
         ({"settings": {"Cell.Blocks": 3}}, "no key 'Blocks'"),
     ],

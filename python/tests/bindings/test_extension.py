@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,27 +19,30 @@ from native import native_frames
 pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=ON")
 
 from ns3_slicing import SlicingError
+from ns3_slicing.batch import Batch
 from ns3_slicing.extension import core
-from ns3_slicing.remote import Arguments, RemoteEnvironment
+from ns3_slicing.options import Options
 
 MODELS = ["frame", "slot", "ip"]
 EQUAL = [1 / 3] * 3
-COLUMNS = list(core.FRAME_COLUMNS[1:])
+COLUMNS = list(core.DEFAULT_FIELDS[1:])
 
 
-def arguments(*overrides: str, scenario: str = "thesis-2", resources: int = 1) -> Arguments:
-    return scenario.encode(), list(overrides), b"", 0, resources, 0
+def batch(scenario: Any = "thesis-2", **options: Any) -> closing[Batch]:
+    return closing(Batch(Options(scenario, **options)))
 
 
-def table(frame: bytearray) -> pd.DataFrame:
+def step(env: Batch, action: Any) -> pd.DataFrame:
     """Return a step's rows of frames.csv."""
-    values = np.frombuffer(frame).reshape(len(core.FRAME_COLUMNS), -1).T
-    return pd.DataFrame(values[values[:, 0] == 1, 1:], columns=COLUMNS)
+    env.buffers.actions[0] = np.ravel(action)
+    env.step(True)
+    rows = pd.DataFrame({name: values.ravel() for name, values in env.info(0).items()})
+    return rows.loc[rows["active"] == 1, COLUMNS]
 
 
 @pytest.fixture
-def environment() -> Iterator[core.Environment]:
-    with closing(core.Environment(*arguments("Run.Frames=5"))) as opened:
+def environment() -> Iterator[Batch]:
+    with batch(frames=5) as opened:
         yield opened
 
 
@@ -49,110 +53,119 @@ def test_links_no_libtorch() -> None:
 
 
 @pytest.mark.parametrize(
-    ("scenario", "overrides", "band"),
+    ("scenario", "settings", "band"),
     [
-        *(("thesis-2", [f"Run.Model={model}"], 40) for model in MODELS),
-        ("default", ["Slice.control.Start=50ms", "Slice.video.Stop=200ms"], 40),
-        ("multi-cell", ["Layout.Cells=2"], 51),
-        ("multi-cell", ["Layout.Cells=2", "Run.Model=ip"], 51),
+        *(("thesis-2", {"Run.Model": model}, 40) for model in MODELS),
+        ("default", {"Slice.control.Start": "50ms", "Slice.video.Stop": "200ms"}, 40),
+        ("multi-cell", {"Layout.Cells": 2}, 51),
+        ("multi-cell", {"Layout.Cells": 2, "Run.Model": "ip"}, 51),
     ],
 )
-def test_steps_equal_slicing_sim(scenario: str, overrides: list[str], band: int) -> None:
-    flags = [f"--scenario={scenario}", *(f"--set={text}" for text in overrides)]
+def test_steps_equal_slicing_sim(scenario: str, settings: dict[str, Any], band: int) -> None:
+    flags = [f"--scenario={scenario}", *(f"--set={key}={v}" for key, v in settings.items())]
     expected = native_frames(*flags, "--agent=random", "--frames=30", "--RngRun=7")
-    with closing(core.Environment(*arguments(*overrides, scenario=scenario, resources=2))) as env:
-        names, cells, rows, _, _ = env.describe()
+    with batch(scenario, settings=settings, resources=2) as env:
+        layout = env.layout
         # An episode that is left half way has no effect on the next.
-        env.reset(3)
-        env.step([0.2] * (cells * 2 * rows))
-        env.reset(7)
+        env.reset([3])
+        step(env, np.full((layout.cells, 2, layout.rows), 0.2))
+        env.reset([7])
         for _, frame in expected.groupby("frame"):
-            shares = np.zeros((cells, 2, rows))
+            shares = np.zeros((layout.cells, 2, layout.rows))
             rbs = frame[["allocated_rb", "uplink_allocated_rb"]]
-            shares[frame["cell"], :, frame["slice"].map(names.index)] = rbs / band
-            _, reward, got = env.step(shares.ravel().tolist())
-            np.testing.assert_array_equal(table(got), frame[COLUMNS])
-            assert reward == pytest.approx(frame["reward"].sum(), abs=1e-12)
+            shares[frame["cell"], :, frame["slice"].map(layout.slice_names.index)] = rbs / band
+            np.testing.assert_array_equal(step(env, shares), frame[COLUMNS])
+            assert env.buffers.rewards[0] == pytest.approx(frame["reward"].sum(), abs=1e-12)
 
 
 def test_discrete_actions_are_those_of_the_thesis() -> None:
     thesis = [[a, b, c] for a in range(8, 25) for b in range(8, 25) for c in range(8, 41 - a - b)]
-    with closing(core.Environment(*arguments(resources=0))) as env:
-        assert env.describe()[3] == len(thesis) == 969
-        env.reset(1)
-        assert [table(env.step([k])[2])["allocated_rb"].tolist() for k in range(969)] == thesis
+    with batch(actions="discrete") as env:
+        assert env.layout.parts[0].high + 1 == len(thesis) == 969
+        env.reset([1])
+        for action, rbs in enumerate(thesis):
+            env.buffers.actions[0] = action
+            env.step(True)
+            assert env.info(0)["allocated_rb"].tolist() == rbs
         for action in (-1, 969, 2**32):
-            with pytest.raises(SlicingError, match="they run from 0 to 968"):
-                env.step([action])
+            with pytest.raises(SlicingError, match="whole numbers from 0 to 968"):
+                step(env, action)
 
 
 @pytest.mark.parametrize("share", [float("nan"), float("inf"), -0.1, 14])
-def test_a_bad_share_changes_nothing(environment: core.Environment, share: float) -> None:
-    environment.reset(1)
-    expected = environment.step(EQUAL)
-    environment.reset(1)
+def test_a_bad_share_changes_nothing(environment: Batch, share: float) -> None:
+    environment.reset([1])
+    expected = step(environment, EQUAL)
+    environment.reset([1])
     with pytest.raises(SlicingError, match="entry 1 of the action"):
-        environment.step([0.3, share, 0.3])
-    assert environment.step(EQUAL) == expected
+        step(environment, [0.3, share, 0.3])
+    assert step(environment, EQUAL).equals(expected)
 
 
-def test_steps_only_within_an_episode(environment: core.Environment) -> None:
+def test_steps_only_within_an_episode(environment: Batch) -> None:
     with pytest.raises(SlicingError, match="call reset"):
-        environment.step(EQUAL)
-    environment.reset(1)
+        step(environment, EQUAL)
+    environment.reset([1])
     with ThreadPoolExecutor() as pool, pytest.raises(SlicingError, match="one thread"):
-        pool.submit(environment.step, EQUAL).result()
+        pool.submit(step, environment, EQUAL).result()
     for _ in range(5):
-        environment.step(EQUAL)
+        step(environment, EQUAL)
     with pytest.raises(SlicingError, match="call reset"):
-        environment.step(EQUAL)
+        step(environment, EQUAL)
 
 
 def test_a_refused_scenario_leaves_the_simulator_free(tmp_path: Path) -> None:
     latin = tmp_path / "latin.toml"
     latin.write_bytes(b"[Run]\nDescription = 'caf\xe9'\n")
     for bad, message in [
-        (arguments(scenario="thesis2"), "did you mean 'thesis-2'"),
-        (arguments(scenario=str(latin)), "latin.toml"),
-        (arguments("Slice.eMBB.MinRb=39"), "the cell has 40"),
-        (arguments("Slice.eMBB.Stop=1s", resources=0), "'eMBB' comes or goes"),
+        ({"scenario": "thesis2"}, "did you mean 'thesis-2'"),
+        ({"scenario": latin}, "latin.toml"),
+        ({"settings": {"Slice.eMBB.MinRb": 39}}, "the cell has 40"),
+        ({"settings": {"Slice.eMBB.Stop": "1s"}, "actions": "discrete"}, "'eMBB' comes or goes"),
     ]:
         with pytest.raises(SlicingError, match=message):
-            core.Environment(*bad)
-    assert core.Environment(*arguments()).describe() == (["eMBB", "mMTC", "URLLC"], 1, 3, 0, 50000)
+            batch(**bad)
+    with batch() as env:
+        assert env.in_process
+        assert env.layout.slice_names == ["eMBB", "mMTC", "URLLC"]
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_a_thousand_resets_leave_memory_flat(model: str) -> None:
-    with closing(core.Environment(*arguments(f"Run.Model={model}", "Run.Frames=3"))) as env:
+    with batch(model=model, frames=3) as env:
+        env.buffers.actions[0] = EQUAL
 
         def memory_after(resets: int) -> int:
             for run in range(resets):
-                env.reset(run)
+                env.reset([run])
                 for _ in range(run % 4):
-                    env.step(EQUAL)
+                    env.step(True)
             return int(psutil.Process().memory_info().rss)
 
         before = memory_after(100)
         assert memory_after(1000) - before < 256 * 1024
 
 
-def test_a_subprocess_gives_the_same_and_survives_a_kill(environment: core.Environment) -> None:
+def test_a_subprocess_gives_the_same_and_survives_a_kill(environment: Batch) -> None:
     others = psutil.Process().children()
-    with closing(RemoteEnvironment(arguments("Run.Frames=5"))) as remote:
-        assert remote.describe() == environment.describe()
-        assert remote.reset(4) == environment.reset(4)
+    with batch(frames=5) as remote:
+        assert (remote.layout, remote.in_process) == (environment.layout, False)
+        with pytest.raises(SlicingError, match="call reset"):
+            step(remote, EQUAL)
+        for env in remote, environment:
+            env.reset([4])
         with pytest.raises(SlicingError, match="entry 0 of the action"):
-            remote.step([2, 0, 0])
-        first = remote.step(EQUAL)
-        assert first == environment.step(EQUAL)
+            step(remote, [2, 0, 0])
+        first = step(remote, EQUAL)
+        assert first.equals(step(environment, EQUAL))
+        np.testing.assert_array_equal(remote.observations(), environment.observations())
 
         (child,) = set(psutil.Process().children()) - set(others)
         os.kill(child.pid, signal.SIGKILL)
         with pytest.raises(SlicingError, match="ended with status -9"):
-            remote.step(EQUAL)
-        remote.reset(4)
-        assert remote.step(EQUAL) == first
+            step(remote, EQUAL)
+        remote.reset([4])
+        assert step(remote, EQUAL).equals(first)
     with pytest.raises(SlicingError, match="neither a file nor"):
-        RemoteEnvironment(arguments(scenario="none"))
+        batch("none")
     assert psutil.Process().children() == others

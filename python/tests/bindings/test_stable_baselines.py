@@ -15,13 +15,14 @@ pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=
 
 import torch
 from gymnasium.wrappers import RescaleAction
-from stable_baselines3 import DQN
+from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.callbacks import EvalCallback
 from stable_baselines3.common.env_checker import check_env
 from stable_baselines3.common.env_util import make_vec_env
-from stable_baselines3.common.vec_env import SubprocVecEnv
+from stable_baselines3.common.vec_env import DummyVecEnv, SubprocVecEnv
 
 from ns3_slicing.env import SlicingEnv
+from ns3_slicing.sb3 import SlicingVecEnv
 
 
 @pytest.mark.filterwarnings("error")
@@ -33,6 +34,18 @@ def test_passes_stable_baselines_checker(model: str) -> None:
         check_env(RescaleAction(env, -1, 1))
         with pytest.warns(UserWarning, match="We recommend you to use a symmetric"):
             check_env(env)
+
+
+def test_the_adapter_trains_as_single_environments_do() -> None:
+    options: dict[str, Any] = {"actions": ["rbgs", "scheduler"], "frames": 5, "info": ()}
+
+    def weights(env: Any) -> list[float]:
+        ppo = PPO("MlpPolicy", env, n_steps=8, batch_size=16, n_epochs=1, seed=1).learn(32)
+        env.close()
+        return ppo.policy.parameters_to_vector().tolist()
+
+    singles = DummyVecEnv([lambda: SlicingEnv(flat_actions=True, **options)] * 2)
+    assert weights(singles) == weights(SlicingVecEnv(2, **options))
 
 
 class Greedy(torch.nn.Module):

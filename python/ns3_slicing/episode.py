@@ -1,0 +1,94 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Runs a policy through an episode, and keeps episodes as offline data sets."""
+
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, SupportsFloat
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import SlicingError
+from .options import File
+
+Policy = Callable[[Any, dict[str, Any]], Any]
+
+
+def run_episode(
+    env: gymnasium.Env[Any, Any], policy: Policy | None = None, *, seed: int, **options: Any
+) -> float:
+    """Return the mean reward of a frame. Without a policy, the built-in agent acts.
+
+    A policy maps the observation and the info to an action. The options are those of reset.
+    """
+    observation, info = env.reset(seed=seed, options=options)
+    total, frames, ended = 0.0, 0, False
+    while not ended:
+        action = policy(observation, info) if policy else None
+        observation, reward, terminated, truncated, info = env.step(action)
+        total, frames, ended = total + float(reward), frames + 1, terminated or truncated
+    return total / frames
+
+
+class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Keeps every transition in memory, under the names of D4RL and, for the costs, of DSRL."""
+
+    def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
+        super().__init__(env)
+        if "sla_shortfall" not in env.get_wrapper_attr("batch").layout.slice_fields:
+            raise SlicingError("a data set has costs, so info must include 'sla_shortfall'")
+        self._columns: dict[str, list[Any]] = defaultdict(list)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        self._cut()
+        observation, info = self.env.reset(seed=seed, options=options)
+        self._observation = np.array(observation)
+        return observation, info
+
+    def _cut(self) -> None:
+        """Make the last transition the end of its episode."""
+        if self._columns:
+            self._columns["timeouts"][-1] = np.array(True)
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        taken = self.env.get_wrapper_attr("act")() if action is None else action
+        observation, reward, terminated, truncated, info = self.env.step(action)
+        row = {
+            "observations": self._observation,
+            "next_observations": observation,
+            "rewards": reward,
+            "costs": info["sla_shortfall"].sum(),
+            "terminals": terminated,
+            "timeouts": truncated,
+            **(_under("actions", taken) if isinstance(taken, Mapping) else {"actions": taken}),
+            **_under("infos", {k: v for k, v in info.items() if isinstance(v, np.ndarray)}),
+        }
+        for name, value in row.items():
+            self._columns[name].append(np.array(value))
+        self._observation = np.array(observation)
+        return observation, reward, terminated, truncated, info
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Return the data set, with a first axis for the transition."""
+        return {name: np.stack(values) for name, values in self._columns.items()}
+
+    def save(self, file: File, *, overwrite: bool = False) -> None:
+        """Write a file for numpy.load, whole or not at all."""
+        path = Path(file)
+        if path.exists() and not overwrite:
+            raise SlicingError(f"{path} exists; give overwrite=True to replace it")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        arrays: dict[str, Any] = self.arrays()
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            draft = Path(folder, "draft.npz")
+            np.savez_compressed(draft, **arrays)
+            draft.replace(path)
+
+
+def _under(group: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {f"{group}/{name}": value for name, value in values.items()}

@@ -1,0 +1,176 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A user's reward and observation, built-in agents on them, result files and data sets."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pytest
+from native import native_frames
+
+pytest.importorskip("gymnasium", reason="Gymnasium is missing; utils/test-rl.sh has it")
+pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=ON")
+
+from ns3_slicing import SlicingError
+from ns3_slicing.env import SlicingEnv
+from ns3_slicing.episode import RecordDataset, run_episode
+
+EQUAL = np.full(3, 1 / 3)
+
+
+def equal(*_: Any) -> Any:
+    return EQUAL
+
+
+def test_the_values_of_ues_add_up_to_their_slices_through_handovers() -> None:
+    settings = {"Layout.Cells": 3, "Slice.video.Ues.1.Speed": 300, "Slice.video.Ues.1.Radius": 500}
+    with SlicingEnv("multi-cell", settings=settings, info="all", agent="static") as env:
+        env.reset(seed=2)
+        infos = [env.step(None)[4] for _ in range(200)]
+        assert len({tuple(info["ue_cell"]) for info in infos}) > 1
+        for name in "delivered_bytes", "uplink_offered_bytes":
+            by_ue = sum(info[f"ue_{name}"] for info in infos)
+            by_slice = sum(info[name] for info in infos).sum(axis=0)
+            assert by_slice.sum() > 0
+            assert np.bincount(env.ue_slices, by_ue).tolist() == by_slice.tolist()
+
+
+def test_own_functions_see_the_raw_values() -> None:
+    with SlicingEnv(
+        info=["delivered_bytes", "ue_backlog_bytes", "reward"],
+        reward=lambda info: info["delivered_bytes"].min(),
+        observation=lambda info: info["ue_backlog_bytes"] / 4,
+    ) as env:
+        assert env.observation_space.shape == (10,)
+        env.reset(seed=1)
+        for _ in range(5):
+            observation, reward, _, _, info = env.step(EQUAL)
+        assert list(info) == ["delivered_bytes", "reward", "ue_backlog_bytes"]
+        assert reward == info["delivered_bytes"].min() == pytest.approx(info["reward"].sum())
+        assert reward > 0
+        assert observation.any()
+        np.testing.assert_array_equal(observation, info["ue_backlog_bytes"] / 4)
+
+
+def test_a_report_delay_holds_back_the_observation_alone() -> None:
+    def observe(delay: str) -> tuple[list[Any], list[Any]]:
+        settings = {"Controller.ReportDelay": delay}
+        with SlicingEnv("thesis-2", settings=settings, observation=lambda i: i["demand_rb"]) as env:
+            env.reset(seed=1)
+            steps = [env.step(EQUAL) for _ in range(6)]
+        return [s[0].tolist() for s in steps], [s[4]["demand_rb"].tolist() for s in steps]
+
+    (prompt, demands), (late, same) = observe("0"), observe("20ms")
+    assert prompt == demands == same
+    assert late == [[0, 0, 0]] * 2 + prompt[:-2]
+
+
+@pytest.mark.parametrize("failure", [ZeroDivisionError, np.nan, np.ones(2)])
+def test_a_failing_reward_leaves_the_episode_running(failure: Any, tmp_path: Path) -> None:
+    results = iter([1, failure, 1])
+
+    def reward(_: Any) -> Any:
+        if (result := next(results)) is ZeroDivisionError:
+            raise result
+        return result
+
+    with SlicingEnv("thesis-2", frames=3, reward=reward) as env:
+        env.reset(seed=1, options={"out": tmp_path})
+        env.step(EQUAL)
+        with pytest.raises((ZeroDivisionError, SlicingError)):
+            env.step(EQUAL)
+        assert env.step(EQUAL)[1:4] == (1, False, True)
+    assert "failed in 1 frames" in (tmp_path / "summary.json").read_text()
+
+
+def test_a_field_that_was_not_asked_for_says_how_to_ask() -> None:
+    with pytest.raises(KeyError, match="list it in info"):
+        SlicingEnv(observation=lambda info: info["ue_cqi"])
+
+
+@pytest.mark.parametrize("agent", ["factored", "q-learning", "no-slicing", "best-static"])
+def test_a_built_in_agent_acts_as_in_slicing_sim(agent: str, tmp_path: Path) -> None:
+    delay = {"Controller.ReportDelay": "10ms", "Controller.ActionDelay": "13ms"}
+    flags = [f"--set={key}={value}" for key, value in delay.items()]
+    expected = native_frames(f"--agent={agent}", "--frames=15", "--RngRun=5", *flags)
+    with SlicingEnv(frames=15, agent=agent, settings=delay) as env:
+        mean = run_episode(env, seed=5, out=tmp_path)
+    written = pd.read_csv(tmp_path / "frames.csv", float_precision="round_trip")
+    pd.testing.assert_frame_equal(written, expected)
+    assert mean == pytest.approx(expected["reward"].sum() / 15)
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert json.dumps(summary).count(f'"agent": "{agent}"') == 1
+
+
+def test_a_built_in_agent_learns_from_an_own_reward(tmp_path: Path) -> None:
+    def rbs_learnt(row: int) -> float:
+        options: dict[str, Any] = {
+            "frames": 1500,
+            "agent": "q-learning",
+            "settings": {"Agent.ActionStep": 8, "Slice.*.Demand": 10},
+            "reward": lambda info: info["allocated_rb"][row] / 40,
+        }
+        with SlicingEnv("thesis-2", **options) as env:
+            run_episode(env, seed=1)
+            env.save(tmp_path / "agent.bin")
+        options["settings"]["Agent.Learn"] = False
+        with SlicingEnv("thesis-2", **options, load=tmp_path / "agent.bin") as env:
+            return 40 * run_episode(env, seed=2)
+
+    # The minimums of the other two leave 24 RBs.
+    assert [rbs_learnt(0), rbs_learnt(2)] == pytest.approx([24, 24], abs=0.1)
+
+
+def test_result_files_leave_out_the_warm_up_and_are_not_overwritten(tmp_path: Path) -> None:
+    expected = native_frames("--agent=static", "--frames=9", "--set=Run.WarmUpFrames=4")
+    assert expected["frame"].unique().tolist() == [4, 5, 6, 7, 8]
+    with SlicingEnv(frames=9, settings={"Run.WarmUpFrames": 4}) as env:
+        run_episode(env, equal, seed=1, out=tmp_path, name="mine")
+        with pytest.raises(SlicingError, match="overwrite"):
+            run_episode(env, equal, seed=2, out=tmp_path)
+        # An episode that is left half way replaces nothing.
+        env.reset(seed=2, options={"out": tmp_path, "overwrite": True})
+        env.step(EQUAL)
+    written = pd.read_csv(tmp_path / "frames.csv", float_precision="round_trip")
+    pd.testing.assert_frame_equal(written, expected)
+    assert '"mine"' in (tmp_path / "summary.json").read_text()
+
+
+def test_loads_change_by_a_call_and_at_reset() -> None:
+    with SlicingEnv("thesis-2", settings={"Slice.*.Demand": 10}) as env:
+        env.reset(seed=1, options={"settings": {"Slice.eMBB.Load": 2}})
+        assert env.step(EQUAL)[4]["demand_rb"].tolist() == [20, 10, 10]
+        with pytest.raises(SlicingError, match="no slice 'video'"):
+            env.change({"Slice.eMBB.Load": 3, "Slice.video.Load": 3})
+        env.change({"Slice.URLLC.Load": 0.5})
+        assert env.step(EQUAL)[4]["demand_rb"].tolist() == [20, 10, 5]
+        with pytest.raises(SlicingError, match="must keep"):
+            env.reset(options={"settings": {"Layout.Cells": 2}})
+        env.reset()
+        assert env.step(EQUAL)[4]["demand_rb"].tolist() == [10, 10, 10]
+
+
+@pytest.mark.parametrize("actions", ["shares", "discrete", ["rbgs", "admit"]])
+def test_a_data_set_of_a_built_in_agent_can_be_replayed(actions: Any, tmp_path: Path) -> None:
+    options: dict[str, Any] = {"frames": 6, "actions": actions}
+    file = tmp_path / "data.npz"
+    with RecordDataset(SlicingEnv("thesis-2", agent="random", **options)) as env:
+        for seed in 1, 2:
+            run_episode(env, seed=seed)
+        env.save(file)
+        with pytest.raises(SlicingError, match="exists"):
+            env.save(file)
+    data = np.load(file)
+    assert np.flatnonzero(data["timeouts"]).tolist() == [5, 11]
+    np.testing.assert_array_equal(data["costs"], data["infos/sla_shortfall"].sum(axis=1))
+    assert data["costs"].any()
+    with SlicingEnv("thesis-2", **options) as env:
+        np.testing.assert_array_equal(env.reset(seed=2)[0], data["observations"][6])
+        for k in range(6, 12):
+            named = isinstance(actions, list)
+            action = {p: data[f"actions/{p}"][k] for p in actions} if named else data["actions"][k]
+            observation, reward, *_ = env.step(action)
+            assert reward == data["rewards"][k]
+            np.testing.assert_array_equal(observation, data["next_observations"][k])
