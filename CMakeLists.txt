@@ -23,6 +23,7 @@ build_lib(
     ${libinternet}
     ${libmobility}
     ${libpropagation}
+    ${libantenna}
     ${libtraffic-control}
     ${libpoint-to-point}
     ${libapplications}

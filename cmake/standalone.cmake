@@ -24,7 +24,7 @@ if(NOT NS3_INCLUDE_DIR)
   message(FATAL_ERROR "slicing: ns-3 was not found. Install libns3-dev, or build the module as \
 contrib/slicing in an ns-3 tree.")
 endif()
-foreach(module core network internet mobility propagation traffic-control point-to-point
+foreach(module core network internet mobility propagation antenna traffic-control point-to-point
                applications flow-monitor stats csma wifi lte)
   find_library(NS3_LIBRARY_${module} ns3-${module} REQUIRED)
   set(lib${module} ${NS3_LIBRARY_${module}})

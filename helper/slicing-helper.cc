@@ -91,6 +91,10 @@ SlicingHelper::InstallUes(const NodeContainer& nodes,
         auto device = CreateObject<UeNetDevice>();
         const auto mobility = (*node)->GetObject<MobilityModel>();
         PlaceUe(*device->GetUe(), mobility, slice);
+        if (!gnb)
+        {
+            device->GetUe()->GetChannel().SelectCellAtStart();
+        }
         InstallUeDevice(*node, device, gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(mobility));
         devices.Add(device);
     }

@@ -67,6 +67,12 @@ Law::Roll(uint64_t step, Dice& /* dice */)
 }
 
 bool
+Law::UsesDice() const
+{
+    return false;
+}
+
+bool
 Law::IsZero() const
 {
     return false;

@@ -77,6 +77,9 @@ class Law : public Object
      */
     virtual double Roll(uint64_t step, Dice& dice);
 
+    /// \return whether Roll takes all its chance from the dice, so that steps may be left out
+    virtual bool UsesDice() const;
+
     /// \return true if it is certain that every draw is 0
     virtual bool IsZero() const;
 

@@ -30,6 +30,12 @@ SeededLaw::Draw(uint64_t step)
     return Roll(step, m_dice);
 }
 
+bool
+SeededLaw::UsesDice() const
+{
+    return true;
+}
+
 int64_t
 SeededLaw::AssignStreams(int64_t stream)
 {

@@ -20,6 +20,7 @@ class SeededLaw : public Law
 
     double Draw(uint64_t step) final;
     double Roll(uint64_t step, Dice& dice) override = 0;
+    bool UsesDice() const override;
     int64_t AssignStreams(int64_t stream) override;
 
   protected:

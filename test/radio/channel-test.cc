@@ -3,6 +3,7 @@
 #include "radio-fixture.h"
 
 #include <cmath>
+#include <set>
 
 namespace ns3::slicing
 {
@@ -21,58 +22,6 @@ Decibels(Ptr<Ue> ue, Direction direction = DOWNLINK)
 /// The noise of a UE over 51 RBs, in dBm.
 const double UE_NOISE = -174 + 7 + 10 * std::log10(51 * 360e3);
 
-TEST(Fading, HasRayleighsLawAndClarkesAutocorrelation)
-{
-    constexpr int paths = 400;
-    constexpr int samples = 200;
-    constexpr double doppler = 50;
-    for (double lagMs : {1.0, 4.0, 7.65, 12.2})
-    {
-        double mean = 0;
-        double deep = 0;
-        double covariance = 0;
-        for (int path = 0; path < paths; ++path)
-        {
-            Fading fading(Random(7, path), doppler, 0);
-            for (Nanos time = 0; time < samples * SECOND; time += SECOND)
-            {
-                double gain = fading.GetGain(time);
-                mean += gain / (paths * samples);
-                deep += (gain < 0.1) / double{paths * samples};
-                covariance += (gain - 1) * (fading.GetGain(time + std::llround(lagMs * MS)) - 1) /
-                              (paths * samples);
-            }
-        }
-        EXPECT_NEAR(mean, 1, 0.015);
-        EXPECT_NEAR(deep, 1 - std::exp(-0.1), 0.005);
-        // That of the power is the square of that of the field. 32 waves fall short of it by up to
-        // 3/64.
-        EXPECT_NEAR(covariance, std::pow(j0(2 * M_PI * doppler * lagMs / 1000), 2), 0.06) << lagMs;
-    }
-}
-
-TEST(Fading, ANewDopplerShiftChangesThePaceAlone)
-{
-    const Fading steady(Random(3), 10, 0);
-    Fading faster = steady;
-    faster.SetDoppler(50, 700 * MS);
-    for (Nanos span : {0, 1, 20})
-    {
-        EXPECT_NEAR(faster.GetGain((700 + span) * MS), steady.GetGain((700 + 5 * span) * MS), 1e-4);
-    }
-}
-
-TEST(Fading, HasRicesVariance)
-{
-    Fading fading(Random(3), 50, 4);
-    double variance = 0;
-    for (Nanos time = 0; time < 100000 * SECOND; time += SECOND)
-    {
-        variance += std::pow(fading.GetGain(time) - 1, 2) / 100000;
-    }
-    EXPECT_NEAR(variance, (1 + 2 * 4) / 25.0, 0.015);
-}
-
 TEST_F(ChannelTest, ARandomSinrDoesNotDependOnTheTraffic)
 {
     std::vector<double> sinrs;
@@ -89,6 +38,56 @@ TEST_F(ChannelTest, ARandomSinrDoesNotDependOnTheTraffic)
         Reset();
     }
     EXPECT_EQ(sinrs[0], sinrs[1]);
+}
+
+TEST_F(ChannelTest, NorDoesOneFromARandomVariableThatUesShare)
+{
+    std::vector<std::vector<double>> runs;
+    for (bool busy : {false, true})
+    {
+        auto& cell = AddCell({});
+        const Settings channel{
+            {"Sinr", MakeLaw("Variable", {{"Variable", "ns3::UniformRandomVariable[Max=20]"}})}};
+        auto ue = AddUe(cell, cell.AddSlice(51), channel);
+        auto other = AddUe(cell, 0, channel);
+        busy ? Flood(ue) : ue;
+        auto& sinrs = runs.emplace_back();
+        for (int i = 0; i < 3; ++i)
+        {
+            Simulate(0.53);
+            sinrs.insert(sinrs.end(), {Decibels(ue), Decibels(other)});
+        }
+        Reset();
+    }
+    EXPECT_EQ(runs[0], runs[1]);
+    EXPECT_EQ(std::set(runs[0].begin(), runs[0].end()).size(), 6U);
+}
+
+TEST_F(ChannelTest, AnSinrThatIsSetInMidRunHoldsFromThen)
+{
+    auto& cell = AddCell({At({0, 0, 0})});
+    auto ue = AddUe(cell, cell.AddSlice(51), {At({100, 0, 0})});
+    for (double sinr : {7, 12})
+    {
+        Simulate(0.01);
+        ue->SetAttribute("Sinr", PointerValue(Constant(sinr)));
+        EXPECT_NEAR(Decibels(ue), sinr, 1e-9);
+    }
+}
+
+TEST_F(ChannelTest, ValuesThatAreNoCqiOrSinrAreRefused)
+{
+    auto& cell = AddCell({});
+    cell.AddSlice(51);
+    EXPECT_THAT([&] { AddUe(cell, 0, {{"Cqi", Constant(-95)}}); }, FailsWith("not a CQI"));
+    EXPECT_THAT([&] { AddUe(cell, 0, {{"Sinr", Constant(900)}}); }, FailsWith("not an SINR"));
+    auto outOfRange = AddUe(cell, 0, {{"Cqi", Constant(0)}});
+    Simulate(0.01);
+    EXPECT_EQ(outOfRange->GetChannel().GetSinr(DOWNLINK, 0), 0);
+    const auto variable =
+        MakeLaw("Variable", {{"Variable", "ns3::UniformRandomVariable[Min=-99|Max=-90]"}});
+    EXPECT_THAT([&] { outOfRange->SetAttribute("Cqi", PointerValue(variable)); },
+                FailsWith("not a CQI"));
 }
 
 TEST_F(ChannelTest, FreeSpaceGivesFriisSnr)
@@ -166,7 +165,8 @@ TEST_F(ChannelTest, FrameDurationChangesNeitherPathsNorInterferenceNorHandovers)
     std::vector<std::vector<Watched::Fate>> fates;
     for (const char* frame : {"10ms", "0.5ms", "250ms", "1s"})
     {
-        auto air = Make<Object>("RadioEnvironment", {{"PathLoss", "UMi"}, {"Fading", "true"}});
+        auto air = Make<Object>("RadioEnvironment",
+                                {{"PathLoss", "UMi"}, {"Fading", "true"}, {"TimeToTrigger", "0s"}});
         std::vector<Watched*> cells;
         for (double x : {0, 150})
         {
@@ -218,17 +218,139 @@ TEST_F(TwoCellsTest, InterferenceFollowsTheNeighboursLoad)
     }
 }
 
-TEST_F(TwoCellsTest, AMovingUeChangesCellAtTheMarginAndKeepsItsPackets)
+TEST_F(TwoCellsTest, UplinkInterferenceFollowsThePowerThatIsSent)
 {
+    auto victim = AddUe(m_left, 0, {At({50, 0, 0})});
+    auto& other = AddUe(m_right, 0, {At({150, 0, 0})})->GetChannel();
+    Simulate(0.01);
+    const double alone = 1 / victim->GetChannel().GetMeanSinr(UPLINK);
+    auto disturb = [&](const Occupancy& grant) {
+        other.Occupy(UPLINK, grant);
+        Simulate(0.01);
+        return 1 / victim->GetChannel().GetMeanSinr(UPLINK) - alone;
+    };
+    // One RB of the 51 in 20 slots, from three times as far away.
+    const double oneRb = 1.0 / 51 / 20 / 9;
+    EXPECT_NEAR(disturb({10, 0, 0.5}) / oneRb, 5, 1e-6);
+    EXPECT_NEAR(disturb({200}) / oneRb, other.GetFullPowerRbs(), 1e-6);
+}
+
+TEST_F(TwoCellsTest, InterferenceCanFallOnTheRbgsInUse)
+{
+    m_air->SetAttribute("Interference", StringValue("ByRbg"));
+    auto& victim = AddUe(m_left, 0, {At({50, 0, 0})})->GetChannel();
+    auto& other = AddUe(m_right, 0, {At({150, 0, 0})})->GetChannel();
+    Simulate(0.01);
+    const PerDirection<double> alone{victim.GetMeanSinr(DOWNLINK), victim.GetMeanSinr(UPLINK)};
+    for (int slot = 0; slot < 10; ++slot)
+    {
+        // The last RBG has 3 RBs.
+        other.Occupy(DOWNLINK, {7, 0b1000000000010});
+        other.Occupy(UPLINK, {7, 0b1000000000010});
+    }
+    Simulate(0.01);
+    for (auto direction : DIRECTIONS)
+    {
+        ASSERT_EQ(victim.GetSubbands(direction), 13U);
+        const float* sinrs = victim.GetSubbandSinrs(direction, 0);
+        for (uint32_t rbg = 0; rbg < 13; ++rbg)
+        {
+            const double expected =
+                1 / (1 / alone[direction] + (rbg == 1 || rbg == 12 ? 0.5 / 9 : 0));
+            EXPECT_NEAR(sinrs[rbg] / expected, 1, 1e-5) << rbg;
+        }
+    }
+}
+
+TEST_F(TwoCellsTest, AFixedLoadDisturbsFromTheStart)
+{
+    m_air->SetAttribute("DownlinkLoad", StringValue("0.25"));
+    auto victim = AddUe(m_left, 0, {At({50, 0, 0})});
+    Simulate(0.001);
+    EXPECT_NEAR(Decibels(victim), 10 * std::log10(9 * 4), 0.01);
+}
+
+template <typename T>
+void
+Listen(Ptr<Object> air, const char* source, std::vector<T>& all)
+{
+    air->TraceConnectWithoutContext(source, MakeBoundCallback(&Watched::Keep<T>, &all));
+}
+
+TEST_F(TwoCellsTest, OnlyAUeThatWasGivenNoCellSelectsOne)
+{
+    std::vector<CellChange> changes;
+    Listen(m_air, "Handover", changes);
+    // The other cell is better by 0.2 dB.
+    auto placed = AddUe(m_left, 0, {At({101, 0, 0})});
+    auto free = AddUe(m_left, 0, {At({101, 0, 0})});
+    free->GetChannel().SelectCellAtStart();
+    Simulate(0.01);
+    EXPECT_EQ(placed->GetGnb(), PeekPointer(m_left.gnb));
+    EXPECT_EQ(free->GetGnb(), PeekPointer(m_right.gnb));
+    EXPECT_TRUE(changes.empty());
+}
+
+TEST_F(TwoCellsTest, AStillUeChangesCellIfItStaysWhereItWasPut)
+{
+    auto ue = AddUe(m_left, 0, {At({50, 0, 0})});
+    for (double x : {50, 150, 50, 150})
+    {
+        ue->GetChannel().GetMobility()->SetPosition({x, 0, 0});
+        Simulate(0.4);
+        EXPECT_EQ(ue->GetGnb(), PeekPointer(m_left.gnb));
+    }
+    Simulate(0.2);
+    EXPECT_EQ(ue->GetGnb(), PeekPointer(m_right.gnb));
+}
+
+TEST_F(TwoCellsTest, EachUeIsMeasuredOnceAPeriod)
+{
+    std::vector<UeMeasurement> measurements;
+    Listen(m_air, "Measurement", measurements);
+    auto ue = AddUe(m_right, 0, {At({100, 0, 0})});
+    Simulate(0.3);
+    ASSERT_EQ(measurements.size(), 3U);
+    EXPECT_EQ(measurements[2].ue, ue->GetId());
+    EXPECT_EQ(measurements[2].cell, 1U);
+    EXPECT_NEAR(measurements[2].couplingLoss, 83.33, 0.01);
+    EXPECT_NEAR(measurements[2].sinr[DOWNLINK], 43 - 83.33 - UE_NOISE, 0.01);
+}
+
+TEST_F(ChannelTest, ACarPastFourCellsChangesCellAboutThreeTimes)
+{
+    constexpr int cars = 50;
+    std::vector<CellChange> changes;
+    auto air = Make<Object>("RadioEnvironment", {{"PathLoss", "UMi"}, {"LineOfSight", "true"}});
+    Listen(air, "Handover", changes);
+    for (double x : {0, 200, 400, 600})
+    {
+        AddCell({{"Environment", air}, At({x, 0, 10})}).AddSlice(51);
+    }
+    for (int car = 0; car < cars; ++car)
+    {
+        AddUe(m_cells.front(), 0, {At({0, 20, 1.5}, 20)});
+    }
+    Simulate(30);
+    EXPECT_GE(changes.size(), 3U * cars);
+    EXPECT_LT(changes.size(), 4.5 * cars);
+}
+
+TEST_F(TwoCellsTest, AMovingUeChangesCellAfterTheTimeToTriggerAndKeepsItsPackets)
+{
+    std::vector<CellChange> changes;
+    Listen(m_air, "Handover", changes);
     auto ue = AddUe(m_left, 0, {At({100, 0, 0}, 10)});
     for (auto direction : DIRECTIONS)
     {
-        Load(ue, direction, {{"DataRate", "75Mbps"}, {"MaxMessages", "13000"}});
+        Load(ue, direction, {{"DataRate", "60Mbps"}, {"MaxMessages", "13000"}});
     }
-    // In free space, 3 dB is a ratio of 1.413 between the distances: x = 117.1 m.
-    Simulate(1.7);
-    EXPECT_EQ(ue->GetGnb(), PeekPointer(m_left.gnb));
-    Simulate(0.1);
+    // In free space, 3 dB is a ratio of 1.413 between the distances: x = 117.1 m, which the sample
+    // of 1.8 s is the first beyond. The first that is 480 ms later is that of 2.3 s.
+    Simulate(2.3);
+    ASSERT_EQ(changes.size(), 1U);
+    EXPECT_EQ(std::tuple(changes[0].time, changes[0].ue, changes[0].from, changes[0].to),
+              std::tuple(2300 * MS - 1, ue->GetId(), 0U, 1U));
     EXPECT_EQ(ue->GetGnb(), PeekPointer(m_right.gnb));
     Simulate(1);
     for (auto direction : DIRECTIONS)

@@ -5,18 +5,17 @@
 #include "slicing-radio-environment.h"
 
 #include "ns3/boolean.h"
+#include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
-#include "ns3/node.h"
 #include "ns3/object-factory.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-part-accessor.h"
 #include "ns3/slicing-sealed.h"
-#include "ns3/three-gpp-propagation-loss-model.h"
+#include "ns3/slicing-seed.h"
 
-#include <cmath>
-#include <utility>
+#include <algorithm>
 
 namespace ns3::slicing
 {
@@ -24,8 +23,7 @@ namespace ns3::slicing
 namespace
 {
 
-constexpr int64_t CONDITION_STREAMS = 8;
-constexpr int64_t LOSS_STREAMS = 23;
+constexpr int64_t LOSS_STREAMS = 30;
 
 } // namespace
 
@@ -38,21 +36,22 @@ PathLoss::AddAttributes(TypeId tid, PathLoss RadioEnvironment::*part)
                       DoubleValue(3.5e9),
                       UntilSealed(MakePartAccessor<DoubleValue>(part, &PathLoss::m_frequency)),
                       MakeDoubleChecker<double>(500e6, 100e9))
-        .AddAttribute("PathLoss",
-                      "Free space, or a scenario of TR 38.901.",
-                      ChoiceValue<Kind>(FREE_SPACE),
-                      UntilSealed(MakePartAccessor<ChoiceValue<Kind>>(part, &PathLoss::m_kind)),
-                      MakeEnumChecker(FREE_SPACE,
-                                      "FreeSpace",
-                                      URBAN_MACRO,
-                                      "UMa",
-                                      URBAN_MICRO,
-                                      "UMi",
-                                      RURAL_MACRO,
-                                      "RMa"))
+        .AddAttribute(
+            "PathLoss",
+            "Free space, or a scenario of TR 38.901.",
+            ChoiceValue<PathLossKind>(FREE_SPACE),
+            UntilSealed(MakePartAccessor<ChoiceValue<PathLossKind>>(part, &PathLoss::m_kind)),
+            MakeEnumChecker(FREE_SPACE,
+                            "FreeSpace",
+                            URBAN_MACRO,
+                            "UMa",
+                            URBAN_MICRO,
+                            "UMi",
+                            RURAL_MACRO,
+                            "RMa"))
         .AddAttribute("LineOfSight",
                       "For TR 38.901: if true, every path is in line of sight; if false, that "
-                      "is drawn by the scenario's rule.",
+                      "is drawn by the scenario's rule, and changes as the UE moves.",
                       BooleanValue(false),
                       UntilSealed(MakePartAccessor<BooleanValue>(part, &PathLoss::m_lineOfSight)),
                       MakeBooleanChecker())
@@ -73,106 +72,101 @@ int64_t
 PathLoss::ReserveStreams(int64_t stream)
 {
     m_stream = stream;
-    return CONDITION_STREAMS + LOSS_STREAMS;
+    return 1 + LOSS_STREAMS;
 }
 
-template <typename Loss, typename Condition>
 void
-PathLoss::MakeThreeGppModel()
+PathLoss::Prepare()
 {
-    m_condition = CreateObject<Condition>();
-    if (m_lineOfSight)
+    if (m_ready)
     {
-        m_condition = CreateObject<AlwaysLosChannelConditionModel>();
+        return;
     }
-    auto loss = CreateObjectWithAttributes<Loss>("Frequency",
-                                                 DoubleValue(m_frequency),
-                                                 "ShadowingEnabled",
-                                                 BooleanValue(m_shadowing));
-    loss->SetChannelConditionModel(m_condition);
-    m_model = loss;
+    const int64_t lossStream = m_stream < 0 ? -1 : m_stream + 1;
+    if (m_model)
+    {
+        if (m_stream >= 0 && m_model->AssignStreams(lossStream) > LOSS_STREAMS)
+        {
+            Fail("the LossModel takes more than ", LOSS_STREAMS, " random streams");
+        }
+    }
+    else if (m_kind == FREE_SPACE)
+    {
+        m_ownModel =
+            CreateObjectWithAttributes<FriisPropagationLossModel>("Frequency",
+                                                                  DoubleValue(m_frequency));
+        m_image = CreateObject<ConstantPositionMobilityModel>();
+    }
+    else
+    {
+        m_threeGpp = std::make_shared<ThreeGppPaths>(ThreeGppPaths::Settings{m_kind,
+                                                                             m_frequency,
+                                                                             m_lineOfSight,
+                                                                             m_shadowing,
+                                                                             DrawSeed(m_stream),
+                                                                             lossStream});
+    }
+    m_ready = true;
 }
 
 Ptr<PropagationLossModel>
 PathLoss::GetLossModel()
 {
-    if (std::exchange(m_ready, true))
+    Prepare();
+    if (m_threeGpp && !m_ownModel)
     {
-        return m_model;
+        m_ownModel = m_threeGpp->MakeLossModel();
     }
-    if (!m_model)
+    return m_model ? m_model : m_ownModel;
+}
+
+void
+PathLoss::Close()
+{
+    if (m_threeGpp)
     {
-        switch (m_kind)
-        {
-        case FREE_SPACE:
-            m_model =
-                CreateObjectWithAttributes<FriisPropagationLossModel>("Frequency",
-                                                                      DoubleValue(m_frequency));
-            break;
-        case URBAN_MACRO:
-            MakeThreeGppModel<ThreeGppUmaPropagationLossModel, ThreeGppUmaChannelConditionModel>();
-            break;
-        case URBAN_MICRO:
-            MakeThreeGppModel<ThreeGppUmiStreetCanyonPropagationLossModel,
-                              ThreeGppUmiStreetCanyonChannelConditionModel>();
-            break;
-        case RURAL_MACRO:
-            if (m_frequency > 30e9)
-            {
-                Fail("PathLoss RMa is defined up to a Frequency of 30 GHz");
-            }
-            MakeThreeGppModel<ThreeGppRmaPropagationLossModel, ThreeGppRmaChannelConditionModel>();
-            break;
-        }
+        m_threeGpp->Clear();
     }
-    if (m_stream >= 0 && m_condition)
-    {
-        m_condition->AssignStreams(m_stream);
-    }
-    if (m_stream >= 0 && m_model->AssignStreams(m_stream + CONDITION_STREAMS) > LOSS_STREAMS)
-    {
-        Fail("the LossModel takes more than ", LOSS_STREAMS, " random streams");
-    }
-    return m_model;
 }
 
 double
-PathLoss::GetGain(const Site& site, const UeChannel& ue)
+PathLoss::AskModel(Ptr<MobilityModel> gnb, Ptr<MobilityModel> ue)
 {
-    if (!site.GetMobility() || !ue.GetMobility())
-    {
-        Fail("a ",
-             site.GetMobility() ? "UE" : "gNB",
-             " has no mobility model; install one, or give the UE a Sinr or Cqi trace");
-    }
-    auto model = GetLossModel();
-    if (m_condition)
-    {
-        // ns-3's TR 38.901 models crash, or give no number, without these.
-        for (const auto& end : {site.GetMobility(), ue.GetMobility()})
-        {
-            if (!end->GetObject<Node>() || end->GetPosition().z <= 1)
-            {
-                Fail("TR 38.901 path loss needs each gNB and UE on a node, and more than 1 m above "
-                     "the ground");
-            }
-        }
-    }
-    // A path cannot amplify, as a formula may claim at no distance.
-    return std::pow(10,
-                    std::min(0.0, model->CalcRxPower(0, site.GetMobility(), ue.GetMobility())) /
-                        10);
+    // ns-3's models of TR 38.901 draw a path's shadowing anew on their second call.
+    m_model->CalcRxPower(0, gnb, ue);
+    const double power = m_model->CalcRxPower(0, gnb, ue);
+    m_random = m_random || m_model->CalcRxPower(0, gnb, ue) != power;
+    return -power;
 }
 
-bool
-PathLoss::IsRandom(const Site& site, const UeChannel& ue)
+PathSample
+PathLoss::Sample(Ptr<MobilityModel> gnb,
+                 const Vector& shift,
+                 Ptr<MobilityModel> ue,
+                 IndoorKind indoor)
 {
-    if (m_condition)
+    Prepare();
+    PathSample path{};
+    if (m_threeGpp)
     {
-        return false;
+        path = m_threeGpp->Sample(gnb, shift, ue, indoor);
     }
-    const double first = GetGain(site, ue);
-    return GetGain(site, ue) != first;
+    else if (indoor != NOT_INDOOR)
+    {
+        Fail("an Indoor UE needs a PathLoss of UMa, UMi or RMa, and no LossModel");
+    }
+    else if (m_model)
+    {
+        path.loss = AskModel(gnb, ue);
+    }
+    else
+    {
+        m_image->SetPosition(gnb->GetPosition() + shift);
+        path.loss = -m_ownModel->CalcRxPower(0, m_image, ue);
+    }
+    // A path cannot amplify, as a formula may claim at no distance.
+    path.loss = std::max(0.0, path.loss);
+    return path;
 }
 
 } // namespace ns3::slicing

@@ -2,30 +2,33 @@
 
 #include "slicing-radio-environment.h"
 
+#include "slicing-decibels.h"
+
 #include "ns3/boolean.h"
-#include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
+#include "ns3/log.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-seed.h"
 #include "ns3/uinteger.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingRadioEnvironment");
 NS_OBJECT_ENSURE_REGISTERED(RadioEnvironment);
 
 namespace
 {
 
-bool
-IsStill(Ptr<MobilityModel> mobility)
+Nanos
+NowInNanos()
 {
-    return !mobility || DynamicCast<ConstantPositionMobilityModel>(mobility);
+    return Simulator::Now().GetNanoSeconds();
 }
 
 /// \return the end of the period that the next nanosecond lies in
@@ -33,7 +36,18 @@ Nanos
 NextMultiple(Time period)
 {
     const Nanos span = period.GetNanoSeconds();
-    return ((Simulator::Now().GetNanoSeconds() + 1) / span + 1) * span;
+    return ((NowInNanos() + 1) / span + 1) * span;
+}
+
+bool
+HaveSameRbgs(const Site& a, const Site& b)
+{
+    return std::all_of(DIRECTIONS.begin(), DIRECTIONS.end(), [&](Direction direction) {
+        const Site::Band& first = a.GetSetup().bands[direction];
+        const Site::Band& second = b.GetSetup().bands[direction];
+        return first.rbs == second.rbs && first.rbgSize == second.rbgSize &&
+               first.rbWidth == second.rbWidth;
+    });
 }
 
 } // namespace
@@ -42,54 +56,73 @@ TypeId
 RadioEnvironment::GetTypeId()
 {
     using E = RadioEnvironment;
-    static TypeId tid = PathLoss::AddAttributes(
-        TypeId("ns3::slicing::RadioEnvironment")
-            .SetParent<Object>()
-            .SetGroupName("Slicing")
-            .AddConstructor<RadioEnvironment>()
-            .AddAttribute("Fading",
-                          "Whether the path to the serving gNB fades.",
-                          BooleanValue(false),
-                          UntilSealed(MakeBooleanAccessor(&E::m_fading)),
-                          MakeBooleanChecker())
-            .AddAttribute("Doppler",
-                          "The largest Doppler shift in Hz; 0 takes it from a UE's speed at each "
-                          "sample of its paths, and at least 3 km/h.",
-                          DoubleValue(0),
-                          UntilSealed(MakeDoubleAccessor(&E::m_doppler)),
-                          MakeDoubleChecker<double>(0, 1e5))
-            .AddAttribute("RicianK",
-                          "The power of the direct path over that of the scattered ones; 0 for "
-                          "Rayleigh fading.",
-                          DoubleValue(0),
-                          UntilSealed(MakeDoubleAccessor(&E::m_ricianK)),
-                          MakeDoubleChecker<double>(0, 1e6))
+    static TypeId tid =
+        FadingModel::AddAttributes(PathLoss::AddAttributes(TypeId("ns3::slicing::RadioEnvironment")
+                                                               .SetParent<Object>()
+                                                               .SetGroupName("Slicing")
+                                                               .AddConstructor<RadioEnvironment>(),
+                                                           &E::m_pathLoss),
+                                   &E::m_fading)
+            .AddAttribute("WrapAround",
+                          "The shift to one of six copies of the gNBs that surround them, 60 "
+                          "degrees apart; a UE hears the nearest copy of each. 0 means none.",
+                          VectorValue(),
+                          UntilSealed(MakeVectorAccessor(&E::m_wrapAround)),
+                          MakeVectorChecker())
             .AddAttribute("Interferers",
-                          "How many of the other gNBs, nearest first, a UE hears and disturbs.",
+                          "How many of the other sites, nearest first, a UE hears and disturbs, "
+                          "each with all its sectors.",
                           UintegerValue(18),
                           UntilSealed(MakeUintegerAccessor(&E::m_interferers)),
                           MakeUintegerChecker<uint32_t>())
+            .AddAttribute("Interference",
+                          "Wideband spreads what a cell sends over the band; ByRbg lets it fall on "
+                          "the RBGs in use.",
+                          ChoiceValue<InterferenceKind>(WIDEBAND),
+                          UntilSealed(MakeChoiceAccessor<InterferenceKind>(&E::m_interference)),
+                          MakeEnumChecker(WIDEBAND, "Wideband", BY_RBG, "ByRbg"))
+            .AddAttribute("DownlinkLoad",
+                          "A fixed share of its RBs with which each gNB disturbs the others; -1 "
+                          "takes what it sends.",
+                          DoubleValue(-1),
+                          UntilSealed(MakeDoubleAccessor(&E::m_downlinkLoad)),
+                          MakeDoubleChecker<double>(-1, 1))
             .AddAttribute("InterferencePeriod",
                           "The span over which a cell's load is averaged.",
                           TimeValue(MilliSeconds(10)),
                           MakeTimeAccessor(&E::m_interferencePeriod),
-                          MakeTimeChecker(MicroSeconds(1)))
+                          MakeTimeChecker(MicroSeconds(1), Days(365)))
             .AddAttribute("PathPeriod",
                           "The time between samples of a moving UE's path loss.",
                           TimeValue(MilliSeconds(100)),
                           MakeTimeAccessor(&E::m_pathPeriod),
-                          MakeTimeChecker(MicroSeconds(1)))
+                          MakeTimeChecker(MicroSeconds(1), Days(365)))
             .AddAttribute("Handover",
-                          "Whether a moving UE changes to the gNB that it hears best.",
+                          "Whether UEs start in the cell that they hear best, and change to a "
+                          "better one as they move.",
                           BooleanValue(true),
                           MakeBooleanAccessor(&E::m_handover),
                           MakeBooleanChecker())
-            .AddAttribute("HandoverMargin",
-                          "By how many dB another gNB must be the better one.",
-                          DoubleValue(3),
-                          MakeDoubleAccessor(&E::m_handoverMargin),
-                          MakeDoubleChecker<double>(0, 100)),
-        &E::m_pathLoss);
+            .AddAttribute(
+                "HandoverMargin",
+                "By how many dB another gNB must be the better one: the hysteresis of event A3.",
+                DoubleValue(3),
+                MakeDoubleAccessor(&E::m_handoverMargin),
+                MakeDoubleChecker<double>(0, 100))
+            .AddAttribute("TimeToTrigger",
+                          "For how long another gNB must be the better one, in all samples of the "
+                          "UE's paths.",
+                          TimeValue(MilliSeconds(480)),
+                          MakeTimeAccessor(&E::m_timeToTrigger),
+                          MakeTimeChecker(Seconds(0), Seconds(100)))
+            .AddTraceSource("Handover",
+                            "A UE has changed cell, by itself or by command.",
+                            MakeTraceSourceAccessor(&E::m_handoverTrace),
+                            "ns3::slicing::RadioEnvironment::HandoverCallback")
+            .AddTraceSource("Measurement",
+                            "Each PathPeriod, for each UE: its cell, coupling loss and SINRs.",
+                            MakeTraceSourceAccessor(&E::m_measurementTrace),
+                            "ns3::slicing::RadioEnvironment::MeasurementCallback");
     return tid;
 }
 
@@ -112,12 +145,30 @@ RadioEnvironment::GetLossModel()
 }
 
 void
+RadioEnvironment::Validate() const
+{
+    m_fading.Validate();
+    if (m_downlinkLoad < 0 && m_downlinkLoad != -1)
+    {
+        Fail("DownlinkLoad is a share from 0 to 1, or -1 to take what is sent");
+    }
+    if (m_interferers == 0 && (m_interference == BY_RBG || m_downlinkLoad > 0))
+    {
+        Fail("with no Interferers, there is no Interference ByRbg and no DownlinkLoad");
+    }
+    if (m_wrapAround.GetLength() > 0 && m_pathLoss.HasLossModel())
+    {
+        Fail("WrapAround needs a PathLoss, and no LossModel");
+    }
+}
+
+void
 RadioEnvironment::AddSite(Site* site)
 {
     m_sites.push_back(site);
     if (m_started)
     {
-        NoteNeighbours();
+        ConnectSites();
         Follow(*site);
         for (auto& [id, ue] : m_ues)
         {
@@ -127,15 +178,21 @@ RadioEnvironment::AddSite(Site* site)
 }
 
 void
-RadioEnvironment::NoteNeighbours()
+RadioEnvironment::ConnectSites()
 {
-    if (!m_interferenceScheduled)
-    {
-        m_lastInterference = Simulator::Now().GetNanoSeconds();
-    }
+    const bool neighbours = m_sites.size() > 1 && m_interferers > 0;
     for (Site* site : m_sites)
     {
-        site->SetHasNeighbours(m_sites.size() > 1 && m_interferers > 0);
+        if (m_interference == BY_RBG && !HaveSameRbgs(*site, *m_sites.front()))
+        {
+            Fail("Interference ByRbg needs the same RBs and RBGs in all gNBs");
+        }
+        site->SetCoupling({neighbours, neighbours && m_interference == BY_RBG, m_downlinkLoad});
+    }
+    m_map.Lay(m_sites, m_wrapAround);
+    if (!m_interferenceScheduled)
+    {
+        m_lastInterference = NowInNanos();
     }
     ScheduleInterference();
 }
@@ -143,39 +200,73 @@ RadioEnvironment::NoteNeighbours()
 void
 RadioEnvironment::Close()
 {
+    for (auto& [id, ue] : m_ues)
+    {
+        ue->m_environment = nullptr;
+    }
     m_sites.clear();
+    m_map = {};
     m_ues.clear();
     m_moving.clear();
     m_moved.clear();
+    m_drawnInOrder.clear();
+    m_events.clear();
+    m_pathLoss.Close();
+}
+
+uint32_t
+RadioEnvironment::GetCell(const Site* site) const
+{
+    return static_cast<uint32_t>(std::find(m_sites.begin(), m_sites.end(), site) - m_sites.begin());
 }
 
 void
 RadioEnvironment::Attach(UeChannel* ue, Site* site)
 {
-    ue->m_site = site;
     // One that comes from another environment may bring an id that is not free here.
     if (ue->m_id == 0 || ue->m_id > m_lastId || m_ues.count(ue->m_id) > 0)
     {
         ue->m_id = ++m_lastId;
     }
     m_ues[ue->m_id] = ue;
-    if (m_started)
+    ue->m_site = site;
+    if (!m_started)
     {
-        Enter(ue);
+        return;
+    }
+    Enter(*ue);
+    if (std::exchange(ue->m_selectsCell, false))
+    {
+        // Its gNB has yet to finish attaching it.
+        Simulator::ScheduleNow(&RadioEnvironment::SelectCell,
+                               Ptr<RadioEnvironment>(this),
+                               ue->m_id);
+    }
+    else if (const uint32_t from = ue->m_lastCell, to = GetCell(site);
+             from < m_sites.size() && from != to)
+    {
+        NS_LOG_INFO("UE " << ue->m_id << " goes from cell " << from << " to " << to
+                          << ", with a coupling loss of " << ue->GetCouplingLoss() << " dB");
+        m_handoverTrace({NowInNanos(), ue->m_id, from, to});
     }
 }
 
 void
 RadioEnvironment::Detach(UeChannel* ue)
 {
-    if (ue->TakeUplinkRbs() > 0)
+    if (ue->m_uplinkRbs.whole > 0)
     {
         ue->m_site->RemoveTransmitter(ue);
     }
+    ue->m_uplinkRbs = {};
+    ue->m_lastCell = ue->m_selecting || !m_started ? UeChannel::NO_CELL : GetCell(ue->m_site);
     ue->m_site = nullptr;
+    ue->m_environment = nullptr;
     m_ues.erase(ue->m_id);
     m_moving.erase(ue->m_id);
     m_moved.erase(ue->m_id);
+    m_drawnInOrder.erase(ue->m_id);
+    m_events.erase(ue->m_id);
 }
 
 void
@@ -185,25 +276,38 @@ RadioEnvironment::BeginFrame()
     {
         Fail("a gNB was disposed of while others in its RadioEnvironment still run");
     }
-    if (!std::exchange(m_started, true))
+    if (!m_started)
     {
         Start();
     }
+    // A trace sink may have been connected.
+    SchedulePaths();
 }
 
 void
 RadioEnvironment::Start()
 {
+    Validate();
+    m_started = true;
     Seal("the simulation starts");
-    m_start = Simulator::Now().GetNanoSeconds();
-    NoteNeighbours();
+    m_start = NowInNanos();
+    ConnectSites();
     for (const Site* site : m_sites)
     {
         Follow(*site);
     }
+    std::vector<uint32_t> selecting;
     for (auto& [id, ue] : m_ues)
     {
-        Enter(ue);
+        Enter(*ue);
+        if (std::exchange(ue->m_selectsCell, false))
+        {
+            selecting.push_back(id);
+        }
+    }
+    for (uint32_t id : selecting)
+    {
+        SelectCell(id);
     }
 }
 
@@ -212,7 +316,7 @@ RadioEnvironment::Follow(const Site& site)
 {
     if (!IsStill(site.GetMobility()))
     {
-        m_allVary = true;
+        m_sitesMove = true;
         SchedulePaths();
     }
     else if (site.GetMobility())
@@ -224,14 +328,31 @@ RadioEnvironment::Follow(const Site& site)
 }
 
 void
+RadioEnvironment::Follow(UeChannel& ue)
+{
+    if (!IsStill(ue.m_mobility))
+    {
+        m_moving.insert(ue.m_id);
+    }
+    else if (ue.m_mobility &&
+             std::exchange(ue.m_followed, PeekPointer(ue.m_mobility)) != PeekPointer(ue.m_mobility))
+    {
+        ue.m_mobility->TraceConnectWithoutContext(
+            "CourseChange",
+            MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue.m_id));
+    }
+}
+
+void
 RadioEnvironment::NoteSiteMove(Ptr<RadioEnvironment> environment,
                                Ptr<const MobilityModel> /* mobility */)
 {
+    environment->m_map.Lay(environment->m_sites, environment->m_wrapAround);
     for (const auto& [id, ue] : environment->m_ues)
     {
         environment->m_moved.insert(id);
-        environment->SchedulePaths();
     }
+    environment->SchedulePaths();
 }
 
 void
@@ -247,102 +368,96 @@ RadioEnvironment::NoteMove(Ptr<RadioEnvironment> environment,
 }
 
 void
-RadioEnvironment::Enter(UeChannel* ue)
+RadioEnvironment::Enter(UeChannel& ue)
 {
-    ue->m_traceSeed = Random(m_seed, TRACE_DRAWS, ue->m_id)();
-    if (ue->HasTrace() && !ue->m_mobility)
+    ue.m_environment = this;
+    ue.FollowTrace(Random(m_seed, TRACE_DRAWS, ue.m_id)());
+    m_drawnInOrder.erase(ue.m_id);
+    if (ue.m_trace && ue.m_trace->IsDrawnInOrder())
     {
-        return;
+        m_drawnInOrder.insert(ue.m_id);
+        DrawAhead(ue);
     }
-    Sample(*ue);
-    if (!IsStill(ue->m_mobility))
-    {
-        m_moving.insert(ue->m_id);
-        SchedulePaths();
-    }
-    if (std::exchange(ue->m_entered, true))
-    {
-        return;
-    }
-    if (IsStill(ue->m_mobility))
-    {
-        ue->m_mobility->TraceConnectWithoutContext(
-            "CourseChange",
-            MakeBoundCallback(&NoteMove, Ptr<RadioEnvironment>(this), ue->m_id));
-    }
-    if (!m_allVary)
-    {
-        m_allVary = m_pathLoss.IsRandom(*ue->m_site, *ue);
-        SchedulePaths();
-    }
-    if (m_fading)
-    {
-        auto make = [&](Direction direction) {
-            return Fading(Random(m_seed, FADING_DRAWS, ue->m_id, direction),
-                          GetDoppler(*ue),
-                          m_ricianK);
-        };
-        ue->m_fading = std::make_unique<PerDirection<Fading>>(
-            PerDirection<Fading>{make(DOWNLINK), make(UPLINK)});
-    }
+    Sample(ue);
+    Follow(ue);
+    SchedulePaths();
 }
 
-double
-RadioEnvironment::GetDoppler(const UeChannel& ue) const
+void
+RadioEnvironment::DrawAhead(UeChannel& ue) const
 {
-    constexpr double walking = 3 / 3.6;
-    constexpr double light = 299792458;
-    const double speed = std::max(walking, ue.m_mobility->GetVelocity().GetLength());
-    return m_doppler > 0 ? m_doppler : speed * m_pathLoss.GetFrequency() / light;
+    // Past the next step of the clock, by more than a block is ever decided before its air time.
+    ue.m_trace->DrawAhead(NowInNanos(),
+                          NextMultiple(m_pathPeriod) + MilliSeconds(200).GetNanoSeconds());
 }
 
-Site*
+void
 RadioEnvironment::Sample(UeChannel& ue)
 {
     if (ue.HasTrace() && !ue.m_mobility)
     {
-        return ue.m_site;
-    }
-    if (ue.m_fading)
-    {
-        for (auto& fading : *ue.m_fading)
-        {
-            fading.SetDoppler(GetDoppler(ue), Simulator::Now().GetNanoSeconds());
-        }
-    }
-    const double own = m_pathLoss.GetGain(*ue.m_site, ue);
-    const Vector position = ue.m_mobility->GetPosition();
-    std::vector<std::pair<double, std::size_t>> others;
-    for (std::size_t i = 0; i < m_sites.size(); ++i)
-    {
-        if (m_sites[i] != ue.m_site && m_sites[i]->GetMobility())
-        {
-            others.emplace_back(
-                CalculateDistance(position, m_sites[i]->GetMobility()->GetPosition()),
-                i);
-        }
+        return;
     }
     // With interference off, the nearest is still a candidate for handover.
-    auto count = std::min<std::size_t>(others.size(), std::max(1U, m_interferers));
-    std::partial_sort(others.begin(),
-                      others.begin() + static_cast<std::ptrdiff_t>(count),
-                      others.end());
-
-    Site* best = ue.m_site;
-    double toBeat = ue.m_site->GetDownlinkPower() * own * std::pow(10, m_handoverMargin / 10);
-    std::vector<UeChannel::Path> paths;
-    for (std::size_t i = 0; i < count; ++i)
+    auto survey =
+        m_map.Look(m_pathLoss, *ue.m_site, ue.m_mobility, ue.m_indoor, std::max(1U, m_interferers));
+    if (m_fading.IsOn() && !ue.HasTrace())
     {
-        Site* site = m_sites[others[i].second];
-        paths.push_back({site, m_pathLoss.GetGain(*site, ue)});
-        if (double power = site->GetDownlinkPower() * paths.back().gain; power > toBeat)
+        const FadingModel::Circumstances now{m_pathLoss,
+                                             *ue.m_site,
+                                             ue.m_mobility->GetVelocity().GetLength(),
+                                             survey.direct};
+        if (!ue.m_fading)
         {
-            toBeat = power;
-            best = site;
+            auto make = [&](Direction direction) {
+                return m_fading.Make(Random(m_seed, FADING_DRAWS, ue.m_id, direction),
+                                     direction,
+                                     now);
+            };
+            ue.m_fading = std::make_unique<PerDirection<FastFading>>(
+                PerDirection<FastFading>{make(DOWNLINK), make(UPLINK)});
+        }
+        for (auto direction : DIRECTIONS)
+        {
+            m_fading.Update((*ue.m_fading)[direction], direction, now);
         }
     }
-    ue.SetPaths(own, std::move(paths));
-    return best;
+    ue.SetPaths(survey.gain, std::move(survey.others));
+}
+
+void
+RadioEnvironment::SelectCell(uint32_t id)
+{
+    if (auto found = m_ues.find(id); found != m_ues.end())
+    {
+        UeChannel& ue = *found->second;
+        A3Event event;
+        ue.m_selecting = true;
+        Reselect(ue, event, 0, 0);
+        ue.m_selecting = false;
+    }
+}
+
+void
+RadioEnvironment::Reselect(UeChannel& ue, A3Event& event, double margin, Nanos timeToTrigger)
+{
+    if (!m_handover)
+    {
+        event = {};
+        return;
+    }
+    const Site* own = ue.m_site;
+    const double toBeat = own->GetDownlinkPower() * ue.m_gain * FromDecibels(margin);
+    for (Site* site : event.Measure(ue.m_interferers, toBeat, NowInNanos(), timeToTrigger))
+    {
+        site->GetSetup().takeOver(ue);
+        if (ue.m_site != own)
+        {
+            event = {};
+            return;
+        }
+        NS_LOG_INFO("cell " << GetCell(site) << " cannot serve UE " << ue.m_id);
+    }
 }
 
 void
@@ -367,7 +482,7 @@ RadioEnvironment::CatchUp()
 void
 RadioEnvironment::ScheduleInterference()
 {
-    if (m_sites.empty() || !m_sites.front()->HasNeighbours() ||
+    if (m_sites.empty() || !m_sites.front()->GetCoupling().hasNeighbours ||
         std::exchange(m_interferenceScheduled, true))
     {
         return;
@@ -382,7 +497,7 @@ void
 RadioEnvironment::UpdateInterference()
 {
     CatchUp();
-    const Nanos end = Simulator::Now().GetNanoSeconds() + 1;
+    const Nanos end = NowInNanos() + 1;
     Site::UpdateInterference(m_sites, end - std::exchange(m_lastInterference, end));
     m_interferenceScheduled = false;
     ScheduleInterference();
@@ -391,8 +506,10 @@ RadioEnvironment::UpdateInterference()
 void
 RadioEnvironment::SchedulePaths()
 {
-    const bool vary = m_allVary || !m_moving.empty() || !m_moved.empty();
-    if (vary && !m_sites.empty() && !std::exchange(m_pathsScheduled, true))
+    const bool needed = m_sitesMove || m_pathLoss.IsRandom() || !m_moving.empty() ||
+                        !m_moved.empty() || !m_events.empty() || !m_drawnInOrder.empty() ||
+                        !m_measurementTrace.IsEmpty();
+    if (needed && !m_sites.empty() && !std::exchange(m_pathsScheduled, true))
     {
         ScheduleBefore(NextMultiple(m_pathPeriod), &RadioEnvironment::UpdatePaths);
     }
@@ -402,34 +519,58 @@ void
 RadioEnvironment::UpdatePaths()
 {
     CatchUp();
+    for (uint32_t id : m_drawnInOrder)
+    {
+        DrawAhead(*m_ues.at(id));
+    }
+
     // A handover changes the sets, so they are copied.
-    std::vector<uint32_t> movers;
-    std::set_union(m_moving.begin(),
-                   m_moving.end(),
-                   m_moved.begin(),
-                   m_moved.end(),
-                   std::back_inserter(movers));
-    m_moved.clear();
-    if (m_allVary)
+    std::set<uint32_t> due = std::exchange(m_moved, {});
+    due.insert(m_moving.begin(), m_moving.end());
+    auto events = std::exchange(m_events, {});
+    for (const auto& [id, event] : events)
     {
-        for (auto& [id, ue] : m_ues)
+        due.insert(id);
+    }
+    if (m_sitesMove || m_pathLoss.IsRandom())
+    {
+        for (const auto& [id, ue] : m_ues)
         {
-            if (!std::binary_search(movers.begin(), movers.end(), id))
-            {
-                Sample(*ue);
-            }
+            due.insert(id);
         }
     }
-    for (uint32_t id : movers)
+    for (uint32_t id : due)
     {
-        auto* ue = m_ues.at(id);
-        if (Site* best = Sample(*ue); m_handover && best != ue->m_site)
+        UeChannel& ue = *m_ues.at(id);
+        Sample(ue);
+        A3Event& event = events[id];
+        Reselect(ue, event, m_handoverMargin, m_timeToTrigger.GetNanoSeconds());
+        if (event.IsPending())
         {
-            best->GetSetup().takeOver(*ue);
+            m_events[id] = std::move(event);
         }
     }
+    TraceMeasurements();
     m_pathsScheduled = false;
     SchedulePaths();
+}
+
+void
+RadioEnvironment::TraceMeasurements()
+{
+    if (m_measurementTrace.IsEmpty())
+    {
+        return;
+    }
+    for (const auto& [id, ue] : m_ues)
+    {
+        m_measurementTrace(
+            {NowInNanos(),
+             id,
+             GetCell(ue->m_site),
+             ue->GetCouplingLoss(),
+             {ToDecibels(ue->GetMeanSinr(DOWNLINK)), ToDecibels(ue->GetMeanSinr(UPLINK))}});
+    }
 }
 
 } // namespace ns3::slicing

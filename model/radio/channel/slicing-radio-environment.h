@@ -3,10 +3,12 @@
 #ifndef SLICING_RADIO_ENVIRONMENT_H
 #define SLICING_RADIO_ENVIRONMENT_H
 
-#include "slicing-path-loss.h"
-#include "slicing-ue-channel.h"
+#include "slicing-a3-event.h"
+#include "slicing-fading-model.h"
+#include "slicing-site-map.h"
 
 #include "ns3/slicing-sealed.h"
+#include "ns3/traced-callback.h"
 
 #include <map>
 #include <set>
@@ -24,13 +26,35 @@ enum RadioDraws
     TRACE_DRAWS
 };
 
+/// A UE has changed cell. Cells count from 0, in the order in which they came to the environment.
+struct CellChange
+{
+    Nanos time;
+    uint32_t ue;
+    uint32_t from;
+    uint32_t to;
+};
+
+/// What a UE's channel is like at one time, without fast fading.
+struct UeMeasurement
+{
+    Nanos time;
+    uint32_t ue;
+    uint32_t cell;
+    double couplingLoss;       //!< in dB
+    PerDirection<double> sinr; //!< in dB
+};
+
 /**
  * The air that one or more gNBs share: path loss, fading, interference and the choice of cell. It
- * is sampled on a schedule of its own, so the channel does not depend on what is transmitted.
+ * runs on clocks of its own, so neither frames nor the way of driving them change the channel.
  */
 class RadioEnvironment : public Object, public Sealed
 {
   public:
+    using HandoverCallback = void (*)(const CellChange& change);
+    using MeasurementCallback = void (*)(const UeMeasurement& measurement);
+
     static TypeId GetTypeId();
     RadioEnvironment();
 
@@ -51,6 +75,9 @@ class RadioEnvironment : public Object, public Sealed
         return m_pathLoss.GetFrequency();
     }
 
+    /// Throws an Error if the attributes contradict each other.
+    void Validate() const;
+
     // For a Gnb.
 
     void AddSite(Site* site);
@@ -59,18 +86,38 @@ class RadioEnvironment : public Object, public Sealed
     /// Starts following a UE, or notes that it has another site.
     void Attach(UeChannel* ue, Site* site);
     void Detach(UeChannel* ue);
-    /// The first call samples the UEs, now that positions and streams are set, and starts the
-    /// clocks.
+    /**
+     * The first call samples the UEs, now that positions and streams are set, lets them select
+     * their cells, and starts the clocks.
+     */
     void BeginFrame();
 
+    // For a UeChannel.
+
+    /// Takes note of a UE's attributes, and samples its paths.
+    void Enter(UeChannel& ue);
+
   private:
+    enum InterferenceKind
+    {
+        WIDEBAND,
+        BY_RBG
+    };
+
     void Start();
-    void NoteNeighbours();
+    void ConnectSites();
     void Follow(const Site& site);
-    void Enter(UeChannel* ue);
-    /// \return the site that the UE should be served by
-    Site* Sample(UeChannel& ue);
-    double GetDoppler(const UeChannel& ue) const;
+    void Follow(UeChannel& ue);
+    static void NoteSiteMove(Ptr<RadioEnvironment> environment, Ptr<const MobilityModel> mobility);
+    static void NoteMove(Ptr<RadioEnvironment> environment,
+                         uint32_t id,
+                         Ptr<const MobilityModel> mobility);
+
+    void Sample(UeChannel& ue);
+    void SelectCell(uint32_t id);
+    void Reselect(UeChannel& ue, A3Event& event, double margin, Nanos timeToTrigger);
+    uint32_t GetCell(const Site* site) const;
+    void DrawAhead(UeChannel& ue) const;
 
     /// Schedules a step for the last nanosecond before a time, and so before all else of that time.
     void ScheduleBefore(Nanos time, void (RadioEnvironment::*step)());
@@ -79,31 +126,35 @@ class RadioEnvironment : public Object, public Sealed
     void UpdateInterference();
     void SchedulePaths();
     void UpdatePaths();
-    static void NoteSiteMove(Ptr<RadioEnvironment> environment, Ptr<const MobilityModel> mobility);
-    static void NoteMove(Ptr<RadioEnvironment> environment,
-                         uint32_t id,
-                         Ptr<const MobilityModel> mobility);
+    void TraceMeasurements();
 
     PathLoss m_pathLoss;
-    bool m_fading{};
-    double m_doppler{};
-    double m_ricianK{};
+    FadingModel m_fading;
+    Vector m_wrapAround;
     uint32_t m_interferers{};
+    InterferenceKind m_interference{};
+    double m_downlinkLoad{};
     Time m_interferencePeriod;
     Time m_pathPeriod;
     bool m_handover{};
     double m_handoverMargin{};
+    Time m_timeToTrigger;
+    TracedCallback<const CellChange&> m_handoverTrace;
+    TracedCallback<const UeMeasurement&> m_measurementTrace;
 
     uint64_t m_seed;
     bool m_started{false};
     uint32_t m_lastId{0};
     std::vector<Site*> m_sites;
+    SiteMap m_map;
     std::map<uint32_t, UeChannel*> m_ues; //!< by id
     std::set<uint32_t> m_moving;
-    std::set<uint32_t> m_moved; //!< still UEs that, or whose sites, were put elsewhere
-    bool m_allVary{false};      //!< a site moves, or the loss model is random
-    Nanos m_lastInterference{0};
+    std::set<uint32_t> m_moved;           //!< still UEs that, or whose sites, were put elsewhere
+    std::set<uint32_t> m_drawnInOrder;    //!< those whose trace needs DrawAhead
+    std::map<uint32_t, A3Event> m_events; //!< of those that hear a better cell
+    bool m_sitesMove{false};
     Nanos m_start{0};
+    Nanos m_lastInterference{0};
     bool m_pathsScheduled{false};
     bool m_interferenceScheduled{false};
 };

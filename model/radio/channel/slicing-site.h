@@ -3,13 +3,16 @@
 #ifndef SLICING_SITE_H
 #define SLICING_SITE_H
 
+#include "ns3/antenna-model.h"
 #include "ns3/double.h"
 #include "ns3/mobility-model.h"
 #include "ns3/pointer.h"
 #include "ns3/slicing-part-accessor.h"
 #include "ns3/slicing-sealed.h"
 #include "ns3/slicing-types.h"
+#include "ns3/uinteger.h"
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -18,13 +21,43 @@ namespace ns3::slicing
 
 class UeChannel;
 
-/// A gNB as the RadioEnvironment sees it: its place, its powers and the interference that it makes.
+/// The part of a slot that a grant fills.
+struct Occupancy
+{
+    uint32_t rbs;
+    uint64_t rbgs{0};      //!< a bit for each of its RBGs; 0 if the grant has no place in the band
+    double symbolShare{1}; //!< of the symbols that the slot has for its direction
+};
+
+/// A figure for the whole band and, if interference is by RBG, one for each RBG.
+struct BandFigure
+{
+    double whole{0};
+    std::vector<float> byRbg;
+
+    /// Adds another times a factor. Both have the same RBGs.
+    void Add(const BandFigure& other, double factor);
+    void Clear();
+};
+
+/// A gNB as the RadioEnvironment sees it: its place, antenna and powers, and the interference that
+/// it makes.
 class Site
 {
   public:
     /// One direction of the gNB's carrier.
     struct Band
     {
+        uint32_t GetRbgs() const
+        {
+            return (rbs + rbgSize - 1) / rbgSize;
+        }
+
+        uint32_t GetRbsOf(uint32_t rbg) const
+        {
+            return std::min(rbgSize, rbs - rbg * rbgSize);
+        }
+
         uint32_t rbs;
         uint32_t rbgSize;    //!< the RBs of a subband; the last may have fewer
         double rbWidth;      //!< in Hz
@@ -67,6 +100,22 @@ class Site
 
     // For the channel layer. Powers are in mW per RB.
 
+    /// How a site and its neighbours disturb each other.
+    struct Coupling
+    {
+        bool hasNeighbours{false};
+        bool byRbg{false};
+        double downlinkLoad{-1}; //!< in place of the measured one, unless it is negative
+    };
+
+    bool IsDirectional() const
+    {
+        return m_antenna || m_antennaRows > 1;
+    }
+
+    /// \return the linear gain towards a direction, which is given in the world's axes
+    double GetAntennaGain(const Angles& direction) const;
+
     double GetDownlinkPower() const
     {
         return m_downlinkPower;
@@ -86,15 +135,12 @@ class Site
         return m_noise[direction];
     }
 
-    bool HasNeighbours() const
+    const Coupling& GetCoupling() const
     {
-        return m_hasNeighbours;
+        return m_coupling;
     }
 
-    void SetHasNeighbours(bool hasNeighbours)
-    {
-        m_hasNeighbours = hasNeighbours;
-    }
+    void SetCoupling(const Coupling& coupling);
 
     /// \return a number that rises when interference changes
     uint64_t GetVersion() const
@@ -103,20 +149,23 @@ class Site
     }
 
     /// \return its power times its load
-    double GetMeanDownlinkPower() const
+    const BandFigure& GetMeanDownlinkPower() const
     {
         return m_meanDownlinkPower;
     }
 
-    double GetUplinkInterference() const
+    const BandFigure& GetUplinkInterference() const
     {
         return m_uplinkInterference;
     }
 
-    void OccupyDownlink(double rbs)
+    void OccupyDownlink(const Occupancy& occupancy)
     {
-        m_downlinkRbs += rbs;
+        Count(m_downlinkRbs, DOWNLINK, occupancy.rbs * occupancy.symbolShare, occupancy.rbgs);
     }
+
+    /// Adds RBs to a count, spread evenly over the RBGs of a mask, or over all if that is 0.
+    void Count(BandFigure& count, Direction direction, double rbs, uint64_t rbgs) const;
 
     /// Notes a UE that has sent since the last UpdateInterference.
     void AddTransmitter(UeChannel* ue);
@@ -126,21 +175,27 @@ class Site
     static void UpdateInterference(const std::vector<Site*>& sites, Nanos span);
 
   private:
-    /// \return the share of the band that so many RBs fill over a span
-    double GetLoad(Direction direction, double rbs, Nanos span) const;
+    /// Turns a count of RBs over a span into the share that they fill.
+    void TurnIntoLoad(BandFigure& count, Direction direction, Nanos span) const;
+    void SetDownlinkLoad(const BandFigure& load);
 
     uint64_t m_version{0};
-    bool m_hasNeighbours{false};
-    double m_downlinkRbs{0};
+    Coupling m_coupling;
+    BandFigure m_downlinkRbs;
     std::vector<UeChannel*> m_transmitters;
-    double m_meanDownlinkPower{0};
-    double m_uplinkInterference{0};
+    BandFigure m_meanDownlinkPower;
+    BandFigure m_uplinkInterference;
 
     Setup m_setup{};
     double m_downlinkPower{};
     double m_ueMaxPower{};
     PerDirection<double> m_noise{};
     Ptr<MobilityModel> m_mobility;
+    Ptr<AntennaModel> m_antenna;
+    uint32_t m_antennaRows{};
+    double m_bearing{};
+    double m_tilt{};
+    double m_tiltSine{};
     double m_p0{};
     double m_alpha{};
 };
@@ -155,6 +210,26 @@ Site::AddAttributes(TypeId tid, Site Owner::*site)
                       PointerValue(),
                       UntilSealed(MakePartAccessor<PointerValue>(site, &Site::m_mobility)),
                       MakePointerChecker<MobilityModel>())
+        .AddAttribute("Antenna",
+                      "The antenna element, such as a ThreeGppAntennaModel; if unset, isotropic.",
+                      PointerValue(),
+                      UntilSealed(MakePartAccessor<PointerValue>(site, &Site::m_antenna)),
+                      MakePointerChecker<AntennaModel>())
+        .AddAttribute("AntennaRows",
+                      "The elements above each other, half a wavelength apart, that form one beam.",
+                      UintegerValue(1),
+                      UntilSealed(MakePartAccessor<UintegerValue>(site, &Site::m_antennaRows)),
+                      MakeUintegerChecker<uint32_t>(1, 64))
+        .AddAttribute("Bearing",
+                      "Where the Antenna points, in degrees from the x axis towards the y axis.",
+                      DoubleValue(0),
+                      UntilSealed(MakePartAccessor<DoubleValue>(site, &Site::m_bearing)),
+                      MakeDoubleChecker<double>(-360, 360))
+        .AddAttribute("Tilt",
+                      "The degrees below the horizon at which the beam of the AntennaRows points.",
+                      DoubleValue(0),
+                      UntilSealed(MakePartAccessor<DoubleValue>(site, &Site::m_tilt)),
+                      MakeDoubleChecker<double>(-90, 90))
         .AddAttribute("UplinkP0",
                       "Open-loop power control: the dBm that a UE sends in 180 kHz, before it "
                       "makes up for path loss.",

@@ -3,11 +3,13 @@
 #ifndef SLICING_UE_CHANNEL_H
 #define SLICING_UE_CHANNEL_H
 
-#include "slicing-fading.h"
+#include "slicing-channel-trace.h"
+#include "slicing-fast-fading.h"
 #include "slicing-site.h"
+#include "slicing-three-gpp-paths.h"
 
 #include "ns3/nstime.h"
-#include "ns3/slicing-law.h"
+#include "ns3/slicing-compat.h"
 
 #include <limits>
 #include <memory>
@@ -16,13 +18,7 @@
 namespace ns3::slicing
 {
 
-/// The part of a slot that a grant fills.
-struct Occupancy
-{
-    uint32_t rbs;
-    uint64_t rbgs{0};      //!< a bit for each of its RBGs; 0 if the grant has no place in the band
-    double symbolShare{1}; //!< of the symbols that the slot has for its direction
-};
+class RadioEnvironment;
 
 /// The radio paths of a UE. The RadioEnvironment keeps them up to date.
 class UeChannel
@@ -53,27 +49,22 @@ class UeChannel
     }
 
     /**
-     * \return the linear SINR of the whole band, which is 0 at a trace's CQI 0. In the uplink it
+     * \return the linear SINR, as a mean over the subbands; 0 at a trace's CQI 0. In the uplink it
      *         holds for a grant of up to GetFullPowerRbs.
      */
     double GetSinr(Direction direction, Nanos time)
     {
-        if (HasTrace())
-        {
-            return ReadTrace(time);
-        }
         if (m_version != m_site->GetVersion())
         {
             UpdateMeans();
         }
-        return m_fading ? m_mean[direction] * (*m_fading)[direction].GetGain(time)
-                        : m_mean[direction];
+        return m_steady ? m_mean[direction] : GetVaryingSinr(direction, time);
     }
 
     /// \return the RBGs of the band, or 1 if all have the same SINR
-    uint32_t GetSubbands(Direction /* direction */) const
+    uint32_t GetSubbands(Direction direction) const
     {
-        return 1;
+        return m_subbands[direction];
     }
 
     /// \return GetSinr for each subband, valid until the next call for this UE and direction
@@ -88,7 +79,7 @@ class UeChannel
     /// Notes a transmission to or from the UE, as it disturbs other cells.
     void Occupy(Direction direction, const Occupancy& occupancy)
     {
-        if (m_site->HasNeighbours())
+        if (m_site->GetCoupling().hasNeighbours)
         {
             Disturb(direction, occupancy);
         }
@@ -121,8 +112,20 @@ class UeChannel
         return m_sinrTrace ? m_sinrTrace : m_cqiTrace;
     }
 
+    void SetIndoor(IndoorKind indoor)
+    {
+        m_indoor = indoor;
+    }
+
     /// Throws an Error if the trace is not valid.
     void Validate() const;
+
+    /// Lets the UE take the strongest cell when it first measures, if the environment's Handover is
+    /// on.
+    void SelectCellAtStart()
+    {
+        m_selectsCell = true;
+    }
 
     // For a Site.
 
@@ -137,69 +140,103 @@ class UeChannel
         return m_uplinkPower;
     }
 
-    /// \return the energy that it has sent since the last call, in RBs at GetUplinkPower
-    double TakeUplinkRbs();
+    /// \return the energy that it has sent, in RBs at GetUplinkPower, which the site clears
+    BandFigure& GetUplinkRbs()
+    {
+        return m_uplinkRbs;
+    }
 
   private:
     friend class RadioEnvironment;
 
     static constexpr uint64_t STALE = UINT64_MAX;
+    static constexpr uint32_t NO_CELL = UINT32_MAX;
+
+    class Accessor;
+
+    /// Wraps the accessor of an attribute, so that a change in mid-run holds from that time on.
+    static Ptr<const AttributeAccessor> Live(Ptr<const AttributeAccessor> accessor,
+                                             std::function<UeChannel&(ObjectBase*)> find);
 
     void SetPaths(double gain, std::vector<Path> interferers);
+    /// Reads the Sinr or Cqi from now on, if it has one.
+    void FollowTrace(uint64_t seed);
     void UpdateMeans();
     void Disturb(Direction direction, const Occupancy& occupancy);
-    double ReadTrace(Nanos time);
+    double GetVaryingSinr(Direction direction, Nanos time);
 
     // The MAC reads these in every slot, so they lie together.
     Site* m_site{nullptr};
     uint64_t m_version{STALE};
     PerDirection<double> m_mean{};
     double m_fullPowerRbs{std::numeric_limits<double>::infinity()};
+    PerDirection<uint32_t> m_subbands{1, 1};
+    uint32_t m_id{0};
+    bool m_steady{true}; //!< the means are all there is to know
+    std::unique_ptr<ChannelTrace> m_trace;
+    std::unique_ptr<PerDirection<FastFading>> m_fading;
+    PerDirection<std::vector<float>> m_subbandMeans; //!< empty unless interference is by RBG
+    PerDirection<std::vector<float>> m_subbandSinrs;
+
+    Object& m_owner;
+    RadioEnvironment* m_environment{nullptr}; //!< while that follows it
+    const MobilityModel* m_followed{nullptr}; //!< tells the environment when it is put elsewhere
+    bool m_selectsCell{false};
+    bool m_selecting{false}; //!< so the change of cell is no handover
+    uint32_t m_lastCell{NO_CELL};
+    double m_gain{1};
+    std::vector<Path> m_interferers;
+    double m_uplinkPower{1};
+    BandFigure m_uplinkRbs;
+
+    // Attributes.
+    Ptr<MobilityModel> m_mobility;
+    IndoorKind m_indoor{};
     Ptr<Law> m_sinrTrace;
     Ptr<Law> m_cqiTrace;
-    std::unique_ptr<PerDirection<Fading>> m_fading;
-    uint32_t m_id{0};
-
-    bool m_entered{false}; //!< the environment has set up its fading
-    Object& m_owner;
-    Ptr<MobilityModel> m_mobility;
-    double m_gain{std::numeric_limits<double>::quiet_NaN()};
-    std::vector<Path> m_interferers;
-    double m_uplinkPower{0};
-    double m_uplinkRbs{0};
-    PerDirection<float> m_subbandSinrs{};
-
     Time m_tracePeriod;
-    uint64_t m_traceSeed{0};
-    /// Recent steps of a trace, plus 1, and their SINR.
-    std::array<std::pair<uint64_t, double>, 16> m_samples{};
 };
 
 template <typename Owner>
 TypeId
 UeChannel::AddAttributes(TypeId tid, UeChannel Owner::*channel)
 {
+    auto find = [channel](ObjectBase* owner) -> UeChannel& {
+        return static_cast<Owner*>(owner)->*channel;
+    };
     return tid
         .AddAttribute("Mobility",
                       "Where the UE is.",
                       PointerValue(),
-                      MakePartAccessor<PointerValue>(channel, &UeChannel::m_mobility),
+                      Live(MakePartAccessor<PointerValue>(channel, &UeChannel::m_mobility), find),
                       MakePointerChecker<MobilityModel>())
+        .AddAttribute(
+            "Indoor",
+            "For TR 38.901: No, or the walls of the building that the UE is in, LowLoss or "
+            "HighLoss.",
+            ChoiceValue<IndoorKind>(NOT_INDOOR),
+            Live(MakePartAccessor<ChoiceValue<IndoorKind>>(channel, &UeChannel::m_indoor), find),
+            MakeEnumChecker(NOT_INDOOR,
+                            "No",
+                            LOW_LOSS_BUILDING,
+                            "LowLoss",
+                            HIGH_LOSS_BUILDING,
+                            "HighLoss"))
         .AddAttribute("Sinr",
                       "The SINR in dB, for both directions, in place of path loss, fading and "
                       "interference.",
                       PointerValue(),
-                      MakePartAccessor<PointerValue>(channel, &UeChannel::m_sinrTrace),
+                      Live(MakePartAccessor<PointerValue>(channel, &UeChannel::m_sinrTrace), find),
                       MakePointerChecker<Law>())
         .AddAttribute("Cqi",
                       "As Sinr, but as a CQI from 0 to 15.",
                       PointerValue(),
-                      MakePartAccessor<PointerValue>(channel, &UeChannel::m_cqiTrace),
+                      Live(MakePartAccessor<PointerValue>(channel, &UeChannel::m_cqiTrace), find),
                       MakePointerChecker<Law>())
         .AddAttribute("TracePeriod",
                       "How long one value of Sinr or Cqi lasts.",
                       TimeValue(MilliSeconds(10)),
-                      MakePartAccessor<TimeValue>(channel, &UeChannel::m_tracePeriod),
+                      Live(MakePartAccessor<TimeValue>(channel, &UeChannel::m_tracePeriod), find),
                       MakeTimeChecker(MicroSeconds(1)));
 }
 
