@@ -21,7 +21,8 @@ foreach(test ${tests})
   target_sources(${program} PRIVATE ${test})
 endforeach()
 
-set_source_files_properties(radio/reference-test.cc PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(radio/reference-test.cc scenario/deployment-test.cc PROPERTIES
+                            COMPILE_DEFINITIONS
                             SLICING_REFERENCE="${CMAKE_CURRENT_SOURCE_DIR}/../utils/validation/reference")
 
 # These spend their time in the library, and compile far sooner without optimisation.

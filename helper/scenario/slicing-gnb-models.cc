@@ -50,7 +50,12 @@ GnbModel::AddCell(const Scenario& scenario, const Vector& position)
         m_environment = scenario.radio.Create<RadioEnvironment>();
         m_environment->AssignStreams(GetStream(StreamUse::RADIO));
     }
-    auto gnb = m_gnbs.emplace_back(scenario.cell.Create<Gnb>());
+    auto gnb = scenario.cell.Create<Gnb>();
+    if (scenario.layout->sectors > 1)
+    {
+        gnb->SetAttribute("Bearing", DoubleValue(scenario.layout->GetBearing(m_gnbs.size())));
+    }
+    m_gnbs.push_back(gnb);
     PlaceGnb(*gnb, m_environment, StandAt(position));
     return gnb;
 }
@@ -66,6 +71,11 @@ GnbModel::Configure(Ue& ue, const PlacedUe& placed, const Controller& controller
         channel.GetTrace()->AssignStreams(
             GetStream(StreamUse::CHANNEL_TRACE, placed.cell, placed.slice, placed.number));
     }
+    if (placed.indoor != NOT_INDOOR)
+    {
+        channel.SetIndoor(placed.indoor);
+    }
+    channel.SelectCellAtStart();
     PlaceUe(ue, placed.mobility, controller.GetSlice(placed.slice)->name);
 }
 

@@ -2,6 +2,7 @@
 
 #include "slicing-population.h"
 
+#include "slicing-area.h"
 #include "slicing-streams.h"
 
 #include "ns3/constant-position-mobility-model.h"
@@ -28,7 +29,7 @@ Constant(double value)
     return {CreateObjectWithAttributes<ConstantRandomVariable>("Constant", DoubleValue(value))};
 }
 
-/// ns-3's TR 38.901 models know the ends of a path by their nodes, so every model has nodes.
+/// Some of ns-3's loss models know the ends of a path by their nodes, so every model has nodes.
 Ptr<MobilityModel>
 OnNewNode(Ptr<MobilityModel> mobility, const Vector& position)
 {
@@ -37,37 +38,36 @@ OnNewNode(Ptr<MobilityModel> mobility, const Vector& position)
     return mobility;
 }
 
-Ptr<MobilityModel>
-Place(const UeGroup& group, const Vector& gnb, int64_t stream)
+void
+Place(PlacedUe& ue, const Layout& layout)
 {
-    Random random(DrawSeed(stream));
-    const double angle = 2 * M_PI * random.Uniform();
-    const double outer = group.radius > 0 ? group.radius : group.distance;
-    const double inner = group.radius > 0 ? group.minDistance : group.distance;
-    const double distance =
-        std::sqrt(inner * inner + random.Uniform() * (outer * outer - inner * inner));
-    const Vector position(gnb.x + distance * std::cos(angle),
-                          gnb.y + distance * std::sin(angle),
-                          group.height);
+    const UeGroup& group = *ue.group->ues;
+    const int64_t stream = GetStream(StreamUse::PLACEMENT, ue.cell, ue.slice, ue.number);
+    const uint64_t seed = DrawSeed(stream);
+    double height = group.height;
+    if (Random random(seed, 1); random.Uniform() < group.indoorShare)
+    {
+        ue.indoor = random.Uniform() < group.highLossShare ? HIGH_LOSS_BUILDING : LOW_LOSS_BUILDING;
+        // TR 36.873 table 6-1.
+        height += 3 * random.Below(group.floors - random.Below(group.floors / 2 + 1));
+    }
+    auto area = CreateObject<UeArea>(layout, ue.cell, group, height, Random(seed));
     if (group.speed == 0)
     {
-        return StandAt(position);
+        ue.mobility = StandAt(area->GetPosition());
+        return;
     }
-    auto disc = CreateObject<UniformDiscPositionAllocator>();
-    disc->SetRho(outer);
-    disc->SetX(gnb.x);
-    disc->SetY(gnb.y);
-    disc->SetZ(group.height);
+    const Vector position = area->GetPosition();
     auto mobility = CreateObjectWithAttributes<RandomWaypointMobilityModel>("Speed",
                                                                             Constant(group.speed),
                                                                             "Pause",
                                                                             Constant(0),
                                                                             "PositionAllocator",
-                                                                            PointerValue(disc));
+                                                                            PointerValue(area));
     mobility->AssignStreams(stream + 1);
     // Left to the node, this would start a second walk beside the one that SetPosition starts.
     mobility->Initialize();
-    return OnNewNode(mobility, position);
+    ue.mobility = OnNewNode(mobility, position);
 }
 
 void
@@ -114,7 +114,6 @@ PlaceUes(const Scenario& scenario,
          const Controller& controller,
          double bytesPerDemandRb)
 {
-    const Vector gnb = scenario.layout->GetPosition(cell);
     std::vector<PlacedUe> ues;
     for (SliceId id = 0; id < scenario.slices.size(); ++id)
     {
@@ -124,9 +123,9 @@ PlaceUes(const Scenario& scenario,
             const uint32_t size = IncludesCell(group.cells, cell) ? group.ues->count : 0;
             for (uint32_t i = 0; i < size; ++i, ++count)
             {
-                auto mobility =
-                    Place(*group.ues, gnb, GetStream(StreamUse::PLACEMENT, cell, id, count));
-                AddTraffic(ues.emplace_back(PlacedUe{cell, id, count, &group, mobility, {}}));
+                auto& ue = ues.emplace_back(PlacedUe{cell, id, count, &group, {}, NOT_INDOOR, {}});
+                Place(ue, *scenario.layout);
+                AddTraffic(ue);
             }
         }
         const auto slice = controller.GetSlice(id);

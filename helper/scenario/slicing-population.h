@@ -8,6 +8,7 @@
 
 #include "ns3/mobility-model.h"
 #include "ns3/slicing-controller.h"
+#include "ns3/slicing-three-gpp-paths.h"
 
 namespace ns3::slicing
 {
@@ -23,6 +24,7 @@ struct PlacedUe
     uint32_t number; //!< within its slice and cell
     const SlicePlan::Group* group;
     Ptr<MobilityModel> mobility;      //!< on a node of its own
+    IndoorKind indoor;                //!< by the group's IndoorShare
     std::vector<Ptr<Source>> sources; //!< checked, and with their streams assigned
 };
 

@@ -4,6 +4,7 @@
 
 #include "slicing-agent-choice.h"
 #include "slicing-built-in.h"
+#include "slicing-deployment.h"
 #include "slicing-model.h"
 
 #include "ns3/slicing-attributes.h"
@@ -214,6 +215,11 @@ ReadGroup(ObjectSpecReader& reader,
     {
         Fail(table.place, ": give the UEs a Distance or a Radius, not both");
     }
+    if (const Setting* whole = table.Find("WholeCell");
+        whole && whole->text == "true" && table.Find("Distance"))
+    {
+        Fail(table.place, ": give the UEs a Distance or a WholeCell, not both");
+    }
     if (table.Find("Traffic"))
     {
         traffic = ReadTraffic(reader, table.Take("Traffic").GetTables(), service);
@@ -387,7 +393,7 @@ LoadScenario(const std::string& nameOrFile,
         Fail(run.place, ": WarmUpFrames leaves none of the ", scenario.run->frames, " Frames");
     }
     scenario.model = ReadModel(run, *scenario.run);
-    scenario.layout = ReadObject<Layout>(reader, root.Take("Layout"));
+    scenario.layout = ReadLayout(reader, root);
     scenario.core = ReadObject<CoreLink>(reader, root.Take("Core"));
     const auto model = ObjectSpec{scenario.model, "", {}}.Create<Model>();
     const TypeId cellType = model->GetCellType();
@@ -399,6 +405,7 @@ LoadScenario(const std::string& nameOrFile,
     scenario.controller = reader.ReadAs(Controller::GetTypeId(),
                                         Without({"Agent", "CellId"}, root.Take("Controller")));
     ReadSlices(reader, root, scenario);
+    CheckDeployment(scenario);
     scenario.files = reader.GetFiles();
     for (const auto& file : scenario.files)
     {

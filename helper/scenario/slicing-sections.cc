@@ -5,6 +5,7 @@
 #include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/pointer.h"
+#include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
@@ -31,6 +32,14 @@ TypeId
 Register(const char* name)
 {
     return TypeId(name).SetParent<Object>().SetGroupName("Slicing").AddConstructor<T>();
+}
+
+/// \return the way past so many sites, in one of the grid's six directions
+std::complex<double>
+StepOnGrid(const Layout& layout, uint32_t sites, uint32_t direction)
+{
+    return std::polar(layout.interSiteDistance * sites,
+                      layout.GetBearing(0) * M_PI / 180 + direction * M_PI / 3);
 }
 
 } // namespace
@@ -82,42 +91,113 @@ RunOptions::GetTypeId()
 TypeId
 Layout::GetTypeId()
 {
-    static TypeId tid = Register<Layout>("ns3::slicing::Layout")
-                            .AddAttribute("Cells",
-                                          "The number of gNBs; 7, 19 and 37 fill the rings.",
-                                          UintegerValue(1),
-                                          MakeUintegerAccessor(&Layout::cells),
-                                          MakeUintegerChecker<uint32_t>(1, MAX_CELLS))
-                            .AddAttribute("InterSiteDistance",
-                                          "The metres between neighbouring gNBs.",
-                                          DoubleValue(500),
-                                          MakeDoubleAccessor(&Layout::interSiteDistance),
-                                          MakeDoubleChecker<double>(1, FARTHEST))
-                            .AddAttribute("Height",
-                                          "The height of a gNB's antenna, in metres.",
-                                          DoubleValue(25),
-                                          MakeDoubleAccessor(&Layout::height),
-                                          MakeDoubleChecker<double>(1, FARTHEST));
+    static TypeId tid =
+        Register<Layout>("ns3::slicing::Layout")
+            .AddAttribute("Deployment",
+                          "None, or UMa, UMi or RMa: TR 38.901's sites, antennas, powers, path "
+                          "loss and UEs, for the keys that the scenario leaves out.",
+                          ChoiceValue<Deployment>(NO_DEPLOYMENT),
+                          MakeChoiceAccessor<Deployment>(&Layout::deployment),
+                          MakeEnumChecker(NO_DEPLOYMENT,
+                                          "None",
+                                          URBAN_MACRO,
+                                          "UMa",
+                                          URBAN_MICRO,
+                                          "UMi",
+                                          RURAL_MACRO,
+                                          "RMa"))
+            .AddAttribute("Cells",
+                          "The number of gNBs; 7, 19 and 37 sites fill the rings.",
+                          UintegerValue(1),
+                          MakeUintegerAccessor(&Layout::cells),
+                          MakeUintegerChecker<uint32_t>(1, MAX_CELLS))
+            .AddAttribute("Sectors",
+                          "The gNBs of a site: 1, or 3 with TR 38.901's antenna element.",
+                          UintegerValue(1),
+                          MakeUintegerAccessor(&Layout::sectors),
+                          MakeUintegerChecker<uint32_t>(1, 3))
+            .AddAttribute(
+                "WrapAround",
+                "Whether copies of the sites surround them, so that none lies at an edge.",
+                BooleanValue(false),
+                MakeBooleanAccessor(&Layout::wrapAround),
+                MakeBooleanChecker())
+            .AddAttribute("InterSiteDistance",
+                          "The metres between neighbouring sites.",
+                          DoubleValue(500),
+                          MakeDoubleAccessor(&Layout::interSiteDistance),
+                          MakeDoubleChecker<double>(1, FARTHEST))
+            .AddAttribute("Height",
+                          "The height of a gNB's antenna, in metres.",
+                          DoubleValue(25),
+                          MakeDoubleAccessor(&Layout::height),
+                          MakeDoubleChecker<double>(1, FARTHEST));
     return tid;
+}
+
+void
+Layout::Validate() const
+{
+    if (sectors == 2)
+    {
+        Fail("a site has 1 or 3 Sectors");
+    }
+    if (cells % sectors != 0)
+    {
+        Fail("Cells counts sectors, so with 3 Sectors it is a multiple of 3, such as 21 or 57");
+    }
+    if (wrapAround && GetRings() == 0)
+    {
+        Fail("WrapAround needs full rings of sites, as with ",
+             7 * sectors,
+             " or ",
+             19 * sectors,
+             " Cells");
+    }
 }
 
 Vector
 Layout::GetPosition(uint32_t cell) const
 {
-    if (cell == 0)
+    uint32_t site = cell / sectors;
+    if (site == 0)
     {
         return {0, 0, height};
     }
     uint32_t ring = 1;
-    for (--cell; cell >= 6 * ring; ++ring)
+    for (--site; site >= 6 * ring; ++ring)
     {
-        cell -= 6 * ring;
+        site -= 6 * ring;
     }
     // From a corner of the ring, along the side that leads to the next corner.
-    const uint32_t corner = cell / ring;
-    const auto place = std::polar(interSiteDistance * ring, corner * M_PI / 3) +
-                       std::polar(interSiteDistance * (cell % ring), (corner + 2) * M_PI / 3);
+    const uint32_t corner = site / ring;
+    const auto place = StepOnGrid(*this, ring, corner) + StepOnGrid(*this, site % ring, corner + 2);
     return {place.real(), place.imag(), height};
+}
+
+double
+Layout::GetBearing(uint32_t cell) const
+{
+    return sectors > 1 ? 30 + 120 * (cell % sectors) : 0;
+}
+
+uint32_t
+Layout::GetRings() const
+{
+    uint32_t rings = 0;
+    uint32_t sites = 1;
+    while (sites * sectors < cells)
+    {
+        sites += 6 * ++rings;
+    }
+    return sites * sectors == cells ? rings : 0;
+}
+
+Vector
+Layout::GetWrapAround() const
+{
+    const auto shift = StepOnGrid(*this, GetRings() + 1, 0) + StepOnGrid(*this, GetRings(), 1);
+    return {shift.real(), shift.imag(), 0};
 }
 
 TypeId
@@ -177,8 +257,14 @@ UeGroup::GetTypeId()
                           DoubleValue(0),
                           MakeDoubleAccessor(&UeGroup::radius),
                           MakeDoubleChecker<double>(0, FARTHEST))
+            .AddAttribute("WholeCell",
+                          "If true, the UEs are spread evenly over their cell's part of the grid, "
+                          "in place of Distance.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&UeGroup::wholeCell),
+                          MakeBooleanChecker())
             .AddAttribute("MinDistance",
-                          "No UE starts nearer than this to the middle of the disc.",
+                          "With a Radius or a WholeCell, no UE comes nearer than this to its gNB.",
                           DoubleValue(10),
                           MakeDoubleAccessor(&UeGroup::minDistance),
                           MakeDoubleChecker<double>(0, FARTHEST))
@@ -187,12 +273,28 @@ UeGroup::GetTypeId()
                           DoubleValue(1.5),
                           MakeDoubleAccessor(&UeGroup::height),
                           MakeDoubleChecker<double>(0, FARTHEST))
-            .AddAttribute(
-                "Speed",
-                "In m/s, from one random point to the next within Radius, or else within Distance.",
-                DoubleValue(0),
-                MakeDoubleAccessor(&UeGroup::speed),
-                MakeDoubleChecker<double>(0, 1000))
+            .AddAttribute("IndoorShare",
+                          "For TR 38.901: the probability that a UE is in a building.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&UeGroup::indoorShare),
+                          MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("HighLossShare",
+                          "The probability that such a building has walls of high loss.",
+                          DoubleValue(0.5),
+                          MakeDoubleAccessor(&UeGroup::highLossShare),
+                          MakeDoubleChecker<double>(0, 1))
+            .AddAttribute("Floors",
+                          "Such a building has from half this many floors of 3 m to this many, and "
+                          "the UE is on any of them.",
+                          UintegerValue(8),
+                          MakeUintegerAccessor(&UeGroup::floors),
+                          MakeUintegerChecker<uint32_t>(1, 8))
+            .AddAttribute("Speed",
+                          "In m/s: to and fro over the ground on which the UEs are spread, or "
+                          "round the gNB at their Distance.",
+                          DoubleValue(0),
+                          MakeDoubleAccessor(&UeGroup::speed),
+                          MakeDoubleChecker<double>(0, 1000))
             .AddAttribute("Start",
                           "When the UEs come.",
                           TimeValue(Seconds(0)),
@@ -226,6 +328,10 @@ UeGroup::Validate() const
     if ((speed > 0 && speed < 0.01) || (radius > 0 && radius < 1))
     {
         Fail("the UEs' Speed is 0 or at least 0.01 m/s, and their Radius is 0 or at least 1 m");
+    }
+    if (wholeCell && radius > 0)
+    {
+        Fail("give the UEs a WholeCell or a Radius, not both");
     }
     if (radius > 0 && radius < minDistance)
     {

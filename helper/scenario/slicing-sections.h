@@ -37,14 +37,37 @@ class RunOptions : public Object
 class Layout : public Object
 {
   public:
+    enum Deployment
+    {
+        NO_DEPLOYMENT,
+        URBAN_MACRO,
+        URBAN_MICRO,
+        RURAL_MACRO
+    };
+
     static TypeId GetTypeId();
 
-    /// \return the place of a gNB: cell 0 at the origin, the others ring by ring around it
+    /// Throws an Error if the attributes contradict each other.
+    void Validate() const;
+
+    /// \return the place of a gNB: the first site at the origin, the others ring by ring around it
     Vector GetPosition(uint32_t cell) const;
 
+    /// \return the degrees from the x axis at which a sector points, which is at another site
+    double GetBearing(uint32_t cell) const;
+
+    /// \return the rings round the first site, or 0 if the last is not full
+    uint32_t GetRings() const;
+
+    /// \return the shift to a copy of full rings that adjoins them
+    Vector GetWrapAround() const;
+
+    Deployment deployment{};
     uint32_t cells{};
+    uint32_t sectors{};
     double interSiteDistance{};
     double height{};
+    bool wrapAround{};
 };
 
 /// The [Core] table: the link from each gNB to its remote host.
@@ -79,8 +102,12 @@ class UeGroup : public Object
     uint32_t count{};
     double distance{};
     double radius{};
+    bool wholeCell{};
     double minDistance{};
     double height{};
+    double indoorShare{};
+    double highLossShare{};
+    uint32_t floors{};
     double speed{};
     Time start;
     Time stop;
