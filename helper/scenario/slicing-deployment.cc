@@ -152,6 +152,10 @@ ReadLayout(ObjectSpecReader& reader, Setting& root)
         RefuseIfSet(GetChild(root, "Cell"), "Bearing", "each sector has its own");
         SetDefault(GetChild(root, "Cell"), "Antenna", "ns3::ThreeGppAntennaModel");
     }
+    if (layout->staggerFirstRb)
+    {
+        RefuseIfSet(GetChild(root, "Cell"), "FirstRb", "StaggerFirstRb gives each cell its own");
+    }
     Setting& radio = GetChild(root, "Radio");
     RefuseIfSet(radio, "WrapAround", "write WrapAround = true in [Layout]");
     if (layout->wrapAround)

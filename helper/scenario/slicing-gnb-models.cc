@@ -55,6 +55,14 @@ GnbModel::AddCell(const Scenario& scenario, const Vector& position)
     {
         gnb->SetAttribute("Bearing", DoubleValue(scenario.layout->GetBearing(m_gnbs.size())));
     }
+    if (scenario.layout->staggerFirstRb)
+    {
+        UintegerValue rbs;
+        gnb->GetAttribute("ResourceBlocks", rbs);
+        gnb->SetAttribute(
+            "FirstRb",
+            UintegerValue(rbs.Get() * scenario.layout->GetReuseIndex(m_gnbs.size()) / 3));
+    }
     m_gnbs.push_back(gnb);
     PlaceGnb(*gnb, m_environment, StandAt(position));
     return gnb;

@@ -34,6 +34,29 @@ Register(const char* name)
     return TypeId(name).SetParent<Object>().SetGroupName("Slicing").AddConstructor<T>();
 }
 
+/// A site lies along the side of a ring that leads from one corner to the next.
+struct GridPlace
+{
+    uint32_t ring;
+    uint32_t corner;
+    uint32_t along;
+};
+
+GridPlace
+FindOnGrid(uint32_t site)
+{
+    if (site == 0)
+    {
+        return {};
+    }
+    uint32_t ring = 1;
+    for (--site; site >= 6 * ring; ++ring)
+    {
+        site -= 6 * ring;
+    }
+    return {ring, site / ring, site % ring};
+}
+
 /// \return the way past so many sites, in one of the grid's six directions
 std::complex<double>
 StepOnGrid(const Layout& layout, uint32_t sites, uint32_t direction)
@@ -122,6 +145,11 @@ Layout::GetTypeId()
                 BooleanValue(false),
                 MakeBooleanAccessor(&Layout::wrapAround),
                 MakeBooleanChecker())
+            .AddAttribute("StaggerFirstRb",
+                          "Whether cells that adjoin fill the band from different thirds of it.",
+                          BooleanValue(false),
+                          MakeBooleanAccessor(&Layout::staggerFirstRb),
+                          MakeBooleanChecker())
             .AddAttribute("InterSiteDistance",
                           "The metres between neighbouring sites.",
                           DoubleValue(500),
@@ -159,19 +187,9 @@ Layout::Validate() const
 Vector
 Layout::GetPosition(uint32_t cell) const
 {
-    uint32_t site = cell / sectors;
-    if (site == 0)
-    {
-        return {0, 0, height};
-    }
-    uint32_t ring = 1;
-    for (--site; site >= 6 * ring; ++ring)
-    {
-        site -= 6 * ring;
-    }
-    // From a corner of the ring, along the side that leads to the next corner.
-    const uint32_t corner = site / ring;
-    const auto place = StepOnGrid(*this, ring, corner) + StepOnGrid(*this, site % ring, corner + 2);
+    const GridPlace site = FindOnGrid(cell / sectors);
+    const auto place =
+        StepOnGrid(*this, site.ring, site.corner) + StepOnGrid(*this, site.along, site.corner + 2);
     return {place.real(), place.imag(), height};
 }
 
@@ -179,6 +197,14 @@ double
 Layout::GetBearing(uint32_t cell) const
 {
     return sectors > 1 ? 30 + 120 * (cell % sectors) : 0;
+}
+
+uint32_t
+Layout::GetReuseIndex(uint32_t cell) const
+{
+    // A step in an even direction adds 1, and one in an odd direction 2.
+    const GridPlace site = FindOnGrid(cell);
+    return sectors > 1 ? cell % sectors : (1 + site.corner % 2) * (site.ring + site.along) % 3;
 }
 
 uint32_t

@@ -56,6 +56,9 @@ class Layout : public Object
     /// \return the degrees from the x axis at which a sector points, which is at another site
     double GetBearing(uint32_t cell) const;
 
+    /// \return 0, 1 or 2, and another for each cell that adjoins it
+    uint32_t GetReuseIndex(uint32_t cell) const;
+
     /// \return the rings round the first site, or 0 if the last is not full
     uint32_t GetRings() const;
 
@@ -68,6 +71,7 @@ class Layout : public Object
     double interSiteDistance{};
     double height{};
     bool wrapAround{};
+    bool staggerFirstRb{};
 };
 
 /// The [Core] table: the link from each gNB to its remote host.

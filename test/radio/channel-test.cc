@@ -212,6 +212,10 @@ TEST_F(TwoCellsTest, InterferenceFollowsTheNeighboursLoad)
         Simulate(0.1);
         for (auto direction : DIRECTIONS)
         {
+            EXPECT_NEAR(
+                m_left.gnb->GetEnvironment()->GetNeighbourLoad(m_left.gnb->GetSite())[direction],
+                rbs / 51,
+                1e-9);
             // The interferer is three times as far away.
             EXPECT_NEAR(Decibels(victim, direction), 10 * std::log10(9 * 51 / rbs), 0.02);
         }

@@ -7,6 +7,7 @@
 #include "ns3/slicing-suggest.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace ns3::slicing
 {
@@ -115,6 +116,42 @@ TEST(Deployment, UnderWrapAroundTheOuterCellsFareAsTheMiddleOne)
     };
     EXPECT_NEAR(middleLessOuter("Layout.WrapAround=true"), 0, 0.05);
     EXPECT_LT(middleLessOuter("Layout.WrapAround=false"), -2);
+}
+
+TEST(Deployment, CellsThatAdjoinHaveDifferentReuseIndices)
+{
+    const auto layout = FromText(SEVEN_CELLS, {"Layout.Cells=37"}).layout;
+    int pairs = 0;
+    for (uint32_t a = 0; a < 37; ++a)
+    {
+        for (uint32_t b = 0; b < a; ++b)
+        {
+            if (CalculateDistance(layout->GetPosition(a), layout->GetPosition(b)) < 501)
+            {
+                ++pairs;
+                EXPECT_NE(layout->GetReuseIndex(a), layout->GetReuseIndex(b));
+            }
+        }
+    }
+    EXPECT_EQ(pairs, 90);
+}
+
+TEST(Deployment, NeighboursThatUseDifferentPartsOfTheBandCarryMore)
+{
+    auto bytes = [](const char* interference, const char* stagger) {
+        const auto series =
+            Series(FromText(R"(
+Run.Frames = 50
+Layout.Cells = 3
+Cell.ResourceBlocks = 48
+Slice = [{ Name = "a", MaxRatio = 34, Ues = { Count = 4, Distance = 240 }, Traffic.DataRate = "10Mbps" }])",
+                            {interference, stagger}),
+                   [](const SliceState& s) { return s.report.link[DOWNLINK].deliveredBytes; });
+        return std::accumulate(series.begin(), series.end(), 0.0);
+    };
+    const double spread = bytes("Radio.Interference=Wideband", "Layout.StaggerFirstRb=false");
+    EXPECT_LT(bytes("Radio.Interference=ByRbg", "Layout.StaggerFirstRb=false"), 0.85 * spread);
+    EXPECT_GT(bytes("Radio.Interference=ByRbg", "Layout.StaggerFirstRb=true"), 1.5 * spread);
 }
 
 /// \return where a UE is after it has gone so far

@@ -36,6 +36,11 @@ class FadingModel
         return m_on;
     }
 
+    bool IsSelective() const
+    {
+        return m_on && m_profile != FLAT_PROFILE;
+    }
+
     FastFading Make(Random random, Direction direction, const Circumstances& now) const;
 
     /// Follows a change of speed, of cell or of the line of sight.

@@ -162,6 +162,28 @@ RadioEnvironment::Validate() const
     }
 }
 
+bool
+RadioEnvironment::HasSubbands() const
+{
+    return m_fading.IsSelective() || m_interference == BY_RBG;
+}
+
+PerDirection<double>
+RadioEnvironment::GetNeighbourLoad(const Site& site) const
+{
+    PerDirection<double> load{};
+    for (const Site* other : m_sites)
+    {
+        for (auto direction : DIRECTIONS)
+        {
+            load[direction] += other == &site ? 0
+                                              : other->GetLoad(direction) /
+                                                    static_cast<double>(m_sites.size() - 1);
+        }
+    }
+    return load;
+}
+
 void
 RadioEnvironment::AddSite(Site* site)
 {

@@ -78,8 +78,13 @@ class RadioEnvironment : public Object, public Sealed
     /// Throws an Error if the attributes contradict each other.
     void Validate() const;
 
+    /// \return whether a UE's SINR can differ between RBGs
+    bool HasSubbands() const;
+
     // For a Gnb.
 
+    /// \return the mean share of their RBs that the other gNBs used in the last InterferencePeriod
+    PerDirection<double> GetNeighbourLoad(const Site& site) const;
     void AddSite(Site* site);
     /// Stops all updates, since a site is gone and paths may lead to it.
     void Close();

@@ -148,6 +148,7 @@ Site::TurnIntoLoad(BandFigure& count, Direction direction, Nanos span) const
 void
 Site::SetDownlinkLoad(const BandFigure& load)
 {
+    m_load[DOWNLINK] = load.whole;
     m_meanDownlinkPower.Clear();
     m_meanDownlinkPower.Add(load, m_downlinkPower);
 }
@@ -163,6 +164,8 @@ Site::UpdateInterference(const std::vector<Site*>& sites, Nanos span)
             site->SetDownlinkLoad(site->m_downlinkRbs);
         }
         site->m_downlinkRbs.Clear();
+        site->TurnIntoLoad(site->m_uplinkRbs, UPLINK, span);
+        site->m_load[UPLINK] = std::exchange(site->m_uplinkRbs.whole, 0);
         site->m_uplinkInterference.Clear();
         ++site->m_version;
     }

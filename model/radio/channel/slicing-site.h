@@ -164,6 +164,17 @@ class Site
         Count(m_downlinkRbs, DOWNLINK, occupancy.rbs * occupancy.symbolShare, occupancy.rbgs);
     }
 
+    void OccupyUplink(const Occupancy& occupancy)
+    {
+        m_uplinkRbs.whole += occupancy.rbs * occupancy.symbolShare;
+    }
+
+    /// \return the share of its RBs that it used before the last UpdateInterference
+    double GetLoad(Direction direction) const
+    {
+        return m_load[direction];
+    }
+
     /// Adds RBs to a count, spread evenly over the RBGs of a mask, or over all if that is 0.
     void Count(BandFigure& count, Direction direction, double rbs, uint64_t rbgs) const;
 
@@ -182,6 +193,8 @@ class Site
     uint64_t m_version{0};
     Coupling m_coupling;
     BandFigure m_downlinkRbs;
+    BandFigure m_uplinkRbs;
+    PerDirection<double> m_load{};
     std::vector<UeChannel*> m_transmitters;
     BandFigure m_meanDownlinkPower;
     BandFigure m_uplinkInterference;

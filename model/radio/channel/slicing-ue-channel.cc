@@ -166,6 +166,7 @@ UeChannel::Disturb(Direction direction, const Occupancy& occupancy)
         m_site->OccupyDownlink(occupancy);
         return;
     }
+    m_site->OccupyUplink(occupancy);
     const double rbs = std::min<double>(occupancy.rbs, m_site->GetUeMaxPower() / m_uplinkPower) *
                        occupancy.symbolShare;
     if (m_uplinkRbs.whole == 0 && rbs > 0)

@@ -127,6 +127,12 @@ class UeChannel
         m_selectsCell = true;
     }
 
+    /// \return whether the change of cell that is under way is that first choice, and no handover
+    bool IsSelectingCell() const
+    {
+        return m_selecting;
+    }
+
     // For a Site.
 
     const std::vector<Path>& GetInterferers() const
@@ -182,7 +188,7 @@ class UeChannel
     RadioEnvironment* m_environment{nullptr}; //!< while that follows it
     const MobilityModel* m_followed{nullptr}; //!< tells the environment when it is put elsewhere
     bool m_selectsCell{false};
-    bool m_selecting{false}; //!< so the change of cell is no handover
+    bool m_selecting{false};
     uint32_t m_lastCell{NO_CELL};
     double m_gain{1};
     std::vector<Path> m_interferers;
