@@ -7,6 +7,7 @@ from ns3_slicing import SlicingError
 from ns3_slicing.campaign.plan import Job, read_campaign
 
 BASE = 'Scenarios = ["s"]\nAgents = ["dqn"]\n'
+ONE = "Scenarios = ['s']\nAgents = [{ Name = 'mine', "
 
 
 def plan(folder: Path, text: str, data: Path | None = None) -> list[Job]:
@@ -90,6 +91,12 @@ def test_an_evaluation_follows_its_training_on_another_seed(tmp_path: Path) -> N
         (BASE + "[Set]\nSeeds = 3", r"go above \[Set\]"),
         (BASE + "[Grid]\nAgent.Type = ['static']", r"such as Agents.* go above \[Grid\]"),
         (BASE + "Data = 'x'", "--data, which was not given"),
+        (ONE + "Policy = 'c.toml'}]", "a file and a function"),
+        (ONE + "Train = 'b.py:f'}]", "there is no file .*b.py"),
+        (ONE + "Train = 'a.py:f', Policy = 'a.py:f'}]", "not both"),
+        (ONE + "Environment.actions = 'discrete'}]", "for its Policy or Train"),
+        (ONE + "Policy = 'a.py:f', Environment.reward = 'a.py:f'}]", "judged by one reward"),
+        (BASE + "Environment.frames = 5", "a campaign has Frames"),
         (BASE + "Seeds =", "line 3|end of document"),
         ("Agents = ['dqn']", "Scenarios is missing"),
         ("Scenarios = ['no.toml']\nAgents = ['dqn']", "no scenario file"),
@@ -97,6 +104,7 @@ def test_an_evaluation_follows_its_training_on_another_seed(tmp_path: Path) -> N
     ],
 )
 def test_mistakes_are_named(tmp_path: Path, text: str, words: str) -> None:
+    (tmp_path / "a.py").touch()
     with pytest.raises(SlicingError, match=words):
         plan(tmp_path, text)
 

@@ -3,21 +3,23 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 from ..errors import suggest
 from ..labels import Labels, in_effect, qualified, scenario_name, split_parameters
 from ..names import slug
-from .schema import Entry
+from .fingerprint import checksum
+from .schema import FUNCTION_OPTIONS, Entry, function_file
 
 SEED_OFFSET = 1000
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """One run of slicing-sim. An empty model and 0 frames leave the choice to the scenario."""
+    """One run. An empty model and 0 frames leave the choice to the scenario."""
 
     labels: Labels
     scenario: str
@@ -27,12 +29,21 @@ class Job:
     frames: int
     data: Path | None
     settings: Mapping[str, str]
+    options: Mapping[str, Any] = field(default_factory=dict)  # of the environment, if it runs there
+    policy: str = ""  # these two name a function, as FILE:NAME
+    train: str = ""
     saves: bool = False
     trained_by: "Job | None" = None
 
     @property
     def name(self) -> str:
         return f"{self.labels.setting}, {self.labels.agent}, seed {self.seed}"
+
+    @property
+    def python_files(self) -> list[Path]:
+        """The files of the user's functions. A run that has none is slicing-sim's."""
+        functions = [self.policy, self.train, *map(self.options.get, FUNCTION_OPTIONS)]
+        return [function_file(function) for function in functions if function]
 
     @property
     def folder(self) -> Path:
@@ -82,6 +93,24 @@ class _Planner:
             entry.fail(f"there is no data folder {self.data / name}")
         return self.data / name
 
+    def _options(self, agent: Entry, layers: Sequence[Entry], in_python: bool) -> dict[str, Any]:
+        """Return the environment's arguments. Only those of a reward reach a built-in agent."""
+        if "Policy" in agent and "Train" in agent:
+            agent.fail("give Policy or Train, not both: Train returns the policy")
+        own = agent.environment(self.home)
+        if own and not in_python:
+            agent.fail("an agent's Environment is for its Policy or Train")
+        if "reward" in own:
+            agent.fail(
+                "all agents are judged by one reward, so give it in the campaign's or the "
+                "scenario's Environment. To train on another, call make_env(reward=...)"
+            )
+        options = {k: v for layer in layers for k, v in layer.environment(self.home).items()}
+        if in_python:
+            return options | own
+        shared = ("reward", "info", "batched", "max_slices") if "reward" in options else ()
+        return {name: options[name] for name in shared if name in options}
+
     def _job(
         self,
         labels: Labels,
@@ -97,12 +126,19 @@ class _Planner:
         layers = [*layers, last] if last else layers
         fixed = [change for layer in layers for change in split_parameters(layer.settings())[1]]
         data = self._data(layers)
-        labels = replace(labels, inputs=repr([fixed, data and data.name]))
+        policy, train = agent.function("Policy", self.home), agent.function("Train", self.home)
+        options = self._options(agent, layers, in_python=bool(policy or train))
+        inputs = [fixed, data and data.name]
+        if reward := options.get("reward"):
+            inputs += [reward.rpartition(":")[2], checksum(function_file(reward))]
+        labels = replace(labels, inputs=repr(inputs))
         for layer in layers:
             model, frames = layer.get("Model", model), layer.get("Frames", frames)
             if "Frames" in layer and not frames:
                 layer.fail("Frames needs to be at least 1")
-        return Job(labels, scenario, agent.name, 0, model, frames, data, settings)
+        return Job(
+            labels, scenario, agent.name, 0, model, frames, data, settings, options, policy, train
+        )
 
     def _evaluation(self, entry: Entry, scenario: Entry, agent: Entry, training: Job) -> Job:
         seed = training.seed + entry.get("SeedOffset", SEED_OFFSET)
@@ -134,7 +170,7 @@ class _Planner:
         for labels in self._variants(scenario, agent):
             job = self._job(labels, name, agent, [self.top, scenario], None)
             for seed in self.seeds:
-                training = replace(job, seed=seed, saves=bool(stages))
+                training = replace(job, seed=seed, saves=bool(stages) and not job.policy)
                 yield training
                 yield from (self._evaluation(entry, scenario, agent, training) for entry in stages)
 

@@ -20,7 +20,7 @@ from ..report import write_report
 from ..results import load_run, notes_of
 from ..simulator import find_simulator
 from .cluster import local_cluster, remote_cluster
-from .fingerprint import build_checksums
+from .fingerprint import build_checksums, checksum, extension_checksums
 from .plan import Job, read_campaign
 from .task import NS3_VARIABLES, SCRATCH, Task, attempt
 
@@ -64,6 +64,18 @@ def _choose_simulator(given: str | None, out: Path) -> Path:
         print(f"Running {program}, as before in this folder", file=sys.stderr)
         return program
     raise SlicingError(f"{out} was run with {program}, {cause}. Choose one with --simulator.")
+
+
+def _builds(jobs: list[Job], program: Path) -> list[dict[Path, str]]:
+    """Return for each job the checksums of the code that will run it."""
+    of_program = build_checksums(program)
+    of_extension = extension_checksums() if any(job.python_files for job in jobs) else {}
+    return [
+        of_extension | {file: checksum(file) for file in job.python_files}
+        if job.python_files
+        else of_program
+        for job in jobs
+    ]
 
 
 def _execute(client: Client, tasks: list[Task], skipped: int) -> dict[str, str]:
@@ -131,9 +143,10 @@ def run_campaign(
     environment = {key: os.environ[key] for key in NS3_VARIABLES if key in os.environ}
     with _claim(out):
         program = _choose_simulator(simulator, out)
-        build = build_checksums(program)
+        builds = _builds(campaign.jobs, program)
         tasks = [
-            Task(j, program, build, home, out.absolute(), environment, keep) for j in campaign.jobs
+            Task(job, program, build, home, out.absolute(), environment, keep)
+            for job, build in zip(campaign.jobs, builds, strict=True)
         ]
         stale = {task.job for task in tasks if not task.is_finished()}
         pending = [task for task in tasks if {task.job, task.job.trained_by} & stale]

@@ -13,17 +13,32 @@ from ..names import value_text
 
 T = TypeVar("T", str, int, bool)
 
-_RUN = ("Model", "Frames", "Data", "Set")
+_RUN = ("Model", "Frames", "Data", "Set", "Environment")
 KEYS = {
     "": (
         *("Title", "Scenarios", "Agents", "Seeds", "Baselines", "KeepFrames", "Evaluation"),
         *("Grid", *_RUN),
     ),
     "Scenarios": ("Name", "Label", "Agents", "Grid", *_RUN),
-    "Agents": ("Name", "Label", "Set", "Grid"),
+    "Agents": ("Name", "Label", "Set", "Grid", "Policy", "Train", "Environment"),
     "Evaluation": ("Name", "Scenario", "SeedOffset", "Agents", *_RUN),
 }
+FUNCTION_OPTIONS = ("reward", "observation")  # of the environment
+# The environment's other arguments that a campaign fills in itself, by the key that sets each.
+_OWN_OPTIONS = {
+    "scenario": "Scenarios",
+    "model": "Model",
+    "frames": "Frames",
+    "settings": "Set",
+    "data": "Data",
+    "agent": "Agents",
+    "load": "Evaluation",
+}
 _KIND_NAMES = {str: "text in quotes", int: "a whole number", bool: "true or false"}
+
+
+def function_file(reference: str) -> Path:
+    return Path(reference.rpartition(":")[0])
 
 
 class Entry:
@@ -115,6 +130,32 @@ class Entry:
 
     def settings(self) -> dict[str, str]:
         return {path: self._text(path, value) for path, value in self._leaves("Set")}
+
+    def _function(self, key: str, value: object, home: Path) -> str:
+        file, _, name = self._checked(key, value, str).rpartition(":")
+        if not file.endswith(".py") or not name.isidentifier():
+            self.fail(
+                f"{key} needs a file and a function in it, as in 'agents.py:act', not {value!r}"
+            )
+        if not (home / file).is_file():
+            self.fail(f"{key}: there is no file {home / file}")
+        return f"{(home / file).resolve()}:{name}"
+
+    def function(self, key: str, home: Path) -> str:
+        """Return FILE:NAME with the file's whole path, or nothing if the key is absent."""
+        return self._function(key, self.values[key], home) if key in self else ""
+
+    def environment(self, home: Path) -> dict[str, Any]:
+        """Return arguments for the Gymnasium environment."""
+        options = self.values.get("Environment", {})
+        if not isinstance(options, dict):
+            self.fail('Environment needs a table, such as { actions = "discrete" }')
+        for name in options.keys() & _OWN_OPTIONS:
+            self.fail(f"Environment has '{name}', for which a campaign has {_OWN_OPTIONS[name]}")
+        return {
+            name: self._function(name, value, home) if name in FUNCTION_OPTIONS else value
+            for name, value in options.items()
+        }
 
     def grid(self) -> list[dict[str, str]]:
         """Return every point of the grid: one empty point if there is none."""

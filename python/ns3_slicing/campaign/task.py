@@ -7,6 +7,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import uuid
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -14,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from ..errors import SlicingError
-from ..results import CURVES, DELAYS, FRAMES, LABELS, read_record, read_summary, write_curves
+from ..results import CURVES, DELAYS, FRAMES, LABELS, UES, read_record, read_summary, write_curves
 from .fingerprint import checksum
 from .plan import Job
 
@@ -24,7 +25,9 @@ SCRATCH = ".running"
 # ns-3 reads attribute values from these, so they are settings like any other.
 NS3_VARIABLES = ("NS_ATTRIBUTE_DEFAULT", "NS_GLOBAL_VALUE")
 
-_READ = (CURVES, DELAYS)  # by the report
+OUTPUT = "output.txt"  # what a run in Python printed
+_SOURCES = "sources.json"
+_READ = (CURVES, DELAYS, UES)  # by the report
 _PR_SET_PDEATHSIG = 1
 # A child calls this so that it does not outlive a killed worker.
 _end_with_parent = partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
@@ -45,7 +48,7 @@ class Task:
         return self.out / self.job.folder
 
     def _fingerprint(self) -> object:
-        """Return all that decides the result, but for the data files that the summary lists."""
+        """Return all that decides the result, but for the files that the run itself lists."""
         scenario = self.home / self.job.scenario
         text = checksum(scenario) if scenario.is_file() else ""
         build = list(self.build.values())
@@ -57,7 +60,10 @@ class Task:
             summary = read_summary(self.folder)
             if record["fingerprint"] != self._fingerprint() or record["summary"] != summary:
                 return False
-            if any(checksum(Path(file["path"])) != file["crc32"] for file in summary["data_files"]):
+            read = {file["path"]: file["crc32"] for file in summary["data_files"]}
+            if any(
+                checksum(Path(p)) != crc for p, crc in (read | record.get("sources", {})).items()
+            ):
                 return False
             sizes = record.get("sizes", {}).items()
             if any((self.folder / name).stat().st_size != size for name, size in sizes):
@@ -67,8 +73,29 @@ class Task:
         needed = [CURVES] + [AGENTS] * self.job.saves + [FRAMES] * self.keep_frames
         return all(any(self.folder.glob(pattern)) for pattern in needed)
 
+    @property
+    def _trained(self) -> Path | None:
+        """The file of the agent that this run evaluates."""
+        training = self.job.trained_by
+        return self.out / training.folder / AGENT if training and training.saves else None
+
+    def _python_job(self) -> str:
+        job = self.job
+        options = {
+            "scenario": job.scenario,
+            "model": job.model or None,
+            "frames": job.frames or None,
+            "data": job.data,
+            "settings": dict(job.settings),
+        }
+        agent = {"agent": job.agent, "policy": job.policy, "train": job.train}
+        run = {"seed": job.seed, "load": self._trained, "options": options | dict(job.options)}
+        return json.dumps(agent | run, default=str)
+
     def _inputs(self) -> list[str]:
         job = self.job
+        if job.python_files:
+            return [self._python_job()]
         flags = {
             "scenario": job.scenario,
             "agent": job.agent,
@@ -76,7 +103,7 @@ class Task:
             "model": job.model,
             "frames": job.frames,
             "data": job.data,
-            "load": job.trained_by and self.out / job.trained_by.folder / AGENT,
+            "load": self._trained,
             "learn": job.trained_by and "false",
         }
         return [
@@ -84,16 +111,33 @@ class Task:
             *(f"--set={path}={value}" for path, value in job.settings.items()),
         ]
 
-    def _simulate(self, folder: Path) -> None:
+    def _simulate(self, folder: Path) -> dict[str, str]:
+        """Return the checksums of the files that decide the result, besides the summary's."""
+        save = folder / AGENT if self.job.saves else ""
+        if not self.job.python_files:
+            outputs = [f"--out={folder}"] + [f"--save={save}"] * self.job.saves
+            self._call([self.simulator, *self._inputs(), *outputs], {})
+            return {}
+        module = [sys.executable, "-P", "-m", f"{__package__}.python_run"]
+        path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
+        variables = {"PYTHONPATH": path, "PYTHONHASHSEED": "0"}
+        output = self._call([*module, *self._inputs(), folder, save, folder / _SOURCES], variables)
+        if output:
+            (folder / OUTPUT).write_text(output, encoding="utf-8")
+        sources: dict[str, str] = json.loads((folder / _SOURCES).read_bytes())
+        (folder / _SOURCES).unlink()
+        return sources
+
+    def _call(self, command: list[str | Path], variables: Mapping[str, str]) -> str:
+        """Return what the command printed."""
         # Dask's malloc threshold suits its workers, and would slow the simulator down.
         dropped = (*NS3_VARIABLES, "MALLOC_TRIM_THRESHOLD_")
         environment = {key: value for key, value in os.environ.items() if key not in dropped}
         environment |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", **self.environment}
-        outputs = [f"--out={folder}"] + [f"--save={folder / AGENT}"] * self.job.saves
         process = subprocess.run(
-            [self.simulator, *self._inputs(), *outputs],
+            command,
             cwd=self.home,
-            env=environment,
+            env=environment | dict(variables),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -105,6 +149,7 @@ class Task:
             ending = signal.strsignal(-code) if code < 0 else f"exit status {code}"
             message = (process.stderr or process.stdout).strip()[-1500:]
             raise SlicingError(f"{message} ({ending})".strip())
+        return process.stdout + process.stderr
 
     def run(self) -> None:
         """Work in a folder of its own, which takes the run's name only once it is complete."""
@@ -117,7 +162,7 @@ class Task:
         scratch.mkdir()
         try:
             fingerprint = self._fingerprint()
-            self._simulate(scratch)
+            sources = self._simulate(scratch)
             summary = read_summary(scratch)
             if summary["interrupted"]:
                 raise SlicingError("the run was interrupted")
@@ -131,6 +176,7 @@ class Task:
                 "labels": asdict(self.job.labels),
                 "fingerprint": fingerprint,
                 "summary": summary,
+                "sources": sources,
                 "sizes": {p.name: p.stat().st_size for p in scratch.iterdir() if p.name in _READ},
             }
             (scratch / LABELS).write_text(json.dumps(record))
