@@ -31,16 +31,27 @@ Replay
 Run(const Scenario& scenario,
     Ptr<Agent> agent,
     uint64_t frames,
+    const ReplayReward& reward,
     const std::function<void(uint64_t)>& progress)
 {
     const std::vector<double> zeros(scenario.slices.size());
     Replay replay{zeros, zeros, {zeros, zeros}, {zeros, zeros}, {}};
-    Simulation simulation(scenario, {agent});
+    auto owner = std::make_shared<FrameClock>();
+    FrameClock& clock = *owner;
+    Simulation simulation(scenario, {agent}, std::move(owner));
     for (uint64_t frame = 0; frame < frames; ++frame)
     {
         progress(frame);
-        simulation.Step();
-        for (std::size_t cell = 0; cell < scenario.layout->cells; ++cell)
+        simulation.BeginFrame();
+        clock.Run(simulation.GetState().frameDuration);
+        if (reward)
+        {
+            reward(simulation.GetControllers());
+        }
+        simulation.EndFrame();
+        for (std::size_t cell = 0;
+             frame >= scenario.run->warmUpFrames && cell < scenario.layout->cells;
+             ++cell)
         {
             const CellState& state = simulation.GetState(cell);
             for (const auto& s : state.slices)
@@ -103,13 +114,17 @@ BestStaticAgent::GetTypeId()
 }
 
 void
-BestStaticAgent::Search(const Scenario& scenario, const SearchProgress& progress)
+BestStaticAgent::Search(const Scenario& scenario,
+                        const SearchProgress& progress,
+                        const ReplayReward& reward)
 {
     const uint64_t frames =
-        m_searchFrames > 0 ? std::min(m_searchFrames, scenario.run->frames) : scenario.run->frames;
+        m_searchFrames > 0
+            ? std::min(scenario.run->warmUpFrames + m_searchFrames, scenario.run->frames)
+            : scenario.run->frames;
     uint64_t replays = 0;
     auto replay = [&](Ptr<Agent> agent) {
-        return Run(scenario, agent, frames, [&, number = replays++](uint64_t frame) {
+        return Run(scenario, agent, frames, reward, [&, number = replays++](uint64_t frame) {
             if (progress)
             {
                 progress(number, frame, frames);

@@ -16,6 +16,9 @@ namespace ns3::slicing
 /// Is told of each frame of each replay, both from 0. It may throw to end the search.
 using SearchProgress = std::function<void(uint64_t replay, uint64_t frame, uint64_t frames)>;
 
+/// May replace the rewards of a frame that the controllers have measured, by Controller::SetReward.
+using ReplayReward = std::function<void(const std::vector<Ptr<Controller>>& controllers)>;
+
 /// The fixed split of RBs that earns most on one scenario and seed, found in hindsight.
 class BestStaticAgent : public Agent
 {
@@ -23,7 +26,9 @@ class BestStaticAgent : public Agent
     static TypeId GetTypeId();
 
     /// Replays the scenario with the present RngRun, many times. No Simulation may be alive.
-    void Search(const Scenario& scenario, const SearchProgress& progress = {});
+    void Search(const Scenario& scenario,
+                const SearchProgress& progress = {},
+                const ReplayReward& reward = {});
 
     Allocation Decide(const CellState& state) override;
     void Validate(const CellState& state) override;

@@ -17,7 +17,10 @@ CountAgents(const Scenario& scenario)
 }
 
 std::vector<Ptr<Agent>>
-CreateAgents(const Scenario& scenario, const std::string& load, const SearchProgress& progress)
+CreateAgents(const Scenario& scenario,
+             const std::string& load,
+             const SearchProgress& progress,
+             const ReplayReward& reward)
 {
     std::vector<Ptr<Agent>> agents;
     for (std::size_t cell = 0; cell < CountAgents(scenario); ++cell)
@@ -31,7 +34,7 @@ CreateAgents(const Scenario& scenario, const std::string& load, const SearchProg
     }
     else if (auto best = DynamicCast<BestStaticAgent>(agents.front()))
     {
-        best->Search(scenario, progress);
+        best->Search(scenario, progress, reward);
     }
     return agents;
 }

@@ -18,7 +18,8 @@ std::size_t CountAgents(const Scenario& scenario);
  */
 std::vector<Ptr<Agent>> CreateAgents(const Scenario& scenario,
                                      const std::string& load = "",
-                                     const SearchProgress& progress = {});
+                                     const SearchProgress& progress = {},
+                                     const ReplayReward& reward = {});
 
 } // namespace ns3::slicing
 

@@ -4,6 +4,7 @@
 
 #include "slicing-step-channel.h"
 
+#include <pybind11/functional.h>
 #include <pybind11/stl.h>
 
 namespace ns3::slicing
@@ -70,7 +71,7 @@ RowOf(const py::buffer_info& array, py::ssize_t member)
 
 /// \param buffers in the order of MemberArrays
 void
-BindArrays(Environment& self, const py::list& buffers)
+BindArrays(Environment& self, const py::list& buffers, const Environment::OwnReward& reward)
 {
     std::vector<py::buffer_info> arrays;
     for (const auto& buffer : buffers)
@@ -87,7 +88,7 @@ BindArrays(Environment& self, const py::list& buffers)
                            {RowOf(arrays[4], i), RowOf(arrays[5], i)},
                            {RowOf(arrays[6], i), RowOf(arrays[7], i)}});
     }
-    self.Bind(members);
+    self.Bind(members, reward);
 }
 
 using StartTuple = std::tuple<uint64_t, std::vector<std::string>, std::string, std::string, bool>;

@@ -110,8 +110,9 @@ Environment::SharesProcess() const
 }
 
 void
-Environment::Bind(std::vector<MemberArrays> members)
+Environment::Bind(std::vector<MemberArrays> members, OwnReward reward)
 {
+    m_ownReward = std::move(reward);
     m_members = std::move(members);
     m_agents.resize(m_members.size());
     for (const auto& arrays : m_members)
@@ -133,6 +134,33 @@ Environment::Reset(const std::vector<EpisodeStart>& starts)
         Close();
         throw;
     }
+}
+
+std::vector<Ptr<Agent>>
+Environment::MakeAgents(const Scenario& scenario,
+                        std::vector<std::string> overrides,
+                        std::size_t member) const
+{
+    if (!m_ownReward)
+    {
+        return CreateAgents(scenario, m_options.load);
+    }
+    if (m_values->NeedsUeReports())
+    {
+        overrides.emplace_back("Cell.UeReports=true");
+    }
+    auto pay = [&](const std::vector<Ptr<Controller>>& controllers) {
+        std::vector<const CellState*> states;
+        states.reserve(controllers.size());
+        for (const auto& controller : controllers)
+        {
+            states.push_back(&controller->Measure());
+        }
+        m_values->Fill(states, m_members[member].values);
+        m_ownReward(member);
+        PaySlices(controllers, m_shape.rows, m_members[member]);
+    };
+    return CreateAgents(Load(overrides), m_options.load, {}, pay);
 }
 
 void
@@ -167,7 +195,7 @@ Environment::Start(const std::vector<EpisodeStart>& starts)
             scenario.agent.type == BestStaticAgent::GetTypeId() && m_options.load.empty();
         if (m_options.hasAgent && (m_agents[i].empty() || searches))
         {
-            m_agents[i] = CreateAgents(scenario, m_options.load);
+            m_agents[i] = MakeAgents(scenario, starts[i].overrides, i);
         }
     }
     m_clock = std::make_shared<FrameClock>();

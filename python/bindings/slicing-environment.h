@@ -5,6 +5,7 @@
 
 #include "slicing-episode.h"
 
+#include <functional>
 #include <thread>
 
 namespace ns3::slicing
@@ -30,8 +31,14 @@ class Environment
     explicit Environment(EnvironmentOptions options);
     ~Environment();
 
-    /// Makes a member for each set of arrays, and fills these as before the first frame.
-    void Bind(std::vector<MemberArrays> members);
+    /// Writes a member's own reward into its arrays, from the values that they hold.
+    using OwnReward = std::function<void(std::size_t member)>;
+
+    /**
+     * Makes a member for each set of arrays, and fills these as before the first frame.
+     * \param reward for the search of best-static; may be empty
+     */
+    void Bind(std::vector<MemberArrays> members, OwnReward reward);
 
     /// Begins an episode in each member.
     void Reset(const std::vector<EpisodeStart>& starts);
@@ -66,6 +73,9 @@ class Environment
     Scenario Load(const std::vector<std::string>& overrides) const;
     ScenarioShape Measure(const Scenario& scenario, const Controller& controller) const;
     void CheckFixedSlices(const Scenario& scenario, const Controller& controller) const;
+    std::vector<Ptr<Agent>> MakeAgents(const Scenario& scenario,
+                                       std::vector<std::string> overrides,
+                                       std::size_t member) const;
     void Start(const std::vector<EpisodeStart>& starts);
 
     const EnvironmentOptions m_options;
@@ -76,6 +86,7 @@ class Environment
     std::optional<ValueTable> m_values;
 
     std::vector<MemberArrays> m_members;
+    OwnReward m_ownReward;
     std::vector<std::vector<Ptr<Agent>>> m_agents; //!< by member; they outlive the episodes
     std::shared_ptr<FrameClock> m_clock;
     std::vector<std::unique_ptr<Episode>> m_episodes;

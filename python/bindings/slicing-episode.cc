@@ -17,8 +17,8 @@ namespace ns3::slicing
 namespace
 {
 
-/// They plan by the formula of the scenario's reward, or by replays of it.
-const std::set<std::string> AGENTS_THAT_KNOW_THE_REWARD{"optimal", "forecast", "best-static"};
+/// They plan by the formula of the scenario's reward.
+const std::set<std::string> AGENTS_THAT_KNOW_THE_REWARD{"optimal", "forecast"};
 
 /// \return whether decoding would overwrite all that an allocation holds, which spares making one
 bool
@@ -33,6 +33,28 @@ IsReusable(const Allocation& allocation, const CellState& state)
 }
 
 } // namespace
+
+void
+PaySlices(const std::vector<Ptr<Controller>>& controllers,
+          uint32_t rows,
+          const MemberArrays& arrays)
+{
+    double active = 0;
+    for (const auto& controller : controllers)
+    {
+        active += static_cast<double>(controller->Measure().slices.size());
+    }
+    for (const auto& controller : controllers)
+    {
+        const double* own = arrays.sliceRewards + std::size_t{controller->GetCellId()} * rows;
+        for (const auto& s : controller->Measure().slices)
+        {
+            controller->SetReward(
+                s.id,
+                {std::isnan(*arrays.reward) ? own[s.id] : *arrays.reward / active});
+        }
+    }
+}
 
 Episode::Episode(const Format& format,
                  const Scenario& scenario,
@@ -146,34 +168,16 @@ Episode::Measure()
 }
 
 void
-Episode::Pay(Payment payment)
-{
-    double active = 0;
-    for (const CellState* state : m_states)
-    {
-        active += static_cast<double>(state->slices.size());
-    }
-    const double whole = *m_arrays.reward;
-    for (const CellState* state : m_states)
-    {
-        for (const auto& s : state->slices)
-        {
-            const double own = m_arrays.sliceRewards[state->cell * m_format.shape.rows + s.id];
-            m_controllers[state->cell]->SetReward(s.id,
-                                                  {payment == NONE     ? 0
-                                                   : std::isnan(whole) ? own
-                                                                       : whole / active});
-        }
-    }
-    m_unpaidFrames += payment == NONE && m_simulation.GetFrames() >= m_warmUp;
-}
-
-void
 Episode::Conclude(Payment payment)
 {
     if (payment != SCENARIO)
     {
-        Pay(payment);
+        if (payment == NONE)
+        {
+            *m_arrays.reward = 0;
+            m_unpaidFrames += m_simulation.GetFrames() >= m_warmUp;
+        }
+        PaySlices(m_controllers, m_format.shape.rows, m_arrays);
     }
     const double total = m_simulation.EndFrame();
     if (payment != CALLER || std::isnan(*m_arrays.reward))

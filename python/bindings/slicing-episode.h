@@ -25,6 +25,11 @@ struct MemberArrays
     ValueArrays seen;   //!< of the reports that have reached the agent
 };
 
+/// Shares the arrays' reward among the active slices or, if it is not a number, gives each its own.
+void PaySlices(const std::vector<Ptr<Controller>>& controllers,
+               uint32_t rows,
+               const MemberArrays& arrays);
+
 /// How a member begins an episode.
 struct EpisodeStart
 {
@@ -52,7 +57,7 @@ class Episode
     enum Payment
     {
         SCENARIO,
-        CALLER, //!< the reward in the arrays, or those of the slices if that is not a number
+        CALLER, //!< see PaySlices
         NONE
     };
 
@@ -83,7 +88,6 @@ class Episode
   private:
     /// Makes RngRun that of this episode, for whatever is seeded late.
     void UseRun() const;
-    void Pay(Payment payment);
     void Observe();
     void Finish();
 

@@ -2,7 +2,6 @@
 
 #include "slicing-value-table.h"
 
-#include "ns3/assert.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-suggest.h"
 
@@ -127,7 +126,10 @@ ValueTable::FillUes(const std::vector<const CellState*>& cells, double* values) 
             {
                 for (const auto& ue : slice.ues)
                 {
-                    NS_ASSERT(ue.id >= 1 && ue.id <= m_ues);
+                    if (ue.id < 1 || ue.id > m_ues)
+                    {
+                        Fail("this model does not number its UEs from 1, so info cannot list them");
+                    }
                     for (std::size_t i = 0; ue.present == present && i < m_ueColumns.size(); ++i)
                     {
                         const double value = m_ueColumns[i].get(*cell, slice, ue);

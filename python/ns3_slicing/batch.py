@@ -2,33 +2,18 @@
 """Episodes that run in lockstep, with the user's reward and observation. It needs no Gymnasium."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from .errors import SlicingError, suggest
 from .extension import core, whole
-from .options import File, Function, Info, Options, Settings, absolute, assignments
+from .options import File, Options, Settings, absolute, assignments
 from .pool import Pool
+from .values import Search, Values
 
 RESET_OPTIONS = ("settings", "out", "name", "overwrite")
-
-
-class _Values(Info):
-    """The argument of a user's function."""
-
-    def __missing__(self, name: str) -> NoReturn:
-        if name in core.FIELDS:
-            raise KeyError(f"{name!r} is not measured; list it in info=[...], or give info='all'")
-        raise KeyError(f"there is no field {name!r}. {suggest(str(name), core.FIELDS)}")
-
-
-def _numbers(role: str, result: ArrayLike) -> NDArray[np.float64]:
-    array = np.asarray(result)
-    if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
-        raise SlicingError(f"the {role} function returned {result!r}, but must give finite numbers")
-    return array.astype(np.float64, copy=False)
 
 
 class Batch:
@@ -37,14 +22,21 @@ class Batch:
     def __init__(self, options: Options, members: int = 1, processes: int = 1) -> None:
         self.options = options
         self.members = members
+        self._all = range(members)
         self._arguments = options.for_extension()
         self._processes = processes
         self._open()
         self.frame = 0
 
     def _open(self) -> None:
-        self._pool = Pool(self._arguments, self.members, self._processes)
+        search: Search = None
+        if self.options.reward and self.options.agent == "best-static":
+            import cloudpickle  # comes with Gymnasium
+
+            search = cloudpickle.dumps(self.options.reward), self.options.batched
+        self._pool = Pool(self._arguments, self.members, self._processes, search)
         self.layout, self.buffers = self._pool.layout, self._pool.buffers
+        self._values = Values(self.layout, self.buffers, self.options.batched)
 
     @property
     def in_process(self) -> bool:
@@ -90,60 +82,24 @@ class Batch:
         self._pool.run(begin)
         self.frame += 1
         try:
-            self._pay(self._apply("reward", self.options.reward, self.buffers.values))
+            self._values.pay(self.options.reward, self._all)
         except BaseException:
             self._pool.run(core.CONCLUDE | core.UNPAID)
             raise
         self._pool.run(core.CONCLUDE)
 
-    def _pay(self, rewards: NDArray[np.float64]) -> None:
-        by_slice = self.buffers.slice_rewards
-        if rewards.shape == by_slice.shape:
-            by_slice[...] = rewards
-            self.buffers.rewards[...] = np.nan  # for the extension to add up
-        elif rewards.shape == (self.members,):
-            self.buffers.rewards[...] = rewards
-        else:
-            raise SlicingError(
-                f"the reward function returned the shape {rewards.shape[1:]}, but must give one "
-                f"number, or one for each slice in the shape {by_slice.shape[1:]}"
-            )
-
-    def _apply(
-        self, role: str, function: Function, values: list[NDArray[np.float64]]
-    ) -> NDArray[np.float64]:
-        """Return the function's results, with a first axis for the member."""
-        if self.options.batched:
-            result = _numbers(role, function(_Values(self._all(values))))
-            if result.shape[:1] != (self.members,):
-                raise SlicingError(f"a batched {role} function must keep the member's first axis")
-            return result
-        results = [function(_Values(self._one(values, k))) for k in range(self.members)]
-        return np.stack([_numbers(role, result) for result in results])
-
-    def _one(self, values: list[NDArray[np.float64]], member: int) -> dict[str, Any]:
-        info = dict(zip(self.layout.slice_fields, values[0][member].copy(), strict=False))
-        if self.layout.ue_fields:
-            info.update(zip(self.layout.ue_fields, values[1][member].copy(), strict=False))
-        return info
-
-    def _all(self, values: list[NDArray[np.float64]]) -> dict[str, Any]:
-        info = dict(zip(self.layout.slice_fields, values[0].copy().swapaxes(0, 1), strict=False))
-        if self.layout.ue_fields:
-            info.update(zip(self.layout.ue_fields, values[1].copy().swapaxes(0, 1), strict=False))
-        return info
-
     def info(self, member: int) -> dict[str, Any]:
-        return self._one(self.buffers.values, member)
+        return self._values.of_member(self.buffers.values, member)
 
     def infos(self) -> dict[str, Any]:
         """Return the info of all members, who have the first axis."""
-        return self._all(self.buffers.values)
+        return self._values.of_members(self.buffers.values, self._all)
 
     def observations(self) -> NDArray[np.float32]:
         if self.options.observation is None:
             return self.buffers.observations.copy()
-        own = self._apply("observation", self.options.observation, self.buffers.seen)
+        function, seen = self.options.observation, self.buffers.seen
+        own = self._values.apply("observation", function, seen, self._all)
         return own.astype(np.float32)
 
     def act(self) -> None:

@@ -90,5 +90,5 @@ class Buffers:
         # For slices and for UEs: the frame that has ended, and the reports that have arrived.
         self.values, self.seen = self._arrays[4:6], self._arrays[6:]
 
-    def bind(self, environment: core.Environment, members: range) -> None:
-        environment.bind([array[members.start : members.stop] for array in self._arrays])
+    def rows(self, members: range) -> list[NDArray[Any]]:
+        return [array[members.start : members.stop] for array in self._arrays]

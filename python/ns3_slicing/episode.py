@@ -38,7 +38,8 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         super().__init__(env)
-        if "sla_shortfall" not in env.get_wrapper_attr("batch").layout.slice_fields:
+        self._batch = env.get_wrapper_attr("batch")
+        if "sla_shortfall" not in self._batch.layout.slice_fields:
             raise SlicingError("a data set has costs, so info must include 'sla_shortfall'")
         self._columns: dict[str, list[Any]] = defaultdict(list)
 
@@ -47,7 +48,7 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         self._cut()
         observation, info = self.env.reset(seed=seed, options=options)
-        self._observation = np.array(observation)
+        self._observation, self._frame = np.array(observation), 0
         return observation, info
 
     def _cut(self) -> None:
@@ -58,8 +59,14 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         taken = self.env.get_wrapper_attr("act")() if action is None else action
         observation, reward, terminated, truncated, info = self.env.step(action)
+        before, self._observation = self._observation, np.array(observation)
+        frames, self._frame = self._batch.frame - self._frame, self._batch.frame
+        if frames > 1:
+            # A user's function failed in the frame between, so what was observed then is unknown.
+            self._cut()
+            return observation, reward, terminated, truncated, info
         row = {
-            "observations": self._observation,
+            "observations": before,
             "next_observations": observation,
             "rewards": reward,
             "costs": info["sla_shortfall"].sum(),
@@ -70,7 +77,6 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
         }
         for name, value in row.items():
             self._columns[name].append(np.array(value))
-        self._observation = np.array(observation)
         return observation, reward, terminated, truncated, info
 
     def arrays(self) -> dict[str, NDArray[Any]]:

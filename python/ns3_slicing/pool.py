@@ -13,6 +13,7 @@ from .buffers import Buffers, Layout
 from .errors import SlicingError
 from .extension import core
 from .remote import Worker
+from .values import Search, bind
 
 # ns-3 has one simulator in a process. The pool that holds this lock uses it.
 _SIMULATOR = threading.Lock()
@@ -27,7 +28,10 @@ def _raise_first(answers: Sequence[object]) -> None:
 class Pool:
     """Each process has one core.Environment, which runs a range of members."""
 
-    def __init__(self, arguments: dict[str, Any], members: int, processes: int) -> None:
+    def __init__(
+        self, arguments: dict[str, Any], members: int, processes: int, search: Search
+    ) -> None:
+        self._search = search
         self._local: core.Environment | None = None
         self._workers: list[Worker] = []
         stack = ExitStack()
@@ -68,10 +72,10 @@ class Pool:
 
         self.buffers = Buffers(self.layout, members, memory if self._workers else None)
         for worker, own in zip(self._workers, self._ranges[self.in_process :], strict=True):
-            worker.send("bind", members, own)
+            worker.send("bind", members, own, self._search)
         _raise_first([worker.receive() for worker in self._workers])
         if self._local:
-            self.buffers.bind(self._local, self._ranges[0])
+            bind(self._local, self.buffers, self._ranges[0], self._search)
         self._stepper = core.Stepper(
             self._local,
             [worker.channel for worker in self._workers],

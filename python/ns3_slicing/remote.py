@@ -14,6 +14,7 @@ from typing import Any
 from .buffers import Buffers, Layout
 from .errors import SlicingError
 from .extension import core
+from .values import bind
 
 
 class Worker:
@@ -79,7 +80,7 @@ def _serve(pipe: Connection, channel: core.Channel, buffers: int) -> None:
                 environment = core.Environment(*arguments)
             elif method == "bind" and environment:
                 layout = Layout(**environment.describe())
-                Buffers(layout, arguments[0], buffers).bind(environment, arguments[1])
+                bind(environment, Buffers(layout, arguments[0], buffers), *arguments[1:])
             else:
                 answer = getattr(environment, method)(*arguments)
         except Exception as error:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pytest
+from native import EXAMPLES
 
 pytest.importorskip("gymnasium", reason="Gymnasium is missing; utils/test-rl.sh has it")
 pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=ON")
@@ -72,6 +73,17 @@ def test_the_mcs_follows_its_limit_and_offset(means: Means) -> None:
     held = means({"max_mcs": [5, 28], "uplink_max_mcs": [3, 28], "mcs_offset": [0, -4]})
     assert (held["mcs"][0], held["uplink_mcs"][0]) == (5, 3)
     assert held["mcs"][1] == free["mcs"][1] - 4
+
+
+@pytest.mark.parametrize("victim", [0, 3])
+def test_the_most_vulnerable_ue_is_punctured(victim: int) -> None:
+    # At this SINR a block hardly ever fails unless it is punctured.
+    settings = {"Slice.broadband.Ues.Sinr": 9, "Slice.urgent.Ues.Count": 1}
+    file = EXAMPLES / "mini-slots.toml"
+    with SlicingEnv(file, actions="ue_puncture", info="all", settings=settings) as env:
+        env.reset(seed=1)
+        repeats = sum(env.step(np.eye(5)[victim])[4]["ue_retransmissions"] for _ in range(400))
+    assert repeats[victim] > 0.8 * repeats.sum() > 0
 
 
 def test_an_action_that_is_late_by_part_of_a_frame_holds_for_the_rest(tmp_path: Path) -> None:

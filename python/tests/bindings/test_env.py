@@ -126,6 +126,7 @@ def test_bad_actions_raise(actions: Any, bad: list[Any]) -> None:
         ({"action_step": 2}, "action_step for discrete"),
         ({"actions": ["shares", "rbgs"]}, "only one of"),
         ({"actions": "priority"}, "needs a cell that lends"),
+        ({"actions": "puncture"}, "MiniSlotSymbols and Preemption"),
         ({"actions": "max_mcs", "model": "frame"}, "needs the model slot or ip"),
         ({"actions": "scheduler", "schedulers": ["Fair"]}, "Fair"),
         ({"info": ["ue_cqis"]}, "did you mean 'ue_cqi'"),

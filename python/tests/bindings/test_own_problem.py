@@ -2,6 +2,7 @@
 """A user's reward and observation, built-in agents on them, result files and data sets."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -121,6 +122,26 @@ def test_a_built_in_agent_learns_from_an_own_reward(tmp_path: Path) -> None:
 
     # The minimums of the other two leave 24 RBs.
     assert [rbs_learnt(0), rbs_learnt(2)] == pytest.approx([24, 24], abs=0.1)
+
+
+def test_best_static_searches_by_an_own_reward() -> None:
+    def reward(info: Any) -> Any:
+        return -abs(info["allocated_rb"] - [9, 17, 12])
+
+    options: dict[str, Any] = {"frames": 3, "agent": "best-static", "reward": reward}
+    with SlicingEnv("thesis-2", **options) as here, SlicingEnv("thesis-2", **options) as apart:
+        assert [run_episode(env, seed=1) for env in (here, apart)] == [0, 0]
+
+
+def test_a_data_set_has_no_transition_across_a_failure() -> None:
+    results = iter([1, 2, np.nan, 4, 5])
+    with RecordDataset(SlicingEnv("thesis-2", reward=lambda _: next(results))) as env:
+        env.reset(seed=1)
+        for _ in range(5):
+            with suppress(SlicingError):
+                env.step(EQUAL)
+        assert env.arrays()["rewards"].tolist() == [1, 2, 5]
+        assert env.arrays()["timeouts"].tolist() == [False, True, False]
 
 
 def test_result_files_leave_out_the_warm_up_and_are_not_overwritten(tmp_path: Path) -> None:
