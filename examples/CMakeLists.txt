@@ -4,7 +4,7 @@ build_lib_example(
   LIBRARIES_TO_LINK ${libslicing}
 )
 
-foreach(example tutorial own-agent own-scheduler multi-cell flow-analysis)
+foreach(example tutorial own-agent own-scheduler multi-cell flow-analysis city-block)
   build_lib_example(
     NAME slicing-${example}
     SOURCE_FILES slicing-${example}.cc

@@ -69,6 +69,33 @@ RemoveQueueDisc(Ptr<NetDevice> device)
     }
 }
 
+void
+RoutePrefix(Ptr<NetDevice> device, const IpPrefix& prefix)
+{
+    const auto ue = DynamicCast<UeNetDevice>(device);
+    const auto gnb = ue ? ue->GetAnchor() : nullptr;
+    const auto own = gnb ? FindAddressLike(ue, prefix.address) : std::nullopt;
+    const auto cell = gnb ? FindAddressLike(gnb, prefix.address) : std::nullopt;
+    if (!own || !cell)
+    {
+        Fail("a network is routed behind a UeNetDevice, once its cell has addresses of that IP "
+             "version");
+    }
+    for (const auto& node : ListJoinedNodes(gnb->GetNode()))
+    {
+        const NextHop hop = node == gnb->GetNode() ? NextHop{gnb, *own} : FindNextHop(node, *cell);
+        if (!hop.device || FindNextHop(node, prefix.address) == hop)
+        {
+            continue;
+        }
+        if (!AcceptsRoutes(node, prefix.address))
+        {
+            Fail("node ", node->GetId(), " needs static routing among its routing protocols");
+        }
+        AddRoute(prefix, hop);
+    }
+}
+
 } // namespace
 
 CoreHelper::CoreHelper()
@@ -184,6 +211,19 @@ CoreHelper::AssignAddresses(Ptr<NetDevice> gnb, Ipv6Address network)
             ip->SetAttribute("IpForward", BooleanValue(true));
         }
     });
+}
+
+void
+CoreHelper::RouteBehind(Ptr<NetDevice> ue, Ipv4Address network, Ipv4Mask mask)
+{
+    RoutePrefix(ue, {ToIpBytes(network), static_cast<uint8_t>(mask.GetPrefixLength())});
+}
+
+void
+CoreHelper::RouteBehind(Ptr<NetDevice> ue, Ipv6Address network, uint8_t prefixLength)
+{
+    RoutePrefix(ue, {ToIpBytes(network), prefixLength});
+    ue->GetNode()->GetObject<Ipv6>()->SetAttribute("IpForward", BooleanValue(true));
 }
 
 Ptr<BackhaulQueueDisc>

@@ -45,6 +45,14 @@ class CoreHelper
     static void AssignAddresses(Ptr<NetDevice> gnb, Ipv6Address network);
 
     /**
+     * Routes a network that lies behind a UE: its gNB sends it to the UE, and the core to that gNB.
+     * Call it once the core has its routes. ns-3's global routing finds such a network by itself.
+     */
+    static void RouteBehind(Ptr<NetDevice> ue, Ipv4Address network, Ipv4Mask mask);
+    /// The same for IPv6. It turns on forwarding at the UE.
+    static void RouteBehind(Ptr<NetDevice> ue, Ipv6Address network, uint8_t prefixLength = 64);
+
+    /**
      * Puts a BackhaulQueueDisc on the device that sends towards the gNB. Without one, a
      * BackhaulRate is enforced as packets reach the gNB. Call it before installing FlowMonitor.
      */

@@ -4,8 +4,6 @@
 
 #include "ns3/config.h"
 #include "ns3/double.h"
-#include "ns3/ipv4-flow-classifier.h"
-#include "ns3/ipv6-flow-classifier.h"
 #include "ns3/node-list.h"
 #include "ns3/object-map.h"
 #include "ns3/slicing-error.h"
@@ -20,9 +18,6 @@ namespace ns3::slicing
 
 namespace
 {
-
-/// ns-3 numbers IPv4 and IPv6 flows alike from 1, and would merge their statistics.
-constexpr FlowId LAST_IPV4_FLOW = 1000000;
 
 struct FlowNumbering : FlowClassifier
 {
@@ -90,34 +85,53 @@ AllDevices()
     return devices;
 }
 
-/// \return the receiver's and the sender's address, and the key of most of the flow's packets
-template <typename Classifier>
-std::pair<PerDirection<IpBytes>, FlowKey>
-Describe(Ptr<FlowClassifier> any, FlowId id)
+/// Finds the UE that has an address, or that the address lies behind.
+class UeFinder
 {
-    auto classifier = DynamicCast<Classifier>(any);
-    auto tuple = classifier->FindFlow(id);
-    FlowKey key;
-    key.sourcePort = tuple.sourcePort;
-    key.destinationPort = tuple.destinationPort;
-    key.dscp = classifier->GetDscpCounts(id).front().first;
-    return {{ToIpBytes(tuple.destinationAddress), ToIpBytes(tuple.sourceAddress)}, key};
-}
+  public:
+    UeFinder()
+    {
+        for (const auto& device : AllDevices<UeNetDevice>())
+        {
+            for (const auto& prefix : GetPrefixes(device))
+            {
+                m_ues[prefix.address] = PeekPointer(device);
+            }
+        }
+    }
 
+    const UeNetDevice* Find(const FlowKey& key, Direction direction)
+    {
+        const auto [entry, isNew] =
+            m_ues.try_emplace(direction == DOWNLINK ? key.destination : key.source);
+        for (auto gnb = m_gnbs.begin(); isNew && !entry->second && gnb != m_gnbs.end(); ++gnb)
+        {
+            entry->second = (*gnb)->FindUe(entry->first);
+        }
+        return entry->second;
+    }
+
+  private:
+    std::vector<Ptr<GnbNetDevice>> m_gnbs{AllDevices<GnbNetDevice>()};
+    std::map<IpBytes, const UeNetDevice*> m_ues;
+};
+
+/// \param sign 1 to add the packets, or -1 to take them out again
 void
-Add(SliceFlows& group, FlowId id, FlowMonitor::FlowStats stats)
+Add(SliceFlows& group, FlowMonitor::FlowStats stats, int64_t sign)
 {
-    group.flows.push_back(id);
-    group.txPackets += stats.txPackets;
-    group.rxPackets += stats.rxPackets;
-    group.lostPackets += stats.lostPackets;
-    group.rxBytes += stats.rxBytes;
-    group.delaySum += stats.delaySum;
+    group.txPackets += sign * stats.txPackets;
+    group.rxPackets += sign * stats.rxPackets;
+    group.lostPackets += sign * stats.lostPackets;
+    group.rxBytes += sign * stats.rxBytes;
+    group.delaySum += sign > 0 ? stats.delaySum : Time() - stats.delaySum;
     for (uint32_t bin = 0; bin < stats.delayHistogram.GetNBins(); ++bin)
     {
-        if (uint32_t count = stats.delayHistogram.GetBinCount(bin); count > 0)
+        const double end = stats.delayHistogram.GetBinEnd(bin);
+        if (uint32_t count = stats.delayHistogram.GetBinCount(bin);
+            count > 0 && (group.delays[end] += sign * count) == 0)
         {
-            group.delays[stats.delayHistogram.GetBinEnd(bin)] += count;
+            group.delays.erase(end);
         }
     }
 }
@@ -179,6 +193,11 @@ SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
          (ipv6->*&FlowNumbering::GetNewFlowId)() < LAST_IPV4_FLOW;)
     {
     }
+    m_moved = Create<MovedPackets>(m_helper);
+    for (const auto& device : AllDevices<UeNetDevice>())
+    {
+        m_moved->Follow(device);
+    }
     // Its own start is an event, which may come after the first packets.
     m_monitor->StartRightNow();
     return m_monitor;
@@ -198,30 +217,32 @@ std::vector<SliceFlows>
 SliceFlowMonitorHelper::GetSlices()
 {
     GetMonitor()->CheckForLostPackets();
-    std::map<IpBytes, Ptr<UeNetDevice>> ues;
-    for (const auto& device : AllDevices<UeNetDevice>())
-    {
-        for (const auto& address : device->GetIpAddresses())
-        {
-            ues[address] = device;
-        }
-    }
-
+    UeFinder finder;
     std::map<std::pair<std::string, Direction>, SliceFlows> groups;
     for (const auto& [id, stats] : m_monitor->GetFlowStats())
     {
-        auto [ends, key] = id <= LAST_IPV4_FLOW
-                               ? Describe<Ipv4FlowClassifier>(m_helper.GetClassifier(), id)
-                               : Describe<Ipv6FlowClassifier>(m_helper.GetClassifier6(), id);
+        const FlowKey key = m_moved->Describe(id);
         for (auto direction : DIRECTIONS)
         {
-            if (auto ue = ues.find(ends[direction]); ue != ues.end())
+            const UeNetDevice* ue = finder.Find(key, direction);
+            if (!ue)
             {
-                const auto& name = ue->second->GetUe()->GetSliceName(ue->second->Classify(key));
+                continue;
+            }
+            auto join = [&, id = id](uint32_t session) -> SliceFlows& {
+                const auto& name = ue->GetUe()->GetSliceName(session);
                 auto& group = groups[{name, direction}];
                 group.slice = name;
                 group.direction = direction;
-                Add(group, id, stats);
+                group.flows.push_back(id);
+                return group;
+            };
+            SliceFlows& first = join(m_moved->GetFirstSession(id, direction, *ue));
+            Add(first, stats, 1);
+            for (const auto& [session, moved] : m_moved->Get(id, direction))
+            {
+                Add(first, moved, -1);
+                Add(join(session), moved, 1);
             }
         }
     }
@@ -253,6 +274,17 @@ SliceFlowMonitorHelper::GetSlices()
         slices.push_back(std::move(group));
     }
     return slices;
+}
+
+Ptr<Node>
+SliceFlowMonitorHelper::GetUeNode(FlowId flow, Direction direction) const
+{
+    if (GetMonitor()->GetFlowStats().count(flow) == 0)
+    {
+        Fail("FlowMonitor has no flow ", flow);
+    }
+    const UeNetDevice* ue = UeFinder().Find(m_moved->Describe(flow), direction);
+    return ue ? ue->GetNode() : nullptr;
 }
 
 void

@@ -4,6 +4,7 @@
 #define SLICING_FLOW_MONITOR_HELPER_H
 
 #include "slicing-helper.h"
+#include "slicing-moved-packets.h"
 
 #include "ns3/flow-monitor-helper.h"
 #include "ns3/slicing-totals.h"
@@ -53,9 +54,15 @@ class SliceFlowMonitorHelper
     /// Names, before Install, the cells that have no GnbNetDevice, so that the bins suit them too.
     void SetControllers(const std::vector<Ptr<Controller>>& controllers);
 
-    /// \return the flows from or to UEs, by slice name and direction. One between two UEs is in
-    /// both.
+    /**
+     * \return the flows from or to UEs and the networks behind them, by slice name and direction.
+     * One between two UEs is in both directions, and one that changed slice in each, with the
+     * packets that it sent there.
+     */
     std::vector<SliceFlows> GetSlices();
+
+    /// \return the UE whose downlink or uplink a flow crosses, or null
+    Ptr<Node> GetUeNode(FlowId flow, Direction direction) const;
 
     /// Writes FlowMonitor's standard XML, with histograms.
     void WriteXml(std::ostream& out) const;
@@ -70,6 +77,7 @@ class SliceFlowMonitorHelper
 
     FlowMonitorHelper m_helper;
     Ptr<FlowMonitor> m_monitor;
+    Ptr<MovedPackets> m_moved;
     std::vector<Ptr<Controller>> m_controllers;
     Time m_lossTimer{Years(1)};
 };

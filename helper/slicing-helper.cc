@@ -96,9 +96,21 @@ SlicingHelper::InstallUes(const NodeContainer& nodes,
             device->GetUe()->GetChannel().SelectCellAtStart();
         }
         InstallUeDevice(*node, device, gnb ? Expect<GnbNetDevice>(gnb) : FindNearest(mobility));
+        m_ueNodes[device->GetUe()->GetId()] = *node;
         devices.Add(device);
     }
     return devices;
+}
+
+Ptr<Node>
+SlicingHelper::GetUeNode(uint32_t ue) const
+{
+    const auto found = m_ueNodes.find(ue);
+    if (found == m_ueNodes.end())
+    {
+        Fail("this helper has installed no UE ", ue);
+    }
+    return found->second;
 }
 
 void
@@ -122,7 +134,13 @@ SlicingHelper::MapDscp(const NetDeviceContainer& ues, uint8_t dscp, const std::s
 void
 SlicingHelper::Handover(Ptr<NetDevice> ue, Ptr<NetDevice> gnb)
 {
-    Expect<GnbNetDevice>(gnb)->GetGnb()->Attach(Expect<UeNetDevice>(ue)->GetUe());
+    const auto target = Expect<GnbNetDevice>(gnb)->GetGnb();
+    const auto radio = Expect<UeNetDevice>(ue)->GetUe();
+    // Attach names a slice that the target does not have at all, which is a mistake in the script.
+    if (!target->HasSlicesOf(*radio) || target->Admits(*radio))
+    {
+        target->Attach(radio);
+    }
 }
 
 int64_t
@@ -146,6 +164,44 @@ SlicingHelper::EnablePcapInternal(std::string prefix,
                              "Sniffer",
                              pcap.CreateFile(name, std::ios::out, PcapHelper::DLT_RAW));
     }
+}
+
+void
+SlicingHelper::EnableAsciiInternal(Ptr<OutputStreamWrapper> stream,
+                                   std::string prefix,
+                                   Ptr<NetDevice> device,
+                                   bool explicitFilename)
+{
+    if (!DynamicCast<RadioNetDevice>(device))
+    {
+        return;
+    }
+    Packet::EnablePrinting();
+    PointerValue queue;
+    device->GetAttribute("TxQueue", queue);
+    using Ascii = AsciiTraceHelper;
+    if (!stream)
+    {
+        Ascii ascii;
+        stream = ascii.CreateFileStream(
+            explicitFilename ? prefix : ascii.GetFilenameFromDevice(prefix, device));
+        ascii.HookDefaultEnqueueSinkWithoutContext(device, "MacTx", stream);
+        ascii.HookDefaultReceiveSinkWithoutContext(device, "MacRx", stream);
+        ascii.HookDefaultDropSinkWithoutContext(queue.GetObject(), "Drop", stream);
+        return;
+    }
+    const std::string path = "/NodeList/" + std::to_string(device->GetNode()->GetId()) +
+                             "/DeviceList/" + std::to_string(device->GetIfIndex()) + "/$" +
+                             device->GetInstanceTypeId().GetName();
+    device->TraceConnect("MacTx",
+                         path + "/MacTx",
+                         MakeBoundCallback(&Ascii::DefaultEnqueueSinkWithContext, stream));
+    device->TraceConnect("MacRx",
+                         path + "/MacRx",
+                         MakeBoundCallback(&Ascii::DefaultReceiveSinkWithContext, stream));
+    queue.GetObject()->TraceConnect("Drop",
+                                    path + "/TxQueue/Drop",
+                                    MakeBoundCallback(&Ascii::DefaultDropSinkWithContext, stream));
 }
 
 } // namespace ns3::slicing

@@ -10,6 +10,8 @@
 #include "ns3/slicing-gnb-net-device.h"
 #include "ns3/trace-helper.h"
 
+#include <map>
+
 namespace ns3::slicing
 {
 
@@ -17,7 +19,9 @@ namespace ns3::slicing
  * Builds sliced cells as net devices: add slices, install gNBs, install UEs. All of its gNBs have
  * the same slices and share one RadioEnvironment. Nodes need their mobility models first.
  */
-class SlicingHelper : public CellHelper, public PcapHelperForDevice
+class SlicingHelper : public CellHelper,
+                      public PcapHelperForDevice,
+                      public AsciiTraceHelperForDevice
 {
   public:
     SlicingHelper();
@@ -38,12 +42,18 @@ class SlicingHelper : public CellHelper, public PcapHelperForDevice
                                   const std::string& slice,
                                   Ptr<NetDevice> gnb = nullptr) const;
 
+    /// \return the node of a UE of this helper, by its number in the cells' trace sources
+    Ptr<Node> GetUeNode(uint32_t ue) const;
+
     /// Sends the UEs' flows that have this port at either end through a slice. Earlier rules win.
     static void MapPort(const NetDeviceContainer& ues, uint16_t port, const std::string& slice);
     /// The same for the packets with this DSCP.
     static void MapDscp(const NetDeviceContainer& ues, uint8_t dscp, const std::string& slice);
 
-    /// Moves a UE to another cell now. It keeps its address and its queued packets.
+    /**
+     * Moves a UE to another cell now, with its address and its queued packets. It stays where it is
+     * if that cell has not admitted one of its slices.
+     */
     static void Handover(Ptr<NetDevice> ue, Ptr<NetDevice> gnb);
 
     /// Seeds the channel and then the agents. \return the number of streams used
@@ -54,10 +64,15 @@ class SlicingHelper : public CellHelper, public PcapHelperForDevice
                             Ptr<NetDevice> device,
                             bool promiscuous,
                             bool explicitFilename) override;
+    void EnableAsciiInternal(Ptr<OutputStreamWrapper> stream,
+                             std::string prefix,
+                             Ptr<NetDevice> device,
+                             bool explicitFilename) override;
     Ptr<GnbNetDevice> FindNearest(Ptr<MobilityModel> mobility) const;
 
     Ptr<RadioEnvironment> m_environment;
     std::vector<Ptr<GnbNetDevice>> m_gnbs;
+    mutable std::map<uint32_t, Ptr<Node>> m_ueNodes; //!< by the UE's id
 };
 
 } // namespace ns3::slicing

@@ -13,6 +13,7 @@ cpp_examples = [
     ("slicing-own-agent --duration=200ms", "True", "True"),
     ("slicing-own-scheduler --duration=200ms", "True", "True"),
     ("slicing-flow-analysis --duration=200ms", "True", "True"),
+    ("slicing-city-block --cars=1 --duration=200ms", "True", "False"),
     ("slicing-multi-cell --cells=1", "True", "False"),
 ]
 

@@ -87,14 +87,21 @@ BackhaulQueueDisc::DoEnqueue(Ptr<QueueDiscItem> item)
     UeNetDevice* device = key && key->IsUnicast() && gnb->HasBackhaulLimit()
                               ? m_gnb->FindUe(key->destination)
                               : nullptr;
+    if (device && device->GetPathSwitch().IsEndMarker(*item->GetPacket()))
+    {
+        device = nullptr;
+    }
     const uint32_t session = device ? device->ClassifyPacket(*key, DOWNLINK) : 0;
     if (const auto slice = device ? gnb->FindActiveSlice(*device->GetUe(), session) : std::nullopt)
     {
+        device->NotifyClassified(item->GetPacket(), *key, DOWNLINK, session);
         if (gnb->EnterBackhaul(device->GetUe(), session, item->GetSize(), m_exit))
         {
+            device->GetPathSwitch().EnterBackhaul(*m_gnb);
             return Hold(*slice + 1, item);
         }
         DropBeforeEnqueue(item, DROP_REASON_NAMES[BACKHAUL_FULL]);
+        device->NotifyCellDrop(item->GetPacket());
         return false;
     }
     m_ready.emplace_back();

@@ -19,6 +19,19 @@ ToIpBytes(const Address& address)
     return bytes;
 }
 
+bool
+IsIpv6(const IpBytes& address)
+{
+    constexpr std::array<uint8_t, 12> zeros{};
+    return !std::equal(zeros.begin(), zeros.end(), address.begin());
+}
+
+bool
+IsLinkLocal(const IpBytes& address)
+{
+    return address[0] == 0xfe && address[1] >> 6 == 2;
+}
+
 std::optional<FlowKey>
 FlowKey::Read(const Packet& packet)
 {
@@ -27,25 +40,27 @@ FlowKey::Read(const Packet& packet)
     std::array<uint8_t, 64> bytes{};
     const uint32_t size = packet.CopyData(bytes.data(), bytes.size());
     FlowKey key;
-    uint8_t protocol = 0;
     std::size_t ports = 0;
     if (size >= 20 && bytes[0] >> 4 == 4)
     {
+        std::copy_n(&bytes[12], 4, key.source.end() - 4);
         std::copy_n(&bytes[16], 4, key.destination.end() - 4);
         key.dscp = bytes[1] >> 2;
         key.isLaterFragment = (load_big_u16(&bytes[6]) & 0x1fff) != 0;
-        protocol = bytes[9];
+        key.hopLimit = bytes[8];
+        key.protocol = bytes[9];
         ports = std::size_t{4} * (bytes[0] & 0x0f);
     }
     else if (size >= 40 && bytes[0] >> 4 == 6)
     {
         constexpr uint8_t fragmentHeader = 44;
         const bool isFragment = bytes[6] == fragmentHeader;
+        std::copy_n(&bytes[8], 16, key.source.begin());
         std::copy_n(&bytes[24], 16, key.destination.begin());
-        key.isIpv6 = true;
         key.dscp = load_big_u16(bytes.data()) >> 6 & 0x3f;
         key.isLaterFragment = isFragment && load_big_u16(&bytes[42]) >> 3 != 0;
-        protocol = bytes[isFragment ? 40 : 6];
+        key.hopLimit = bytes[7];
+        key.protocol = bytes[isFragment ? 40 : 6];
         ports = isFragment ? 48 : 40;
     }
     else
@@ -55,7 +70,7 @@ FlowKey::Read(const Packet& packet)
 
     constexpr uint8_t tcp = 6;
     constexpr uint8_t udp = 17;
-    if ((protocol == tcp || protocol == udp) && !key.isLaterFragment)
+    if ((key.protocol == tcp || key.protocol == udp) && !key.isLaterFragment)
     {
         key.sourcePort = load_big_u16(&bytes[ports]);
         key.destinationPort = load_big_u16(&bytes[ports + 2]);
@@ -66,7 +81,7 @@ FlowKey::Read(const Packet& packet)
 bool
 FlowKey::IsUnicast() const
 {
-    return isIpv6 ? destination[0] != 0xff : destination[12] < 224;
+    return IsIpv6(destination) ? destination[0] != 0xff : destination[12] < 224;
 }
 
 } // namespace ns3::slicing

@@ -18,6 +18,11 @@ using IpBytes = std::array<uint8_t, 16>;
 /// \return the bytes of an Ipv4Address or Ipv6Address
 IpBytes ToIpBytes(const Address& address);
 
+bool IsIpv6(const IpBytes& address);
+
+/// \return whether it is in fe80::/10
+bool IsLinkLocal(const IpBytes& address);
+
 /// What a net device reads from an IP packet, to find its UE and slice.
 struct FlowKey
 {
@@ -26,12 +31,14 @@ struct FlowKey
 
     bool IsUnicast() const;
 
+    IpBytes source{};
     IpBytes destination{};
+    uint8_t protocol{0};
+    uint8_t hopLimit{0}; //!< IPv4's time to live
     uint8_t dscp{0};
     uint16_t sourcePort{0}; //!< both are 0 unless it is TCP or UDP
     uint16_t destinationPort{0};
     bool isLaterFragment{false}; //!< which has no ports
-    bool isIpv6{false};
 };
 
 } // namespace ns3::slicing

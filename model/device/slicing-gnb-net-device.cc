@@ -2,6 +2,8 @@
 
 #include "slicing-gnb-net-device.h"
 
+#include "ns3/channel-list.h"
+#include "ns3/log.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -9,6 +11,7 @@
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingGnbNetDevice");
 NS_OBJECT_ENSURE_REGISTERED(CellChannel);
 NS_OBJECT_ENSURE_REGISTERED(GnbNetDevice);
 
@@ -79,13 +82,51 @@ GnbNetDevice::GetChannel() const
     return m_channel;
 }
 
+void
+GnbNetDevice::LearnAddresses(UeNetDevice& device)
+{
+    for (const auto& prefix : GetPrefixes(&device))
+    {
+        m_ues[prefix.address] = &device;
+    }
+}
+
+GnbNetDevice*
+GnbNetDevice::Find(const Gnb* gnb)
+{
+    for (auto channel = ChannelList::Begin(); channel != ChannelList::End(); ++channel)
+    {
+        const auto cell = DynamicCast<CellChannel>(*channel);
+        if (auto* device = cell && !cell->devices.empty()
+                               ? static_cast<GnbNetDevice*>(cell->devices.front())
+                               : nullptr;
+            device && PeekPointer(device->m_gnb) == gnb)
+        {
+            return device;
+        }
+    }
+    return nullptr;
+}
+
+UeNetDevice*
+GnbNetDevice::FindKnownUe(const IpBytes& address) const
+{
+    auto found = m_ues.find(address);
+    if (found == m_ues.end())
+    {
+        // Without ARP, IP does not tell a device the next hop.
+        const NextHop hop = FindNextHop(GetNode(), address);
+        found = PeekPointer(hop.device) == this ? m_ues.find(hop.gateway) : found;
+    }
+    return found != m_ues.end() ? found->second : nullptr;
+}
+
 UeNetDevice*
 GnbNetDevice::FindUe(const IpBytes& address)
 {
-    auto found = m_ues.find(address);
-    if (found != m_ues.end())
+    if (auto* known = FindKnownUe(address))
     {
-        return found->second;
+        return known;
     }
 
     // Addresses are assigned without the device being told. New UEs are always read; the others
@@ -97,14 +138,9 @@ GnbNetDevice::FindUe(const IpBytes& address)
     }
     for (; m_learnt < devices.size(); ++m_learnt)
     {
-        auto* device = static_cast<UeNetDevice*>(devices[m_learnt]);
-        for (const auto& own : device->GetIpAddresses())
-        {
-            m_ues[own] = device;
-        }
+        LearnAddresses(*static_cast<UeNetDevice*>(devices[m_learnt]));
     }
-    found = m_ues.find(address);
-    return found != m_ues.end() ? found->second : nullptr;
+    return FindKnownUe(address);
 }
 
 void
@@ -113,40 +149,62 @@ GnbNetDevice::Expect(uint64_t uid, const BackhaulPacket& waiting)
     m_expected.emplace_back(uid, waiting);
 }
 
-bool
-GnbNetDevice::TakeExpected(Ptr<Packet> packet)
+std::optional<BackhaulPacket>
+GnbNetDevice::TakeExpected(const Packet& packet)
 {
     auto found = std::find_if(m_expected.begin(), m_expected.end(), [&packet](const auto& entry) {
-        return entry.first == packet->GetUid();
+        return entry.first == packet.GetUid();
     });
     if (found == m_expected.end())
     {
-        return false;
+        return std::nullopt;
     }
+    auto takeFirst = [this] {
+        BackhaulPacket first = m_expected.front().second;
+        m_expected.pop_front();
+        static_cast<UeNetDevice*>(first.ue->GetPort())->GetPathSwitch().LeaveBackhaul(*this);
+        return first;
+    };
     // The link keeps the order, so it has lost those that were sent before. They are counted, since
     // the gNB may run a slot and append more.
-    for (auto lost = found - m_expected.begin(); lost >= 0; --lost)
+    for (auto lost = found - m_expected.begin(); lost > 0; --lost)
     {
-        m_gnb->LeaveBackhaul(m_expected.front().second, lost == 0 ? packet : nullptr);
-        m_expected.pop_front();
+        m_gnb->LeaveBackhaul(takeFirst(), nullptr);
     }
-    return true;
+    return takeFirst();
 }
 
 bool
 GnbNetDevice::Transmit(Ptr<Packet> packet, const FlowKey& key)
 {
-    if (!m_expected.empty() && TakeExpected(packet))
-    {
-        return true;
-    }
     UeNetDevice* ue = FindUe(key.destination);
     if (!ue)
     {
+        NS_LOG_WARN("node " << GetNode()->GetId() << " drops packet " << packet->GetUid()
+                            << ", whose destination and gateway are no UE's");
         NotifyDrop(packet);
         return false;
     }
-    return ue->Submit(packet, key, DOWNLINK);
+    PathSwitch& path = ue->GetPathSwitch();
+    if (path.IsEndMarker(*packet))
+    {
+        path.TakeEndMarker(*packet);
+        return true;
+    }
+    auto submit = [this, ue, packet, key, expected = TakeExpected(*packet)] {
+        if (!expected)
+        {
+            return ue->Submit(packet, key, DOWNLINK);
+        }
+        m_gnb->LeaveBackhaul(*expected, packet);
+        return true;
+    };
+    if (path.Holds(*this))
+    {
+        path.Hold(key, submit);
+        return true;
+    }
+    return submit();
 }
 
 } // namespace ns3::slicing

@@ -35,7 +35,7 @@ class CellChannel : public Channel
     std::vector<NetDevice*> devices; //!< the gNB's is the first
 };
 
-/// A gNB's radio interface. It finds a packet's UE by the destination address.
+/// A gNB's radio interface. It finds a packet's UE by the destination, or by its route's gateway.
 class GnbNetDevice : public RadioNetDevice
 {
   public:
@@ -58,7 +58,13 @@ class GnbNetDevice : public RadioNetDevice
     /// Called by UeNetDevice::SetHome.
     void AddUe(Ptr<UeNetDevice> device);
 
-    /// \return the UE of this subnet that has the address, or null
+    /// Lets FindUe find a UE, also one whose home is another cell.
+    void LearnAddresses(UeNetDevice& device);
+
+    /// \return the device of a gNB, or null if it has none
+    static GnbNetDevice* Find(const Gnb* gnb);
+
+    /// \return the UE that has the address, or through which the node routes it, or null
     UeNetDevice* FindUe(const IpBytes& address);
 
     /// Notes a packet that has left a BackhaulQueueDisc, and is metered already.
@@ -71,8 +77,9 @@ class GnbNetDevice : public RadioNetDevice
     bool Transmit(Ptr<Packet> packet, const FlowKey& key) override;
 
   private:
-    /// \return whether the packet was expected
-    bool TakeExpected(Ptr<Packet> packet);
+    /// \return what the backhaul knows of the packet, if it was expected
+    std::optional<BackhaulPacket> TakeExpected(const Packet& packet);
+    UeNetDevice* FindKnownUe(const IpBytes& address) const;
 
     Ptr<Controller> m_controller;
     Ptr<Gnb> m_gnb;

@@ -3,7 +3,10 @@
 #include "slicing-net-device.h"
 
 #include "ns3/pointer.h"
+#include "ns3/queue-disc.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
+#include "ns3/traffic-control-layer.h"
 #include "ns3/uinteger.h"
 
 namespace ns3::slicing
@@ -44,11 +47,37 @@ RadioNetDevice::GetTypeId()
                           PointerValue(),
                           MakePointerAccessor(&RadioNetDevice::m_dropReporter),
                           MakePointerChecker<DropReporter>())
+            .AddTraceSource("MacTx",
+                            "The device has taken an IP packet to send.",
+                            MakeTraceSourceAccessor(&RadioNetDevice::m_txTrace),
+                            "ns3::Packet::TracedCallback")
+            .AddTraceSource("MacRx",
+                            "The device hands an IP packet to its node.",
+                            MakeTraceSourceAccessor(&RadioNetDevice::m_rxTrace),
+                            "ns3::Packet::TracedCallback")
             .AddTraceSource("Sniffer",
                             "An IP packet was sent or received.",
                             MakeTraceSourceAccessor(&RadioNetDevice::m_sniffer),
                             "ns3::Packet::TracedCallback");
     return tid;
+}
+
+void
+RadioNetDevice::DoInitialize()
+{
+    const auto layer = m_node ? m_node->GetObject<TrafficControlLayer>() : nullptr;
+    if (const auto disc = layer ? layer->GetRootQueueDiscOnDevice(this) : nullptr)
+    {
+        Fail("node ",
+             m_node->GetId(),
+             " has a ",
+             disc->GetInstanceTypeId().GetName(),
+             " on its ",
+             GetInstanceTypeId().GetName(),
+             ", where no packet waits: the queues are the cell's, one for each UE and slice. Set "
+             "the slice's QueueLimit or DiscardTime instead");
+    }
+    NetDevice::DoInitialize();
 }
 
 void
@@ -76,6 +105,7 @@ RadioNetDevice::Send(Ptr<Packet> packet, const Address& /* destination */, uint1
         return false;
     }
     m_sniffer(packet);
+    m_txTrace(packet);
     return Transmit(packet, *key);
 }
 
@@ -106,6 +136,7 @@ RadioNetDevice::Receive(Ptr<Packet> packet, Mac48Address from)
     packet->CopyData(&first, 1);
     const uint16_t etherType = first >> 4 == 6 ? 0x86DD : 0x0800;
     m_sniffer(packet);
+    m_rxTrace(packet);
     if (!m_promiscuous.IsNull())
     {
         m_promiscuous(this, packet, etherType, from, m_address, PACKET_HOST);

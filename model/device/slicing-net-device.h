@@ -151,6 +151,7 @@ class RadioNetDevice : public NetDevice
     }
 
   protected:
+    void DoInitialize() override;
     void DoDispose() override;
 
     /// Sends a unicast IP packet. \return false if it was dropped at once
@@ -165,6 +166,8 @@ class RadioNetDevice : public NetDevice
     Mac48Address m_address{Mac48Address::Allocate()};
     Ptr<DropReporter> m_dropReporter{CreateObject<DropReporter>()};
     TracedCallback<Ptr<const Packet>> m_sniffer;
+    TracedCallback<Ptr<const Packet>> m_txTrace;
+    TracedCallback<Ptr<const Packet>> m_rxTrace;
     ReceiveCallback m_receive;
     PromiscReceiveCallback m_promiscuous;
 };

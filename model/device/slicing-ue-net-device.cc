@@ -4,9 +4,8 @@
 
 #include "slicing-gnb-net-device.h"
 
-#include "ns3/ipv4.h"
-#include "ns3/ipv6.h"
 #include "ns3/pointer.h"
+#include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
 namespace ns3::slicing
@@ -17,16 +16,31 @@ NS_OBJECT_ENSURE_REGISTERED(UeNetDevice);
 TypeId
 UeNetDevice::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::UeNetDevice")
-                            .SetParent<RadioNetDevice>()
-                            .SetGroupName("Slicing")
-                            .AddConstructor<UeNetDevice>()
-                            .AddAttribute("Ue",
-                                          "The UE's radio.",
-                                          TypeId::ATTR_GET,
-                                          PointerValue(),
-                                          MakePointerAccessor(&UeNetDevice::m_ue),
-                                          MakePointerChecker<Ue>());
+    static TypeId tid =
+        TypeId("ns3::slicing::UeNetDevice")
+            .SetParent<RadioNetDevice>()
+            .SetGroupName("Slicing")
+            .AddConstructor<UeNetDevice>()
+            .AddAttribute("Ue",
+                          "The UE's radio.",
+                          TypeId::ATTR_GET,
+                          PointerValue(),
+                          MakePointerAccessor(&UeNetDevice::m_ue),
+                          MakePointerChecker<Ue>())
+            .AddAttribute("EndMarkerTimeout",
+                          "After a path switch, the longest that packets from the new path wait "
+                          "for those on the old one.",
+                          TimeValue(MilliSeconds(100)),
+                          MakeTimeAccessor(&UeNetDevice::m_endMarkerTimeout),
+                          MakeTimeChecker(Seconds(0)))
+            .AddTraceSource("Classify",
+                            "A packet of a UE with several slices has entered one of its sessions.",
+                            MakeTraceSourceAccessor(&UeNetDevice::m_classifyTrace),
+                            "ns3::slicing::UeNetDevice::ClassifyCallback")
+            .AddTraceSource("CellDrop",
+                            "The cell has dropped a packet from or to this UE.",
+                            MakeTraceSourceAccessor(&UeNetDevice::m_cellDropTrace),
+                            "ns3::Packet::TracedCallback");
     return tid;
 }
 
@@ -40,7 +54,9 @@ void
 UeNetDevice::DoDispose()
 {
     m_ue->GetChannel().SetMobility(nullptr);
-    m_home = nullptr;
+    m_switchEvent.Cancel();
+    m_pathSwitch.Abandon();
+    m_home = m_anchor = nullptr;
     RadioNetDevice::DoDispose();
 }
 
@@ -53,7 +69,7 @@ UeNetDevice::SetHome(Ptr<GnbNetDevice> home)
     }
     home->GetGnb()->Attach(m_ue);
     home->AddUe(this);
-    m_home = PeekPointer(home);
+    m_home = m_anchor = PeekPointer(home);
 }
 
 Ptr<Channel>
@@ -62,20 +78,30 @@ UeNetDevice::GetChannel() const
     return m_home ? m_home->GetChannel() : nullptr;
 }
 
-std::vector<IpBytes>
-UeNetDevice::GetIpAddresses() const
+Ptr<GnbNetDevice>
+UeNetDevice::GetAnchor() const
 {
-    std::vector<IpBytes> addresses;
-    auto collect = [&](auto ip) {
-        int32_t interface = ip ? ip->GetInterfaceForDevice(this) : -1;
-        for (uint32_t i = 0; interface >= 0 && i < ip->GetNAddresses(interface); ++i)
-        {
-            addresses.push_back(ToIpBytes(ip->GetAddress(interface, i).GetAddress()));
-        }
-    };
-    collect(GetNode()->GetObject<Ipv4>());
-    collect(GetNode()->GetObject<Ipv6>());
-    return addresses;
+    return m_anchor;
+}
+
+void
+UeNetDevice::NotifyHandover(Nanos resume)
+{
+    m_switchEvent.Cancel();
+    m_switchEvent = Simulator::Schedule(Max(Time(), TimeStep(resume) - Simulator::Now()),
+                                        &UeNetDevice::SwitchPath,
+                                        this);
+}
+
+void
+UeNetDevice::SwitchPath()
+{
+    GnbNetDevice* serving = GnbNetDevice::Find(m_ue->GetGnb());
+    if (m_anchor && serving && serving != m_anchor &&
+        m_pathSwitch.Switch(*m_anchor, *serving, m_endMarkerTimeout))
+    {
+        m_anchor = serving;
+    }
 }
 
 void
@@ -85,7 +111,7 @@ UeNetDevice::MapPort(uint16_t port, const std::string& slice)
     {
         Fail("port 0 cannot be mapped to slice '", slice, "'");
     }
-    m_rules.push_back({true, port, m_ue->Join(slice)});
+    m_rules.push_back({true, port, m_ue->Join(slice), Simulator::Now()});
 }
 
 void
@@ -99,16 +125,17 @@ UeNetDevice::MapDscp(uint8_t dscp, const std::string& slice)
              slice,
              "' is above 63; a DSCP is the TOS byte divided by 4");
     }
-    m_rules.push_back({false, dscp, m_ue->Join(slice)});
+    m_rules.push_back({false, dscp, m_ue->Join(slice), Simulator::Now()});
 }
 
 uint32_t
-UeNetDevice::Classify(const FlowKey& key) const
+UeNetDevice::Classify(const FlowKey& key, Time time) const
 {
     for (const auto& rule : m_rules)
     {
-        if (rule.byPort ? rule.value == key.sourcePort || rule.value == key.destinationPort
-                        : rule.value == key.dscp)
+        if (rule.since <= time &&
+            (rule.byPort ? rule.value == key.sourcePort || rule.value == key.destinationPort
+                         : rule.value == key.dscp))
         {
             return rule.session;
         }
@@ -126,6 +153,24 @@ UeNetDevice::ClassifyPacket(const FlowKey& key, Direction direction)
     return m_lastSession[direction];
 }
 
+void
+UeNetDevice::NotifyClassified(Ptr<const Packet> packet,
+                              const FlowKey& key,
+                              Direction direction,
+                              uint32_t session) const
+{
+    if (m_ue->GetNSessions() > 1 && !key.isLaterFragment)
+    {
+        m_classifyTrace(packet, key, direction, session);
+    }
+}
+
+void
+UeNetDevice::NotifyCellDrop(Ptr<const Packet> packet) const
+{
+    m_cellDropTrace(packet);
+}
+
 bool
 UeNetDevice::Submit(Ptr<Packet> packet, const FlowKey& key, Direction direction)
 {
@@ -135,7 +180,9 @@ UeNetDevice::Submit(Ptr<Packet> packet, const FlowKey& key, Direction direction)
         Drop(packet, direction);
         return false;
     }
-    gnb->Send(m_ue, ClassifyPacket(key, direction), direction, packet);
+    const uint32_t session = ClassifyPacket(key, direction);
+    NotifyClassified(packet, key, direction, session);
+    gnb->Send(m_ue, session, direction, packet);
     return true;
 }
 
@@ -148,7 +195,7 @@ UeNetDevice::Transmit(Ptr<Packet> packet, const FlowKey& key)
 void
 UeNetDevice::Deliver(Ptr<Packet> packet, Direction direction, Nanos time)
 {
-    const PerDirection<RadioNetDevice*> receivers{this, m_home};
+    const PerDirection<RadioNetDevice*> receivers{this, m_anchor};
     receivers[direction]->ReceiveAt(TimeStep(time),
                                     packet,
                                     receivers[1 - direction]->GetMacAddress());
@@ -157,7 +204,8 @@ UeNetDevice::Deliver(Ptr<Packet> packet, Direction direction, Nanos time)
 void
 UeNetDevice::Drop(Ptr<const Packet> packet, Direction direction)
 {
-    PerDirection<RadioNetDevice*>{m_home, this}[direction]->NotifyDrop(packet);
+    PerDirection<RadioNetDevice*>{m_anchor, this}[direction]->NotifyDrop(packet);
+    NotifyCellDrop(packet);
 }
 
 } // namespace ns3::slicing

@@ -183,9 +183,9 @@ TEST_P(Conformance, AnOverloadedSliceGetsItsQuotaAndHarmsNoOther)
         EXPECT_EQ(frame.usedRb, 20);
     }
     // Of a slot's 449 bytes, 5G-LENA spends 13 on each of two blocks, 4 on a packet and 1% on
-    // rounding.
+    // rounding. The fast cell spends 8 on a segment, 9 on a packet and up to 5 on a BSR.
     const double share = Mean(frames[HOG], &LinkReport::servedBytes) / (20 * BYTES_PER_RB);
-    EXPECT_GT(share, m_model == "nr" ? 0.92 : 0.97);
+    EXPECT_GT(share, m_model == "nr" ? 0.92 : 0.96);
     EXPECT_LT(share, 1.01);
     EXPECT_EQ(Totals(CALM).delivered, alone.delivered);
     EXPECT_EQ(Totals(CALM).delays.GetBins(), alone.delays.GetBins());

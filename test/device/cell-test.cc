@@ -219,7 +219,9 @@ TEST_F(DeviceTest, PortsAndDscpsChooseAmongAUesSlices)
 
 TEST_F(DeviceTest, PercentilesCountLostPacketsAndNeedEnoughOfThem)
 {
-    AddGnb({51}, Ideal({{"Bler", "0.05"}, {"HarqAttempts", "1"}}), {{"DelayBound", "1ms"}});
+    AddGnb({51},
+           Ideal({{"Bler", "0.05"}, {"HarqAttempts", "1"}}),
+           {{"DelayBound", "1ms"}, {"RlcMode", "Unacknowledged"}});
     auto phone = AddPhone(0);
     CoreHelper().Install(m_server, m_gnbs);
     Stream(phone, DOWNLINK, Burst(2000, "1001us"));
@@ -288,6 +290,7 @@ TEST_P(HandoverTest, ByCallKeepsTheAddressAndEveryPacket)
 
 TEST_P(HandoverTest, ByMovingKeepsTheAddressAndEveryPacket)
 {
+    m_slicing.GetEnvironment()->SetAttribute("TimeToTrigger", StringValue("0s"));
     auto phone = Prepare(100);
     Simulate(4);
     EXPECT_EQ(DynamicCast<UeNetDevice>(phone)->GetUe()->GetGnb(), PeekPointer(m_cells.back().gnb));

@@ -30,6 +30,14 @@ class DeviceTest : public RadioTest
         m_slicing.SetAgent(CreateObject<FixedAgent>());
         m_gnbs.Add(m_slicing.InstallGnbs(NodeAt({200.0 * m_gnbs.GetN(), 0, 10})));
         auto& cell = m_cells.emplace_back(m_slicing.GetControllers().back());
+        if (cell.gnb->HasBackhaulLimit())
+        {
+            // Some packets are then in a queue disc or on its link, where the gNB cannot count
+            // them.
+            cell.controller->TraceDisconnectWithoutContext(
+                "Frame",
+                MakeCallback(&Watched::CountPackets, &cell));
+        }
         for (double quota : rbs)
         {
             cell.AddSlice(quota, slice);

@@ -277,8 +277,9 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
         "In acknowledged mode, how often the same bytes are handed to HARQ before they are lost.");
     time("HandoverInterruption",
          &P::handoverInterruption,
-         0,
-         "The time after a handover to this gNB in which the UE gets no grant.");
+         40000,
+         "The time after a handover to this gNB in which the UE gets no grant. TS 38.133 clause "
+         "6.1.1.2.2 allows 22 ms, and the waits for the cell's timing and for random access.");
     count("FairnessWindow",
           &P::fairnessWindow,
           100,

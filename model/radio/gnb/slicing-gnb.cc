@@ -5,6 +5,7 @@
 #include "parts/slicing-ingress.h"
 #include "parts/slicing-rrc.h"
 
+#include "ns3/log.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
@@ -12,6 +13,8 @@
 
 namespace ns3::slicing
 {
+
+NS_LOG_COMPONENT_DEFINE("SlicingGnb");
 
 namespace
 {
@@ -116,7 +119,7 @@ Gnb::ConfigureSite()
     setup.sinrOfCqi = m_layers->mac.GetDecoder(DOWNLINK).GetCqiThresholds();
     setup.catchUp = [this] { CatchUp(); };
     setup.takeOver = [this](UeChannel& channel) {
-        if (auto& ue = static_cast<Ue&>(channel.GetOwner()); !m_layers->rrc.FindMissingSlice(ue))
+        if (auto& ue = static_cast<Ue&>(channel.GetOwner()); Admits(ue))
         {
             Attach(&ue);
         }
@@ -175,6 +178,11 @@ void
 Gnb::BeginFrame(const CellState& state)
 {
     m_environment->BeginFrame();
+    if (m_parameters.channelAwareSharing && !m_environment->HasSubbands())
+    {
+        Fail("ChannelAwareSharing needs RBGs that differ: Fading with a DelayProfile that is not "
+             "Flat, or Interference ByRbg");
+    }
     CatchUp();
     PacketCell::BeginFrame(state);
     m_layers->ingress.BeginFrame(state);
@@ -233,6 +241,10 @@ void
 Gnb::DescribeUes(CellState& state, bool radio)
 {
     m_layers->rrc.DescribeUes(state, radio, GetNow());
+    if (radio)
+    {
+        state.neighbourLoad = m_environment->GetNeighbourLoad(m_site);
+    }
 }
 
 const void*
@@ -255,6 +267,29 @@ Gnb::CheckServes(const Ue& ue) const
     {
         Fail("the UE is not attached to this gNB");
     }
+}
+
+bool
+Gnb::HasSlicesOf(const Ue& ue) const
+{
+    return !m_layers->rrc.FindMissingSlice(ue);
+}
+
+bool
+Gnb::Admits(Ue& ue)
+{
+    for (uint32_t session = 0; session < ue.GetNSessions(); ++session)
+    {
+        const auto id = GetMeters().Find(ue.GetSliceName(session));
+        const bool served = ue.GetGnb() && ue.GetGnb()->FindActiveSlice(ue, session);
+        if (!id || (served && !GetMeters().Get(*id).active))
+        {
+            NS_LOG_INFO("UE " << ue.GetId() << " is refused: slice " << ue.GetSliceName(session)
+                              << " is not admitted");
+            return false;
+        }
+    }
+    return true;
 }
 
 void
@@ -285,14 +320,19 @@ Gnb::Attach(Ptr<Ue> ue)
     m_live |= ue->GetPort() != nullptr;
     m_environment->Attach(&ue->GetChannel(), &m_site);
     m_layers->rrc.Add(ue);
-    if (const Nanos pause = m_parameters.handoverInterruption.GetNanoSeconds();
-        from && pause > 0 && GetNow() > 0)
+    const bool selecting = GetNow() == 0 || ue->GetChannel().IsSelectingCell();
+    const Nanos pause = from && !selecting ? m_parameters.handoverInterruption.GetNanoSeconds() : 0;
+    if (pause > 0)
     {
         Rrc::Interrupt(*ue, GetNow(), GetNow() + pause);
     }
     for (const auto& [bearer, sdu] : packets)
     {
         m_layers->ingress.Offer(*bearer, sdu, GetNow());
+    }
+    if (from && ue->GetPort())
+    {
+        ue->GetPort()->NotifyHandover(GetNow() + pause);
     }
     Arm();
 }

@@ -41,6 +41,15 @@ class Gnb : public PacketCell
      */
     void Attach(Ptr<Ue> ue);
 
+    /// \return whether it has each of a UE's slices, admitted or not
+    bool HasSlicesOf(const Ue& ue) const;
+
+    /**
+     * \return whether it would take the UE in a handover: it has each of the UE's slices, and has
+     * admitted those that the serving gNB has
+     */
+    bool Admits(Ue& ue);
+
     /// Lets a UE go for good: its packets are dropped and its sources discarded.
     void Detach(Ptr<Ue> ue);
 
