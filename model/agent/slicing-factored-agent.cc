@@ -6,12 +6,14 @@
 #include "slicing-learning.h"
 
 #include "ns3/double.h"
+#include "ns3/log.h"
 #include "ns3/slicing-vectorised.h"
 #include "ns3/string.h"
 
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingFactoredAgent");
 NS_OBJECT_ENSURE_REGISTERED(FactoredAgent);
 
 using namespace factored;
@@ -151,6 +153,12 @@ FactoredAgent::Decide(const CellState& state)
     Allocation allocation = planner.Plan(state, members);
     for (std::size_t i = 0; i < members.size(); ++i)
     {
+        NS_LOG_DEBUG("cell " << state.cell << " frame " << state.frame << ": slice "
+                             << members[i].slice->slice->name << " expects "
+                             << members[i].link->forecast.GetMean() << " RBs in the "
+                             << DIRECTION_NAMES[members[i].direction] << " behind a backlog of "
+                             << members[i].link->queue.backlog << ", and wins "
+                             << planner.GetBids()[i].level);
         m_valueTrace(state,
                      members[i].slice->id,
                      members[i].direction,

@@ -2,6 +2,7 @@
 
 #include "slicing-optimal-agent.h"
 
+#include "ns3/log.h"
 #include "ns3/slicing-split.h"
 
 #include <algorithm>
@@ -9,6 +10,7 @@
 namespace ns3::slicing
 {
 
+NS_LOG_COMPONENT_DEFINE("SlicingOptimalAgent");
 NS_OBJECT_ENSURE_REGISTERED(OptimalAgent);
 
 namespace
@@ -77,6 +79,7 @@ OptimalAgent::Decide(const CellState& state)
     Plan& plan = m_plans[state.cell];
     if (state.frame == 0 || m_epochs != plan.epochs)
     {
+        NS_LOG_INFO("cell " << state.cell << " is planned anew in frame " << state.frame);
         plan = {m_epochs, Solve(state)};
     }
     return plan.allocation;
