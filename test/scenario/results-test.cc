@@ -77,7 +77,8 @@ TEST(Results, LostPacketsRankLastAndCellsAreMerged)
     Folder out;
     const auto summary = RunAll(
         FromText("[Run]\nFrames = 1000\n[Layout]\nCells = 2\n[Cell]\nBler = 0.1\nHarqAttempts = 1\n"
-                 "[[Slice]]\nName = 'a'\nTraffic = { Interval = '10ms', PacketSize = 97 }"),
+                 "[[Slice]]\nName = 'a'\nRlcMode = 'Unacknowledged'\n"
+                 "Traffic = { Interval = '10ms', PacketSize = 97 }"),
         out.path);
     const auto slices = nlohmann::json::parse(out.Read("summary.json"))["slices"];
     ASSERT_EQ(slices.size(), 1U);
