@@ -163,6 +163,11 @@ TEST(UeResults, AreMeasuredOnlyOnRequestAndChangeNothing)
     };
     auto delay = [](const SliceState& s) { return s.report.Delay(); };
     EXPECT_EQ(run("true", delay), run("false", delay));
+    const std::string drawn =
+        "[Run]\nFrames = 200\n[[Slice]]\nName = 'a'\nTraffic = { Interval = '50ms' }\n"
+        "Ues = { Sinr = 'ns3::UniformRandomVariable[Min=0|Max=20]' }";
+    EXPECT_EQ(Series(FromText(drawn, {"Cell.UeReports=true"}), delay),
+              Series(FromText(drawn), delay));
     auto reports = [](const SliceState& s) { return s.ues.size(); };
     EXPECT_THAT(run("false", reports), testing::Each(0));
     EXPECT_THAT(run("true", reports), testing::Contains(3));
