@@ -23,6 +23,7 @@ class Batch:
         self.options = options
         self.members = members
         self._all = range(members)
+        self._observed: tuple[int, ...] = ()  # the shape of the user's observations
         self._arguments = options.for_extension()
         self._processes = processes
         self._open()
@@ -100,6 +101,12 @@ class Batch:
             return self.buffers.observations.copy()
         function, seen = self.options.observation, self.buffers.seen
         own = self._values.apply("observation", function, seen, self._all)
+        self._observed = self._observed or own.shape
+        if own.shape != self._observed:
+            raise SlicingError(
+                f"the observation function returned the shape {own.shape[1:]}, but at first "
+                f"{self._observed[1:]}"
+            )
         return own.astype(np.float32)
 
     def act(self) -> None:
@@ -107,7 +114,10 @@ class Batch:
         self._pool.call("act")
 
     def change(self, settings: Settings, cells: Sequence[int] | None) -> None:
-        numbers = [whole("a cell", cell, 0, self.layout.cells - 1) for cell in cells or []]
+        if cells is not None and (np.ndim(cells) != 1 or len(cells) == 0):
+            raise SlicingError(f"cells is {cells!r}, but must list cells, or be None for all")
+        last = self.layout.cells - 1
+        numbers = [] if cells is None else [whole("a cell", cell, 0, last) for cell in cells]
         texts = assignments(settings)
         self._pool.call("change", lambda _: (texts, numbers))
 

@@ -25,7 +25,7 @@ def draw_run(random: np.random.Generator) -> int:
 
 
 class Scenario:
-    """What single and vector environments tell of their scenario, and let change."""
+    """What all kinds of environment tell of their scenario, and let change."""
 
     batch: Batch
 

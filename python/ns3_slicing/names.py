@@ -4,16 +4,18 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-Value = str | int | float | Mapping[str, "Value"]
+Value = str | int | float | Mapping[str, "Value"] | Sequence["Value"]
 
 
 def value_text(value: Value) -> str:
-    """Return an attribute's value as ns-3 reads it, or a table as a scenario writes it."""
+    """Return an attribute's value as ns-3 reads it, or a table or list as a scenario does."""
     if isinstance(value, Mapping):
         entries = (f"{_quote(key)} = {_toml(item)}" for key, item in value.items())
         return f"{{{', '.join(entries)}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .batch import RESET_OPTIONS
 from .buffers import Layout, Part
-from .env import Observation, SlicingEnv
+from .env import Observation, Scenario, SlicingEnv
 from .errors import SlicingError
 from .spaces import Actions, action_coder
 
@@ -46,7 +46,7 @@ class _Seat:
         self.places = np.concatenate(places)
 
 
-class ParallelSlicingEnv:
+class ParallelSlicingEnv(Scenario):
     """All agents stay for the whole episode. That of an absent slice sees zeros, and is ignored."""
 
     def __init__(
@@ -58,6 +58,7 @@ class ParallelSlicingEnv:
         self.metadata = {"name": "ns3_slicing_v0", "render_modes": [], "is_parallelizable": True}
         self.render_mode = None
         self.env = SlicingEnv(**options)
+        self.batch = self.env.batch
         try:
             self._seat_agents(by, flat_actions)
         except BaseException:
@@ -66,7 +67,7 @@ class ParallelSlicingEnv:
         self.agents: list[str] = []
 
     def _seat_agents(self, by: str, flat_actions: bool) -> None:
-        batch = self.env.batch
+        batch = self.batch
         layout = batch.layout
         self._seats = {}
         for cell in range(layout.cells):
@@ -107,7 +108,7 @@ class ParallelSlicingEnv:
         return {agent: rows[seat.index].copy() for agent, seat in self._seats.items()}
 
     def _infos(self, info: dict[str, Any]) -> Infos:
-        layout = self.env.batch.layout
+        layout = self.batch.layout
         return {
             agent: {name: info[name][seat.index] for name in layout.slice_fields}
             | {name: info[name][seat.ues] for name in layout.ue_fields}
@@ -131,7 +132,7 @@ class ParallelSlicingEnv:
         if not isinstance(actions, Mapping) or actions.keys() != self._seats.keys():
             raise SlicingError(f"the actions must be a dict with the keys {self.agents}")
         # The rows that max_slices adds have no agent, and keep their zeros.
-        numbers = np.zeros_like(self.env.batch.buffers.actions[0])
+        numbers = np.zeros_like(self.batch.buffers.actions[0])
         for agent, seat in self._seats.items():
             own = np.empty(seat.places.size)
             try:
@@ -140,7 +141,7 @@ class ParallelSlicingEnv:
                 raise SlicingError(f"agent '{agent}': {error}") from None
             numbers[seat.places] = own
         observation, _, _, truncated, info = self.env.step(self._joint.read(numbers))
-        earned = self.env.batch.buffers.slice_rewards[0]
+        earned = self.batch.buffers.slice_rewards[0]
         if truncated:
             self.agents = []
         return (

@@ -24,7 +24,10 @@ class _Argument(Info):
 
 
 def _numbers(role: str, result: ArrayLike) -> Array:
-    array = np.asarray(result)
+    try:
+        array = np.asarray(result)
+    except ValueError as error:
+        raise SlicingError(f"the {role} function returned no array: {error}") from None
     if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
         raise SlicingError(
             f"the {role} function returned {result!r}, but must give finite numbers; a value that "

@@ -86,6 +86,27 @@ def test_a_failing_reward_leaves_the_episode_running(failure: Any, tmp_path: Pat
     assert "failed in 1 frames" in (tmp_path / "summary.json").read_text()
 
 
+def test_an_observation_keeps_its_shape() -> None:
+    sizes = iter([2, 2, 3])
+    with SlicingEnv(observation=lambda _: np.zeros(next(sizes))) as env:
+        env.reset()
+        with pytest.raises(SlicingError, match=r"\(3,\), but at first \(2,\)"):
+            env.step(EQUAL)
+
+
+def test_changes_reach_only_their_cells() -> None:
+    settings = {"Layout.Cells": 2, "Slice.*.Demand": 10}
+    change = {"Cells": [1], "Time": "10ms", "Slice": {"URLLC": {"Load": 3}}}
+    with SlicingEnv("thesis-2", settings=settings) as env:
+        env.reset(seed=1, options={"settings": {"Change": [change]}})
+        env.change({"Slice.eMBB.Load": 2}, np.array([0]))
+        for bad in [], 0, [2]:
+            with pytest.raises(SlicingError, match="cell"):
+                env.change({"Slice.mMTC.Load": 2}, bad)
+        demands = [env.step([EQUAL] * 2)[4]["demand_rb"].tolist() for _ in range(2)]
+    assert demands == [[[20, 10, 10], [10, 10, 10]], [[20, 10, 10], [10, 10, 30]]]
+
+
 def test_a_field_that_was_not_asked_for_says_how_to_ask() -> None:
     with pytest.raises(KeyError, match="list it in info"):
         SlicingEnv(observation=lambda info: info["ue_cqi"])

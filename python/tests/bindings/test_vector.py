@@ -27,6 +27,10 @@ HARD = {
     "actions": ["shares", "scheduler", "mcs_offset"],
     "settings": {
         "Layout.Cells": 2,
+        "Radio.Interference": "ByRbg",
+        "Radio.DelaySpread": "300ns",
+        "Radio.TimeToTrigger": "0",
+        "Cell.Pattern": "DDDSU",
         "Cell.FrameDuration": "100ms",
         "Slice.video.Ues.1.Speed": 200,
         "Slice.video.Ues.1.Radius": 400,
