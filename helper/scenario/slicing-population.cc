@@ -11,9 +11,10 @@
 #include "ns3/object-factory.h"
 #include "ns3/pointer.h"
 #include "ns3/random-waypoint-mobility-model.h"
-#include "ns3/slicing-capture-source.h"
+#include "ns3/slicing-application-source.h"
 #include "ns3/slicing-demand-source.h"
 #include "ns3/slicing-seed.h"
+#include "ns3/slicing-source-group.h"
 
 #include <cmath>
 
@@ -70,8 +71,9 @@ Place(PlacedUe& ue, const Layout& layout)
     ue.mobility = OnNewNode(mobility, position);
 }
 
+/// \param copies one for each source of the UE's group
 void
-AddTraffic(PlacedUe& ue)
+AddTraffic(PlacedUe& ue, std::vector<SourceGroup>& copies, Controller& controller)
 {
     for (const auto& [spec, isReverse] : ue.group->traffic)
     {
@@ -82,11 +84,10 @@ AddTraffic(PlacedUe& ue)
                                         ue.slice,
                                         ue.number,
                                         static_cast<int64_t>(ue.sources.size())));
-        if (auto capture = DynamicCast<CaptureSource>(source); capture && isReverse)
-        {
-            capture->ShareShift(DynamicCast<CaptureSource>(ue.sources.back()));
-        }
-        ue.sources.push_back(source);
+        const std::size_t place = ue.sources.size();
+        ue.sources.push_back(isReverse ? copies[place - 1].AddReverse(source)
+                                       : copies[place].Add(source));
+        controller.FollowQoe(ue.slice, source);
     }
 }
 
@@ -109,10 +110,7 @@ PlacedUe::Follow(Presence& presence, const std::function<void(bool)>& change) co
 }
 
 std::vector<PlacedUe>
-PlaceUes(const Scenario& scenario,
-         uint32_t cell,
-         const Controller& controller,
-         double bytesPerDemandRb)
+PlaceUes(const Scenario& scenario, uint32_t cell, Controller& controller, double bytesPerDemandRb)
 {
     std::vector<PlacedUe> ues;
     for (SliceId id = 0; id < scenario.slices.size(); ++id)
@@ -121,11 +119,12 @@ PlaceUes(const Scenario& scenario,
         for (const auto& group : scenario.slices[id].groups)
         {
             const uint32_t size = IncludesCell(group.cells, cell) ? group.ues->count : 0;
+            std::vector<SourceGroup> copies(group.traffic.size(), SourceGroup(size));
             for (uint32_t i = 0; i < size; ++i, ++count)
             {
                 auto& ue = ues.emplace_back(PlacedUe{cell, id, count, &group, {}, NOT_INDOOR, {}});
                 Place(ue, *scenario.layout);
-                AddTraffic(ue);
+                AddTraffic(ue, copies, controller);
             }
         }
         const auto slice = controller.GetSlice(id);
@@ -133,7 +132,8 @@ PlaceUes(const Scenario& scenario,
         {
             for (auto& source : ue->sources)
             {
-                source = source->GetQoe() ? source : slice->load->Scale(source);
+                source =
+                    DynamicCast<ApplicationSource>(source) ? source : slice->load->Scale(source);
             }
         }
         if (slice->demand && count > 0)

@@ -35,7 +35,7 @@ struct PlacedUe
  */
 std::vector<PlacedUe> PlaceUes(const Scenario& scenario,
                                uint32_t cell,
-                               const Controller& controller,
+                               Controller& controller,
                                double bytesPerDemandRb);
 
 /// \return a mobility model that stays at a place, on a node of its own

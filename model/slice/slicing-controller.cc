@@ -135,6 +135,7 @@ Controller::DoDispose()
         m_cell->Dispose();
     }
     m_roster.Release();
+    m_qoeMeters.clear();
     m_agent = nullptr;
     m_decision.reset();
     m_link.reset();
@@ -207,6 +208,16 @@ void
 Controller::Leave(SliceId id)
 {
     m_roster.SetWanted(id, false);
+}
+
+void
+Controller::FollowQoe(SliceId id, Ptr<const Source> source)
+{
+    GetSlice(id);
+    if (source->GetQoe())
+    {
+        m_qoeMeters[id][source->GetDirection()].Add(source);
+    }
 }
 
 std::size_t
@@ -507,6 +518,12 @@ Controller::Measure()
         {
             auto& link = s.report.link[direction];
             link.estimatedRb = m_estimators[s.id][direction].Update(link.demandRb, m_theta);
+            if (const auto meters = m_qoeMeters.find(s.id); meters != m_qoeMeters.end())
+            {
+                meters->second[direction].Report(m_state.frameStart + m_state.frameDuration,
+                                                 PeekPointer(s.slice->qoe),
+                                                 link);
+            }
         }
         m_reportTrace(m_state, s);
     }

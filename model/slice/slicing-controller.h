@@ -6,7 +6,10 @@
 #include "slicing-agent.h"
 #include "slicing-control-link.h"
 #include "slicing-estimator.h"
+#include "slicing-qoe-meter.h"
 #include "slicing-roster.h"
+
+#include <map>
 
 namespace ns3::slicing
 {
@@ -41,6 +44,9 @@ class Controller : public Object, public Sealed
     void Arrive(SliceId id);
     /// Makes a slice leave at the next frame, and stay away until Arrive. Its packets are dropped.
     void Leave(SliceId id);
+
+    /// Counts the QoE of a source, if it measures any, in the reports and the SLA of a slice.
+    void FollowQoe(SliceId id, Ptr<const Source> source);
 
     std::size_t GetNSlices() const;
     Ptr<const Slice> GetSlice(SliceId id) const;
@@ -127,6 +133,7 @@ class Controller : public Object, public Sealed
     Time m_actionDelay;
 
     std::vector<PerDirection<DemandEstimator>> m_estimators; //!< by slice id
+    std::map<SliceId, PerDirection<QoeMeter>> m_qoeMeters;
     CellState m_state;
     uint64_t m_frames{0};
     Phase m_phase{ENDED};

@@ -106,6 +106,11 @@ Slice::GetTypeId()
                           PointerValue(),
                           UntilSealed(MakePointerAccessor(&Slice::demand)),
                           MakePointerChecker<Law>())
+            .AddAttribute("Qoe",
+                          "The part of the SLA that is stated as applications see it.",
+                          PointerValue(),
+                          MakePointerAccessor(&Slice::qoe),
+                          MakePointerChecker<QoeSla>())
             .AddAttribute("DemandPeriod",
                           "How long a draw of Demand lasts on the models with packets. The frame "
                           "model draws once a frame.",

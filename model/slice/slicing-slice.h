@@ -4,6 +4,7 @@
 #define SLICING_SLICE_H
 
 #include "slicing-load.h"
+#include "slicing-qoe-meter.h"
 #include "slicing-types.h"
 #include "slicing-ue-scheduler.h"
 
@@ -116,6 +117,7 @@ class Slice : public Object, public Sealed
     Time stop;
     Ptr<Law> demand;
     Time demandPeriod;
+    Ptr<QoeSla> qoe;
     double feePrice{};
     double rbPenaltyPrice{};
     double delayPenaltyPrice{};
