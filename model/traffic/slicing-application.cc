@@ -41,7 +41,8 @@ class NodeSockets : public Object
   public:
     static TypeId GetTypeId()
     {
-        static TypeId tid = TypeId("ns3::slicing::NodeSockets").SetParent<Object>().SetGroupName("Slicing");
+        static TypeId tid =
+            TypeId("ns3::slicing::NodeSockets").SetParent<Object>().SetGroupName("Slicing");
         return tid;
     }
 
@@ -61,7 +62,10 @@ class SourceTag : public Tag
   public:
     static TypeId GetTypeId()
     {
-        static TypeId tid = TypeId("ns3::slicing::SourceTag").SetParent<Tag>().SetGroupName("Slicing").AddConstructor<SourceTag>();
+        static TypeId tid = TypeId("ns3::slicing::SourceTag")
+                                .SetParent<Tag>()
+                                .SetGroupName("Slicing")
+                                .AddConstructor<SourceTag>();
         return tid;
     }
 
@@ -107,7 +111,8 @@ TellSource(Ptr<const Packet> packet, const Address& /* from */)
 {
     if (SourceTag tag; packet->FindFirstMatchingByteTag(tag))
     {
-        DynamicCast<TrafficApplication>(NodeList::GetNode(tag.node)->GetApplication(tag.application))
+        DynamicCast<TrafficApplication>(
+            NodeList::GetNode(tag.node)->GetApplication(tag.application))
             ->GetSource()
             ->NotifyDelivery(tag.id, Simulator::Now().GetNanoSeconds() - tag.sent);
     }
@@ -286,7 +291,8 @@ TrafficApplication::FollowDeliveries()
     if (!m_sink || !m_sink->TraceDisconnectWithoutContext("Rx", MakeCallback(&TellSource)))
     {
         Fail(m_source->GetInstanceTypeId().GetName(),
-             " needs to learn of its deliveries; install it with TrafficHelper, or give the application its PacketSink with SetSink");
+             " needs to learn of its deliveries; install it with TrafficHelper, or give the "
+             "application its PacketSink with SetSink");
     }
     m_sink->TraceConnectWithoutContext("Rx", MakeCallback(&TellSource));
     for (m_index = 0; PeekPointer(GetNode()->GetApplication(*m_index)) != this; ++*m_index)
@@ -316,7 +322,11 @@ TrafficApplication::SendDue()
     const Nanos now = m_next.time;
     while (m_next.time <= now)
     {
-        if (m_next.id != Arrival::WAKE_UP)
+        if (!m_enabled && m_next.id != 0)
+        {
+            m_source->NotifyWithheld(m_next.id);
+        }
+        else if (m_enabled && m_next.id != Arrival::WAKE_UP)
         {
             Send(m_next);
         }
@@ -328,14 +338,6 @@ TrafficApplication::SendDue()
 void
 TrafficApplication::Send(const Arrival& arrival)
 {
-    if (!m_enabled)
-    {
-        if (arrival.id != 0)
-        {
-            m_source->NotifyWithheld(arrival.id);
-        }
-        return;
-    }
     auto packet = Create<Packet>(arrival.payload);
     if (arrival.id != 0)
     {

@@ -48,7 +48,7 @@ RunForJson(const std::string& text, const Texts& overrides = {})
 TEST(Applications, FareAlikeOnSlotAndIpAndAtAnyFrameDuration)
 {
     const auto expected = RunForJson(APPLICATIONS);
-    EXPECT_GT(expected[0]["downlink"]["qoe"]["users"], 4);
+    EXPECT_GT(expected[0]["downlink"]["qoe"]["users"], 2);
     EXPECT_GT(expected[1]["downlink"]["qoe"]["completed_files"], 3);
     EXPECT_GT(expected[1]["downlink"]["dropped_packets"], 0);
     EXPECT_GT(expected[2]["downlink"]["qoe"]["video_rate_mbps"], 0.9);

@@ -24,13 +24,13 @@ struct IdealLink
         Packets packets;
         for (Arrival a = source->Next(); a.time < end; a = source->Next())
         {
-            if (a.id == Arrival::WAKE_UP)
-            {
-                continue;
-            }
             if (a.time >= absent.first && a.time < absent.second)
             {
                 source->NotifyWithheld(a.id);
+                continue;
+            }
+            if (a.id == Arrival::WAKE_UP)
+            {
                 continue;
             }
             packets.emplace_back(a.time, a.payload);

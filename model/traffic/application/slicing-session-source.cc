@@ -227,9 +227,10 @@ SessionSource::NotifyDelivery(uint32_t id, Nanos delay)
 void
 SessionSource::NotifyWithheld(uint32_t id)
 {
-    if (Source* source = Find(id))
+    if (m_sending)
     {
-        source->NotifyWithheld(id % IDS_PER_SESSION);
+        m_sessions[*m_sending].source->NotifyWithheld(
+            id == Arrival::WAKE_UP ? id : id % IDS_PER_SESSION);
     }
 }
 
