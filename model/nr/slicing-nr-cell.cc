@@ -224,6 +224,7 @@ NrCell::Join(Ptr<NetDevice> device, const std::string& slice)
              Member{ue, nrDevice->GetRrc(), FindMac<NrUeComponentCarrierManager>(*nrDevice)}))
             .get();
 
+    ue.mobility = device->GetNode()->GetObject<MobilityModel>();
     ue.dropped = AddDropReporter(*device->GetNode());
     ue.reportedBytes = [this, member] {
         return m_parts[UPLINK].slicer->GetReportedBytes(member->rnti);

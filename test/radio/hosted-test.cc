@@ -119,6 +119,42 @@ class Hosted : public testing::Test
     uint32_t m_dropped{0};
 };
 
+TEST_F(Hosted, RefusesControlsThatOnlyTheHostCouldFollow)
+{
+    Begin();
+    CellState state = m_controller->GetState();
+    auto control = std::make_shared<SliceControl>();
+    state.slices[1].control = control;
+    control->priority = 1;
+    m_cell->Reallocate(state);
+    control->maxMcs[UPLINK] = 10;
+    EXPECT_THAT([&] { m_cell->Reallocate(state); }, FailsWith("set for slice 'b'"));
+}
+
+TEST_F(Hosted, ALateQuotaHoldsFromTheNextSlot)
+{
+    Begin();
+    CellState state = m_controller->GetState();
+    state.slices[0].quota.amount[DOWNLINK_RB] = 7;
+    m_cell->Reallocate(state);
+    m_cell->BeginSlot(DOWNLINK);
+    EXPECT_EQ(Schedule({Needs(m_a, 20)}).front(), 7U);
+}
+
+TEST_F(Hosted, DescribesAUesQueue)
+{
+    Begin();
+    Push(2);
+    Wait(3);
+    m_queue->Release(40 + OVERHEAD);
+    m_queue->Send(40 + OVERHEAD, 0);
+    CellState state = m_controller->GetState();
+    m_cell->DescribeUes(state, true);
+    const auto& link = state.slices[0].ues.at(0).link[DOWNLINK];
+    EXPECT_EQ(link.backlogBytes, 160);
+    EXPECT_DOUBLE_EQ(link.headOfLineDelay, 0.003);
+}
+
 TEST_F(Hosted, AUeInNoSliceGetsWhatNoSliceIsGranted)
 {
     Begin();

@@ -6,6 +6,7 @@
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace ns3::slicing
@@ -13,6 +14,52 @@ namespace ns3::slicing
 
 NS_LOG_COMPONENT_DEFINE("SlicingHostedCell");
 NS_OBJECT_ENSURE_REGISTERED(HostedCell);
+
+namespace
+{
+
+/// The host chooses UEs and MCSs, so of an agent's controls only the priority has an effect.
+void
+CheckControls(const CellState& state)
+{
+    auto isWeighted = [](const auto& ue) { return ue.second.weight != 1; };
+    for (const auto& s : state.slices)
+    {
+        if (const auto& control = s.control;
+            control && (control->scheduler || control->maxMcs[DOWNLINK] ||
+                        control->maxMcs[UPLINK] || control->mcsOffset != PerDirection<int32_t>{} ||
+                        std::any_of(control->ues.begin(), control->ues.end(), isWeighted)))
+        {
+            Fail("a cell in another module's radio cannot honour the scheduler, MCS or UE weights "
+                 "that the agent set for slice '",
+                 s.slice->name,
+                 "'");
+        }
+    }
+}
+
+void
+DescribeRadio(const HostedUe& ue, UeReport& report)
+{
+    if (ue.mobility)
+    {
+        report.x = ue.mobility->GetPosition().x;
+        report.y = ue.mobility->GetPosition().y;
+    }
+    for (auto& link : report.link)
+    {
+        link.backlogBytes = link.headOfLineDelay = 0;
+    }
+    for (const auto& queue : ue.queues)
+    {
+        auto& link = report.link[queue->GetDirection()];
+        link.backlogBytes += static_cast<double>(queue->GetQueuedBytes());
+        link.headOfLineDelay =
+            std::max(link.headOfLineDelay, static_cast<double>(queue->GetBacklog().age) / 1e9);
+    }
+}
+
+} // namespace
 
 TypeId
 HostedCell::GetTypeId()
@@ -75,6 +122,7 @@ HostedCell::SetPresent(HostedUe& ue, bool present)
 void
 HostedCell::BeginFrame(const CellState& state)
 {
+    CheckControls(state);
     PacketCell::BeginFrame(state);
     m_repeatWork.assign(state.slices.size(), 0);
     m_slotsInFrame = {};
@@ -91,6 +139,26 @@ HostedCell::BeginFrame(const CellState& state)
         ue.queues.erase(std::remove_if(ue.queues.begin(), ue.queues.end(), isClosed),
                         ue.queues.end());
     }
+}
+
+void
+HostedCell::Reallocate(const CellState& state)
+{
+    CheckControls(state);
+    GetLedger().BeginFrame(state);
+    GetProcessing().BeginFrame(state);
+}
+
+double
+HostedCell::GetBytesPerDemandRb() const
+{
+    return m_demandBytes.value_or(PacketCell::GetBytesPerDemandRb());
+}
+
+void
+HostedCell::SetBytesPerDemandRb(double bytes)
+{
+    m_demandBytes = bytes;
 }
 
 void
@@ -133,7 +201,7 @@ HostedCell::EndFrame(CellState& state)
 }
 
 void
-HostedCell::DescribeUes(CellState& state, bool /* radio */)
+HostedCell::DescribeUes(CellState& state, bool radio)
 {
     for (const auto& ue : m_ues)
     {
@@ -142,6 +210,10 @@ HostedCell::DescribeUes(CellState& state, bool /* radio */)
             auto& report = state.slices[slice.claim].ues.emplace_back();
             report.id = ue.id;
             report.present = ue.present;
+            if (radio)
+            {
+                DescribeRadio(ue, report);
+            }
         }
     }
 }

@@ -42,8 +42,13 @@ class HostedCell : public PacketCell
     Capacity Configure() override;
     void BeginFrame(const CellState& state) override;
     void EndFrame(CellState& state) override;
-    /// Lists the UEs, without their radio figures.
+    void Reallocate(const CellState& state) override;
+    /// Of their radio figures, it knows the position and the queues.
     void DescribeUes(CellState& state, bool radio) override;
+    double GetBytesPerDemandRb() const override;
+
+    /// Sets what a slice's Demand stands for, in place of the bytes of the top MCS.
+    void SetBytesPerDemandRb(double bytes);
 
     /// \return a new UE of a slice, which lives as long as the cell
     HostedUe& AddUe(const std::string& slice);
@@ -96,6 +101,7 @@ class HostedCell : public PacketCell
 
     Grid m_grid{};
     PerDirection<double> m_slotShares{};
+    std::optional<double> m_demandBytes;
     std::deque<HostedUe> m_ues;
     PerDirection<double> m_slotsInFrame{};
 

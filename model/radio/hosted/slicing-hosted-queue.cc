@@ -2,10 +2,13 @@
 
 #include "slicing-hosted-queue.h"
 
+#include "ns3/log.h"
 #include "ns3/simulator.h"
 
 namespace ns3::slicing
 {
+
+NS_LOG_COMPONENT_DEFINE("SlicingHostedQueue");
 
 namespace
 {
@@ -21,6 +24,7 @@ Present()
 HostedQueue::HostedQueue(PacketCell& cell, HostedUe& ue, Direction direction, uint32_t overhead)
     : m_cell(cell),
       m_statistics(cell.GetMeters().Get(ue.slice)),
+      m_rules(*m_statistics.slice),
       m_ue(ue),
       m_direction(direction),
       m_overhead(overhead)
@@ -34,13 +38,11 @@ HostedQueue::Push(Ptr<Packet> packet, uint32_t key)
     CellMeters::Offer(m_statistics,
                       FateOf(item, item.arrival),
                       item.bytes / m_ue.bytesPerRb(m_direction));
-    const auto backlog = GetBacklog();
     if (!m_statistics.active || !m_ue.present)
     {
         Drop(item, DEPARTED);
     }
-    else if (backlog.bytes + item.bytes >
-             m_statistics.slice->queueLimit + backlog.packets * m_overhead)
+    else if (!m_rules.Admits(GetQueuedBytes(), item.bytes))
     {
         Drop(item, QUEUE_FULL);
     }
@@ -117,9 +119,8 @@ HostedQueue::Receive(uint32_t key)
 void
 HostedQueue::Expire()
 {
-    const Nanos limit = m_statistics.slice->discardTime.GetNanoSeconds();
     const std::size_t before = m_waiting.size();
-    while (limit > 0 && !m_waiting.empty() && Present() - m_waiting.front().arrival >= limit)
+    while (!m_waiting.empty() && m_rules.GetExpiry(m_waiting.front().arrival) <= Present())
     {
         DropWaiting(EXPIRED);
     }
@@ -163,6 +164,17 @@ HostedQueue::GetBacklog() const
             oldest.empty() ? 0 : Present() - oldest.front().arrival};
 }
 
+uint64_t
+HostedQueue::GetQueuedBytes() const
+{
+    uint64_t bytes = m_waitingBytes - m_waiting.size() * m_overhead;
+    for (const auto& item : m_released)
+    {
+        bytes += item.packet ? item.UnsentIpBytes() : 0;
+    }
+    return bytes;
+}
+
 PacketFate
 HostedQueue::FateOf(const Item& item, Nanos time) const
 {
@@ -172,6 +184,9 @@ HostedQueue::FateOf(const Item& item, Nanos time) const
 void
 HostedQueue::Drop(Item& item, DropReason reason)
 {
+    NS_ASSERT_MSG(item.packet, "a packet is dropped once");
+    NS_LOG_LOGIC("UE " << m_ue.id << " drops " << item.bytes << " B in the "
+                       << DIRECTION_NAMES[m_direction] << ": " << DROP_REASON_NAMES[reason]);
     m_cell.GetMeters().Drop(m_statistics, FateOf(item, Present()), item.UnsentIpBytes(), reason);
     m_ue.dropped(item.packet);
     item.packet = nullptr;

@@ -3,9 +3,12 @@
 #ifndef SLICING_HOSTED_QUEUE_H
 #define SLICING_HOSTED_QUEUE_H
 
+#include "ns3/mobility-model.h"
 #include "ns3/packet.h"
 #include "ns3/slicing-packet-cell.h"
+#include "ns3/slicing-queue-rules.h"
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
@@ -28,6 +31,7 @@ struct HostedUe
     PerDirection<double> unbookedRbs{}; //!< what rounding its grants to whole RBs has left over
 
     // Set by the host.
+    Ptr<const MobilityModel> mobility{};
     std::function<double(Direction)> bytesPerRb{}; //!< at the UE's present MCS
     std::function<uint64_t()> reportedBytes{};     //!< its uplink backlog, as the gNB knows it
     std::function<void(Ptr<const Packet>)> dropped{};
@@ -75,6 +79,14 @@ class HostedQueue
 
     Backlog GetBacklog() const;
 
+    /// \return the bytes of IP packets that have yet to be sent
+    uint64_t GetQueuedBytes() const;
+
+    Direction GetDirection() const
+    {
+        return m_direction;
+    }
+
     std::function<void()> changed; //!< called when packets have come or were dropped
     bool closed{false};            //!< the host's bearer is gone
 
@@ -101,6 +113,7 @@ class HostedQueue
 
     PacketCell& m_cell;
     SliceStatistics& m_statistics;
+    QueueRules m_rules;
     HostedUe& m_ue;
     Direction m_direction;
     uint32_t m_overhead;
