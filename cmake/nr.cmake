@@ -33,7 +33,7 @@ foreach(folder model/nr helper/nr)
   slicing_collect(slicing_sources ${folder} *.cc)
   slicing_collect(slicing_headers ${folder} *.h)
 endforeach()
-list(REMOVE_ITEM slicing_headers model/nr/slicing-nr-internals.h model/nr/slicing-nr-rlc-tap.h)
+list(FILTER slicing_headers EXCLUDE REGEX "/slicing-nr-(internals|rlc-tap|model|radio)\\.h$")
 if(nr-ue-mac MATCHES "static uint8_t g_raPreambleId")
   set_source_files_properties(model/nr/slicing-nr-internals.cc
                               PROPERTIES COMPILE_DEFINITIONS SLICING_NR_PREAMBLE_COUNTER)

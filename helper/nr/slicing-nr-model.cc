@@ -3,23 +3,18 @@
 #include "slicing-nr-model.h"
 
 #include "ns3/boolean.h"
-#include "ns3/double.h"
 #include "ns3/internet-stack-helper.h"
-#include "ns3/multi-model-spectrum-channel.h"
 #include "ns3/node.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-nr-limits.h"
-#include "ns3/slicing-nr-scheduler.h"
 #include "ns3/slicing-streams.h"
 #include "ns3/slicing-traffic-switch.h"
-#include "ns3/slicing-ue-schedulers.h"
 #include "ns3/string.h"
-#include "ns3/uinteger.h"
 
-#include <algorithm>
-#include <cmath>
+#include <functional>
+#include <map>
 
 namespace ns3::slicing
 {
@@ -38,22 +33,6 @@ constexpr int64_t FIRST_NR_STREAM = GetStream(StreamUse::RADIO, 0, 1);
 
 constexpr int CONNECT_SECONDS = 2;
 
-/// \return a Pattern in 5G-LENA's notation. A flexible slot has the 12 data symbols of FDD.
-std::string
-TranslatePattern(const std::string& pattern)
-{
-    if (pattern == "FDD")
-    {
-        return "F|";
-    }
-    std::string slots;
-    for (char slot : pattern)
-    {
-        slots += slot == 'D' ? "DL|" : slot == 'U' ? "UL|" : "S|";
-    }
-    return slots;
-}
-
 } // namespace
 
 TypeId
@@ -69,7 +48,8 @@ NrModel::GetTypeId()
 void
 NrModel::DoDispose()
 {
-    for (const Ptr<Object>& part : std::initializer_list<Ptr<Object>>{m_twin, m_nr, m_epc})
+    m_radio.reset();
+    for (const Ptr<Object>& part : std::initializer_list<Ptr<Object>>{m_twin, m_epc})
     {
         if (part)
         {
@@ -91,85 +71,6 @@ NrModel::Check(Scenario& scenario) const
     CheckForNr(scenario);
 }
 
-void
-NrModel::ConfigureRadio(const Scenario& scenario)
-{
-    const RadioParameters& radio = m_twin->GetParameters();
-    m_nr->SetGnbPhyAttribute("Numerology", UintegerValue(radio.numerology));
-    m_nr->SetGnbPhyAttribute("Pattern", StringValue(TranslatePattern(radio.pattern)));
-    m_nr->SetGnbPhyAttribute("RbOverhead", DoubleValue(0));
-    m_nr->SetGnbPhyAttribute("TxPower", DoubleValue(radio.txPower));
-    m_nr->SetGnbPhyAttribute("NoiseFigure", DoubleValue(radio.noiseFigure));
-    m_nr->SetUePhyAttribute("TxPower", DoubleValue(radio.ueTxPower));
-    m_nr->SetUePhyAttribute("NoiseFigure", DoubleValue(radio.ueNoiseFigure));
-    m_nr->SetUePhyAttribute("EnableUplinkPowerControl", BooleanValue(false));
-    m_nr->SetUePhyAttribute("EnableRlfDetection", BooleanValue(false));
-    for (auto set : {&NrHelper::SetGnbPhyAttribute, &NrHelper::SetUePhyAttribute})
-    {
-        (*m_nr.*set)("PowerAllocationType", StringValue("UniformPowerAllocBw"));
-        (*m_nr.*set)("TbDecodeLatency", TimeValue(radio.decodingDelay));
-    }
-    m_nr->SetGnbMacAttribute("NumHarqProcess", UintegerValue(radio.harqProcesses));
-    m_nr->SetUeMacAttribute("NumHarqProcess", UintegerValue(radio.harqProcesses));
-    m_nr->SetGnbAntennaTypeId("ns3::IsotropicAntennaModel");
-    m_nr->SetUeAntennaTypeId("ns3::IsotropicAntennaModel");
-    m_nr->SetAttribute("CsiFeedbackFlags", UintegerValue(CQI_PDSCH_SISO));
-
-    const std::string errorModel = "ns3::NrEesmCcT" + std::to_string(radio.mcsTable);
-    m_nr->SetDlErrorModel(errorModel);
-    m_nr->SetUlErrorModel(errorModel);
-    m_nr->SetGnbSpectrumAttribute("DataErrorModelEnabled", BooleanValue(radio.bler != 0));
-    m_nr->SetUeSpectrumAttribute("DataErrorModelEnabled", BooleanValue(radio.bler != 0));
-
-    const bool inTurn =
-        scenario.slices.front().slice.Create<Slice>()->scheduler->GetInstanceTypeId() ==
-        RoundRobinScheduler::GetTypeId();
-    m_nr->SetSchedulerTypeId(NrSlicer::GetSchedulerType(inTurn ? "RR" : "PF"));
-    // Sounding serves beamforming, of which a single antenna has no need.
-    m_nr->SetSchedulerAttribute("EnableSrsInFSlots", BooleanValue(false));
-    m_nr->SetSchedulerAttribute("EnableSrsInUlSlots", BooleanValue(false));
-    // A UE reports its channel only when it gets data, and below this MCS one RB makes no block.
-    const int firstMcs = radio.mcsTable == 1 ? 7 : 4;
-    m_nr->SetSchedulerAttribute("CqiTimerThreshold", TimeValue(Hours(24)));
-    for (const std::string direction : {"Dl", "Ul"})
-    {
-        m_nr->SetSchedulerAttribute("FixedMcs" + direction, BooleanValue(radio.mcs >= 0));
-        m_nr->SetSchedulerAttribute("StartingMcs" + direction,
-                                    UintegerValue(radio.mcs >= 0 ? radio.mcs : firstMcs));
-    }
-}
-
-void
-NrModel::AddBandwidthParts(const Scenario& scenario)
-{
-    // A second part nearly doubles 5G-LENA's work, so FDD has one unless both directions are used.
-    const bool paired =
-        m_twin->GetParameters().pattern == "FDD" &&
-        std::ranges::all_of(DIRECTIONS, [&](auto direction) {
-            return std::ranges::any_of(scenario.slices, [direction](const auto& plan) {
-                return HasTraffic(plan, direction);
-            });
-        });
-    m_nr->SetUeBwpManagerAlgorithmAttribute("NGBR_VIDEO_TCP_DEFAULT", UintegerValue(paired));
-
-    // 5G-LENA takes a width in steps of 100 kHz, and fills it with RBs.
-    const double rbWidth = 180e3 * (1 << m_twin->GetParameters().numerology);
-    const double width = std::ceil(m_twin->GetCarrier().Rbs(DOWNLINK) * rbWidth / 1e5) * 1e5;
-    DoubleValue frequency;
-    m_twin->GetEnvironment()->GetAttribute("Frequency", frequency);
-    for (uint8_t id = 0; id <= paired; ++id)
-    {
-        auto& part = *m_parts.emplace_back(std::make_unique<BandwidthPartInfo>());
-        part.m_bwpId = id;
-        part.m_channelBandwidth = width;
-        part.m_centralFrequency = frequency.Get() + id * width;
-        part.m_lowerFrequency = part.m_centralFrequency - width / 2;
-        part.m_higherFrequency = part.m_centralFrequency + width / 2;
-        part.SetChannel(CreateObject<MultiModelSpectrumChannel>());
-        part.GetChannel()->AddPropagationLossModel(m_twin->GetEnvironment()->GetLossModel());
-    }
-}
-
 Ptr<Cell>
 NrModel::AddCell(const Scenario& scenario, const Vector& position)
 {
@@ -186,13 +87,9 @@ NrModel::AddCell(const Scenario& scenario, const Vector& position)
                                                                 StringValue(IDEAL_RATE),
                                                                 "S1uLinkDelay",
                                                                 TimeValue(scenario.core->delay));
-        m_nr = CreateObject<NrHelper>();
-        m_nr->SetEpcHelper(m_epc);
-        ConfigureRadio(scenario);
-        AddBandwidthParts(scenario);
+        m_radio = std::make_unique<NrRadio>(scenario, m_twin, m_epc);
     }
-    const auto gnb = m_nr->InstallGnbDevice(StandAt(position)->GetObject<Node>(),
-                                            {m_parts.begin(), m_parts.end()});
+    const auto gnb = m_radio->InstallGnb(StandAt(position)->GetObject<Node>());
     m_gnbs.Add(gnb);
 
     ObjectSpec spec = scenario.cell;
@@ -201,12 +98,36 @@ NrModel::AddCell(const Scenario& scenario, const Vector& position)
         return !LookUpAttribute(spec.type, attribute.name);
     });
     auto cell = m_cells.emplace_back(spec.Create<NrCell>());
-    cell->SetGnb(gnb.Get(0), {0, m_parts.back()->m_bwpId});
+    cell->SetGnb(gnb, m_radio->GetParts());
+    cell->SetBytesPerDemandRb(m_twin->GetBytesPerDemandRb());
     return cell;
 }
 
+uint32_t
+NrModel::SelectCell(const PlacedUe& ue) const
+{
+    const auto environment = m_twin->GetEnvironment();
+    if (m_gnbs.GetN() == 1 || !ReadAttribute<BooleanValue>(*environment, "Handover"))
+    {
+        return ue.cell;
+    }
+    auto gainOf = [&](uint32_t cell) {
+        const auto gnb = m_gnbs.Get(cell)->GetNode()->GetObject<MobilityModel>();
+        return environment->GetLossModel()->CalcRxPower(0, gnb, ue.mobility);
+    };
+    std::pair best(ue.cell, gainOf(ue.cell));
+    for (uint32_t cell = 0; cell < m_gnbs.GetN(); ++cell)
+    {
+        if (const double gain = gainOf(cell); gain > best.second)
+        {
+            best = {cell, gain};
+        }
+    }
+    return best.first;
+}
+
 NodeContainer
-NrModel::AddUes(const Scenario& scenario,
+NrModel::AddUes(const std::vector<PlacedUe>& ues,
                 uint32_t cell,
                 Controller& controller,
                 Ptr<Node> server,
@@ -215,36 +136,39 @@ NrModel::AddUes(const Scenario& scenario,
     InternetStackHelper stack;
     stack.SetIpv6StackInstall(false);
     TrafficSwitches switches(controller);
-    auto waiting = std::make_shared<std::map<uint32_t, std::shared_ptr<TrafficSwitch>>>();
+    auto waiting = std::make_shared<std::map<uint32_t, std::function<void()>>>();
     NodeContainer nodes;
     NetDeviceContainer devices(m_gnbs.Get(cell));
-    for (const auto& placed : PlaceUes(scenario, cell, controller, m_twin->GetBytesPerDemandRb()))
+    for (const auto& placed : ues)
     {
         const auto node = placed.mobility->GetObject<Node>();
-        const auto device = m_nr->InstallUeDevice(node, {m_parts.begin(), m_parts.end()}).Get(0);
+        const auto device = m_radio->InstallUe(node);
         device->SetMtu(MTU);
         stack.Install(node);
         m_epc->AssignUeIpv4Address(device);
-        m_nr->AttachToGnb(device, m_gnbs.Get(cell));
+        m_radio->GetHelper().AttachToGnb(device, m_gnbs.Get(cell));
         nodes.Add(node);
         devices.Add(device);
 
         HostedUe& ue = m_cells[cell]->Join(device, controller.GetSlice(placed.slice)->name);
-        const auto trafficSwitch = (*waiting)[ue.id] =
-            switches.Install(TrafficHelper(), server, placed);
+        const auto trafficSwitch = switches.Install(TrafficHelper(), server, placed);
         trafficSwitch->connected = false;
+        (*waiting)[ue.id] = [this, device, trafficSwitch] {
+            m_radio->StartPowerControl(device);
+            trafficSwitch->Set(&TrafficSwitch::connected, true);
+        };
         placed.Follow(presence, [trafficSwitch, &ue](bool present) {
             HostedCell::SetPresent(ue, present);
             trafficSwitch->Set(&TrafficSwitch::uePresent, present);
         });
     }
-    m_nr->AssignStreams(devices, FIRST_NR_STREAM + GetStream({}, cell));
+    m_radio->GetHelper().AssignStreams(devices, FIRST_NR_STREAM + GetStream({}, cell));
 
     // The EPC throws away, uncounted, what is sent before a UE has its bearer.
     m_cells[cell]->SetConnectCallback([waiting](const HostedUe& ue) {
-        if (auto trafficSwitch = waiting->extract(ue.id))
+        if (auto start = waiting->extract(ue.id))
         {
-            trafficSwitch.mapped()->Set(&TrafficSwitch::connected, true);
+            start.mapped()();
         }
     });
     Simulator::Schedule(Seconds(CONNECT_SECONDS), [waiting, cell] {
@@ -267,10 +191,19 @@ NrModel::Populate(const Scenario& scenario,
                   Presence& presence)
 {
     const auto server = m_epc->SetupRemoteHost(IDEAL_RATE, MTU, Seconds(0)).first;
+    std::vector<std::vector<PlacedUe>> served(m_cells.size());
+    for (uint32_t cell = 0; cell < m_cells.size(); ++cell)
+    {
+        for (const auto& ue :
+             PlaceUes(scenario, cell, *controllers[cell], m_twin->GetBytesPerDemandRb()))
+        {
+            served[SelectCell(ue)].push_back(ue);
+        }
+    }
     NodeContainer ends(server);
     for (uint32_t cell = 0; cell < m_cells.size(); ++cell)
     {
-        ends.Add(AddUes(scenario, cell, *controllers[cell], server, presence));
+        ends.Add(AddUes(served[cell], cell, *controllers[cell], server, presence));
     }
     m_flowMonitor.SetControllers(controllers);
     m_flowMonitor.Install(ends);

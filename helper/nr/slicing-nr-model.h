@@ -3,15 +3,16 @@
 #ifndef SLICING_NR_MODEL_H
 #define SLICING_NR_MODEL_H
 
-#include "ns3/cc-bwp-helper.h"
-#include "ns3/nr-helper.h"
+#include "slicing-nr-radio.h"
+
 #include "ns3/nr-point-to-point-epc-helper.h"
 #include "ns3/slicing-flow-monitor-helper.h"
 #include "ns3/slicing-gnb.h"
 #include "ns3/slicing-model.h"
 #include "ns3/slicing-nr-cell.h"
+#include "ns3/slicing-population.h"
 
-#include <deque>
+#include <memory>
 
 namespace ns3::slicing
 {
@@ -35,19 +36,18 @@ class NrModel : public Model
     void DoDispose() override;
 
   private:
-    void ConfigureRadio(const Scenario& scenario);
-    void AddBandwidthParts(const Scenario& scenario);
+    /// \return the cell that a UE hears best, or its own if UEs keep that
+    uint32_t SelectCell(const PlacedUe& ue) const;
     /// \return the UEs' nodes
-    NodeContainer AddUes(const Scenario& scenario,
+    NodeContainer AddUes(const std::vector<PlacedUe>& ues,
                          uint32_t cell,
                          Controller& controller,
                          Ptr<Node> server,
                          Presence& presence);
 
     Ptr<Gnb> m_twin; //!< the same cell on the other models; it is never run
-    Ptr<NrHelper> m_nr;
     Ptr<NrPointToPointEpcHelper> m_epc;
-    std::deque<BandwidthPartInfoPtr> m_parts;
+    std::unique_ptr<NrRadio> m_radio;
     NetDeviceContainer m_gnbs;
     std::vector<Ptr<NrCell>> m_cells;
     SliceFlowMonitorHelper m_flowMonitor;

@@ -16,8 +16,18 @@ namespace ns3::slicing
  */
 void CheckForNr(Scenario& scenario);
 
-/// \return whether a slice has traffic in a direction
-bool HasTraffic(const SlicePlan& plan, Direction direction);
+/// \return whether any slice has traffic in a direction
+bool HasTraffic(const Scenario& scenario, Direction direction);
+
+/// \return the value of an attribute, as in `ReadAttribute<DoubleValue>(gnb, "TxPower")`
+template <typename Value>
+auto
+ReadAttribute(const ObjectBase& object, const std::string& name)
+{
+    Value value;
+    object.GetAttribute(name, value);
+    return value.Get();
+}
 
 } // namespace ns3::slicing
 

@@ -34,7 +34,24 @@ TEST(NrLimits, NameWhatCannotBeHonoured)
         {{"Cell.ControlSymbols=3"}, "ControlSymbols"},
         {{"Cell.Pattern=DDDSU", "Cell.ControlSymbols=1"}, "SpecialSlot"},
         {{"Cell.Pattern=UD", "Cell.ControlSymbols=1"}, "no S between"},
-        {{"Radio.Fading=true"}, "Fading"},
+        {{"Cell.UplinkP0=-80.5"}, "UplinkP0"},
+        {{"Cell.UplinkAlpha=0.2"}, "UplinkAlpha"},
+        {{"Cell.BlockErrors=Sionna"}, "BlockErrors"},
+        {{"Cell.MiniSlotSymbols=2"}, "MiniSlotSymbols"},
+        {{"Cell.RbgScheduling=true"}, "RbgScheduling"},
+        {{"Radio.Fading=true", "Radio.DelayProfile=Flat"}, "DelayProfile"},
+        {{"Radio.Fading=true", "Radio.ReceiveAntennas=4"}, "ReceiveAntennas above 2"},
+        {{"Radio.Fading=true",
+          "Cell.Pattern=DSU",
+          "Cell.ControlSymbols=1",
+          "Cell.SpecialSlot=13:0:1"},
+         "ReceiveAntennas above 1"},
+        {{"Layout.Cells=3", "Layout.Sectors=3"}, "Sectors"},
+        {{"Layout.Cells=7", "Layout.WrapAround=true"}, "WrapAround"},
+        {{"Radio.PathLoss=UMa", "Slice.video.Ues.IndoorShare=0.8"}, "IndoorShare"},
+        {{"Slice.video.Repetitions=2"}, "Repetitions"},
+        {{"Slice.video.SemiPersistentPeriod=5ms"}, "SemiPersistentPeriod"},
+        {{"Slice.video.Ues.Weight=2"}, "Weight"},
         {{"Core.Rate=1Gbps"}, "Rate of [Core]"},
         {{"Slice.video.Scheduler=RoundRobin"}, "Scheduler"},
         {{"Slice.video.BlerTarget=0.01"}, "BlerTarget"},
@@ -60,11 +77,23 @@ TEST(NrLimits, PassTheScenariosThatAreForEveryModel)
     }
 }
 
-TEST(NrLimits, NoteAServicesErrorTarget)
+TEST(NrLimits, NoteWhatIsUsedInPlaceOfAServicesDefaults)
 {
-    EXPECT_THAT(Checked("reference-cell", {}).notes,
-                testing::ElementsAre(testing::HasSubstr("'URLLC'")));
-    EXPECT_THAT(Checked("reference-cell", {"Cell.Mcs=10"}).notes, testing::IsEmpty());
+    using testing::HasSubstr;
+    EXPECT_THAT(
+        Checked("reference-cell", {}).notes,
+        testing::UnorderedElementsAre(HasSubstr("BlerTarget of the service of slice 'URLLC'"),
+                                      HasSubstr("'eMBB' uses RLC's unacknowledged"),
+                                      HasSubstr("'mMTC' uses RLC's unacknowledged")));
+    EXPECT_THAT(Checked("reference-cell", {"Cell.Mcs=10", "Cell.Bler=0"}).notes,
+                testing::IsEmpty());
+}
+
+TEST(NrLimits, LetTheFastCellBeCalibrated)
+{
+    // As in the nr-match of release 0.1.0.
+    EXPECT_THAT(Checked("nr-match", {"Cell.SinrGap=4.75"}).notes,
+                testing::Contains(testing::HasSubstr("SinrGap is for the fast cell")));
 }
 
 } // namespace
