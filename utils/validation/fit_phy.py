@@ -16,9 +16,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from runs import REFERENCE
 from scipy.optimize import least_squares
 
-REFERENCE = Path(__file__).parent / "reference"
 LEAST_SPREAD_DB = 0.07
 FEWEST_SIZES = 8  # an MCS with no more than this is fitted on all of them
 

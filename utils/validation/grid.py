@@ -2,8 +2,9 @@
 """The points at which the fast cell is compared with 5G-LENA, and their scenarios."""
 
 import itertools
-import json
 from dataclasses import dataclass, replace
+
+from runs import table
 
 RBS = 60
 PAYLOAD = 500
@@ -63,8 +64,8 @@ class Point:
             cell |= {"Mcs": self.mcs, "Bler": 0}
         if self.pattern != "FDD":
             cell |= {"ControlSymbols": 1, "SpecialSlot": "13:0:1"}
-        text = f'[Run]\nFrames = {FRAMES}\n[Agent]\nType = "static"\n[Cell]\n'
-        text += "".join(f"{key} = {json.dumps(value)}\n" for key, value in cell.items())
+        text = table("Run", {"Frames": FRAMES}) + table("Agent", {"Type": "static"})
+        text += table("Cell", cell)
         for name, quota in zip("ab", self.quotas, strict=True):
             text += f"""[[Slice]]
 Name = "{name}"

@@ -7,18 +7,14 @@ that settings of the fast cell can be tried quickly.
 """
 
 import argparse
-import json
-import subprocess
-import tomllib
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from grid import DIRECTIONS, Point, points
+from runs import matched_cell, run
 
-MATCHED = Path(__file__).parents[2] / "examples/scenarios/nr-match.toml"
 FIGURES = {
     "throughput_mbps": "Throughput, Mbit/s",
     "delivered_delay_p50_ms": "Median delay, ms",
@@ -29,28 +25,13 @@ THROUGHPUT, MEDIAN, TAIL = FIGURES
 FEWEST_RBS = 20  # below this, 5G-LENA's blocks are smaller than the standard's
 
 
-def run(sim: Path, folder: Path, model: str, scenario: str, settings: list[str]) -> Any:
-    """Return the slices of summary.json."""
-    summary = folder / "summary.json"
-    kept = model == "nr" and summary.exists()
-    if not kept or json.loads(summary.read_text())["scenario_text"] != scenario:
-        folder.mkdir(parents=True, exist_ok=True)
-        file = folder / "scenario.toml"
-        file.write_text(scenario)
-        command = [str(sim), f"--scenario={file}", f"--model={model}", f"--out={folder}"]
-        command += ["--overwrite", *(f"--set={setting}" for setting in settings)]
-        if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode:
-            raise SystemExit(f"{file} failed on {model}")
-    return json.loads(summary.read_text())["slices"]
-
-
 def compare(sim: Path, out: Path, grid: list[Point], settings: list[str]) -> pd.DataFrame:
     """Return a row for each point and slice."""
-    matched = tomllib.loads(MATCHED.read_text())["Cell"]
+    matched = matched_cell()
     rows = []
     for point in grid:
         slot = run(sim, out / point.name / "slot", "slot", point.scenario(matched), settings)
-        nr = run(sim, out / point.name / "nr", "nr", point.scenario({}), [])
+        nr = run(sim, out / point.name / "nr", "nr", point.scenario({}))
         for quota, fast, full in zip(point.quotas, slot, nr, strict=True):
             if fast["offered_packets"] != full["offered_packets"]:
                 raise SystemExit(f"{point.name}: the models were offered different traffic")
@@ -106,7 +87,7 @@ def main() -> None:
     args = parser.parse_args()
 
     grid = [point for point in points() if point.calibration or not args.calibration]
-    table = compare(args.sim.absolute(), args.out, grid, args.set)
+    table = compare(args.sim, args.out, grid, args.set)
     table.to_csv(args.out / "points.csv", index=False)
     if not args.calibration:
         for direction in DIRECTIONS:
