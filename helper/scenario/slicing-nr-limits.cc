@@ -93,6 +93,10 @@ FindUnmatched(const ObjectSpec& spec, const Object& match, const Names& honoured
 [[noreturn]] void
 RefuseValue(const ObjectSpec& spec, const std::string& name, const Object& match)
 {
+    if (GetPointee(*RequireAttribute(spec.type, name).checker))
+    {
+        Refuse(spec.place, name, "; leave it out");
+    }
     Refuse(spec.place,
            name,
            " = ",
@@ -193,15 +197,6 @@ CheckRadio(const Scenario& scenario, const RadioParameters& radio)
                               : "ReceiveAntennas above 2");
         }
     }
-    if (scenario.layout->sectors > 1 || scenario.layout->wrapAround ||
-        scenario.layout->staggerFirstRb)
-    {
-        Refuse(scenario.name, "the Sectors, WrapAround or StaggerFirstRb of [Layout]");
-    }
-    if (scenario.core->rate.GetBitRate() > 0)
-    {
-        Refuse(scenario.name, "the Rate of [Core]");
-    }
 }
 
 void
@@ -293,6 +288,15 @@ HasTraffic(const Scenario& scenario, Direction direction)
 void
 CheckForNr(Scenario& scenario)
 {
+    if (scenario.layout->sectors > 1 || scenario.layout->wrapAround ||
+        scenario.layout->staggerFirstRb)
+    {
+        Refuse(scenario.name, "the Sectors, WrapAround or StaggerFirstRb of [Layout]");
+    }
+    if (scenario.core->rate.GetBitRate() > 0)
+    {
+        Refuse(scenario.name, "the Rate of [Core]");
+    }
     const auto gnb = scenario.cell.Create<Gnb>();
     CheckCell(scenario, *gnb);
     CheckRadio(scenario, gnb->GetParameters());

@@ -37,6 +37,7 @@ TEST(NrLimits, NameWhatCannotBeHonoured)
         {{"Cell.UplinkP0=-80.5"}, "UplinkP0"},
         {{"Cell.UplinkAlpha=0.2"}, "UplinkAlpha"},
         {{"Cell.BlockErrors=Sionna"}, "BlockErrors"},
+        {{"Cell.Antenna=ns3::CosineAntennaModel"}, "Antenna; leave it out"},
         {{"Cell.MiniSlotSymbols=2"}, "MiniSlotSymbols"},
         {{"Cell.RbgScheduling=true"}, "RbgScheduling"},
         {{"Radio.Fading=true", "Radio.DelayProfile=Flat"}, "DelayProfile"},

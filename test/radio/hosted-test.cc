@@ -52,7 +52,9 @@ class Hosted : public testing::Test
         allocation.SetRb(0, 4);
         allocation.SetRb(1, 10);
         allocation[0][PROCESSING] = processing;
+        const CellState& state = m_controller->Prepare();
         m_controller->BeginFrame(allocation);
+        m_state = state;
     }
 
     void TearDown() override
@@ -112,6 +114,7 @@ class Hosted : public testing::Test
 
     Ptr<HostedCell> m_cell{CreateObject<HostedCell>()};
     Ptr<Controller> m_controller{CreateObject<Controller>()};
+    CellState m_state; //!< of the frame that has begun
     HostedUe* m_a{};
     HostedUe* m_b{};
     std::shared_ptr<HostedQueue> m_queue;
@@ -122,7 +125,7 @@ class Hosted : public testing::Test
 TEST_F(Hosted, RefusesControlsThatOnlyTheHostCouldFollow)
 {
     Begin();
-    CellState state = m_controller->GetState();
+    CellState state = m_state;
     auto control = std::make_shared<SliceControl>();
     state.slices[1].control = control;
     control->priority = 1;
@@ -134,7 +137,7 @@ TEST_F(Hosted, RefusesControlsThatOnlyTheHostCouldFollow)
 TEST_F(Hosted, ALateQuotaHoldsFromTheNextSlot)
 {
     Begin();
-    CellState state = m_controller->GetState();
+    CellState state = m_state;
     state.slices[0].quota.amount[DOWNLINK_RB] = 7;
     m_cell->Reallocate(state);
     m_cell->BeginSlot(DOWNLINK);
@@ -148,7 +151,7 @@ TEST_F(Hosted, DescribesAUesQueue)
     Wait(3);
     m_queue->Release(40 + OVERHEAD);
     m_queue->Send(40 + OVERHEAD, 0);
-    CellState state = m_controller->GetState();
+    CellState state = m_state;
     m_cell->DescribeUes(state, true);
     const auto& link = state.slices[0].ues.at(0).link[DOWNLINK];
     EXPECT_EQ(link.backlogBytes, 160);
