@@ -6,6 +6,7 @@
 
 #include "ns3/double.h"
 #include "ns3/pointer.h"
+#include "ns3/slicing-application-source.h"
 #include "ns3/slicing-attributes.h"
 #include "ns3/slicing-load.h"
 #include "ns3/slicing-suggest.h"
@@ -55,7 +56,7 @@ CheckLoad(const SlicePlan& plan, const std::string& text)
     {
         for (const auto& traffic : group.traffic)
         {
-            if (traffic.source.Create<Source>()->GetQoe())
+            if (traffic.source.type.IsChildOf(ApplicationSource::GetTypeId()))
             {
                 Fail("a Load cannot scale the application at ",
                      traffic.source.place,

@@ -16,6 +16,8 @@
 #include "ns3/udp-socket-factory.h"
 #include "ns3/uinteger.h"
 
+#include <array>
+
 namespace ns3::slicing
 {
 

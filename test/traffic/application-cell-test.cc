@@ -101,6 +101,20 @@ TEST(Applications, AFileGoesAtTheRateOfAFullBuffer)
         0.005);
 }
 
+TEST(Applications, RefuseALoadThatWouldNotScaleThem)
+{
+    for (const std::string source : {"'FullBuffer'", "'Session', Source = 'URLLC'"})
+    {
+        EXPECT_THAT(
+            [&] {
+                RunForJson(
+                    "[Run]\nFrames = 1\n[[Slice]]\nName = 'a'\nLoad = 2\nTraffic = { Type = " +
+                    source + " }");
+            },
+            FailsWith("a Load cannot scale"));
+    }
+}
+
 TEST(Traffic, AboveTheMtuIsTheSameFragmentsOnSlotAndIp)
 {
     const std::string text = "[Run]\nFrames = 100\n[[Slice]]\nName = 'a'\nTraffic = { Direction = "
