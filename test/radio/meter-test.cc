@@ -54,7 +54,7 @@ Measure(const std::vector<Scripted>& packets, Nanos frame, Nanos length, const S
                      : meter.Deliver(arrival, BYTES, end);
             }
         }
-        reports.push_back(meter.EndFrame({1, 1}));
+        reports.push_back(meter.EndFrame(1));
     }
     return reports;
 }
@@ -174,7 +174,7 @@ TEST(Meter, APacketKeepsTheBoundUnderWhichItArrived)
             meter.Deliver(MS, BYTES, 55 * MS);
             meter.Deliver(11 * MS, BYTES, 55 * MS);
         }
-        const auto link = meter.EndFrame({1, 1});
+        const auto link = meter.EndFrame(1);
         dueAndLate.emplace_back(link.duePackets, link.latePackets);
     }
     EXPECT_EQ(dueAndLate[2], std::pair(1UL, 1UL));

@@ -210,7 +210,7 @@ PacketCell::ReportUes(CellState& state, PerDirection<double> slots)
 }
 
 void
-PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
+PacketCell::Report(CellState& state, PerDirection<double> slots)
 {
     m_meters.EndFrame(state, slots, m_slotsPerFrame);
     if (m_bytesPerDemandRb == 0)
@@ -219,7 +219,7 @@ PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
     }
     for (auto direction : DIRECTIONS)
     {
-        const double perByte = slots[DOWNLINK].mean / (m_bytesPerDemandRb * slots[direction].mean);
+        const double perByte = slots[DOWNLINK] / (m_bytesPerDemandRb * slots[direction]);
         for (auto& s : state.slices)
         {
             auto& link = s.report.link[direction];
@@ -228,7 +228,7 @@ PacketCell::Report(CellState& state, PerDirection<Meter::Slots> slots)
     }
     if (m_meters.CountsUes())
     {
-        ReportUes(state, {slots[DOWNLINK].mean, slots[UPLINK].mean});
+        ReportUes(state, slots);
     }
 }
 

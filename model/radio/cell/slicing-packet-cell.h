@@ -94,8 +94,11 @@ class PacketCell : public Cell
     /// For Configure. \return the capacity, but for buffer and backhaul
     Capacity ConfigureGrid(const Grid& grid);
 
-    /// For EndFrame: fills in the reports, but for backlog, buffer, backhaul and UEs.
-    void Report(CellState& state, PerDirection<Meter::Slots> slots);
+    /**
+     * For EndFrame: fills in the reports, but for backlog, buffer, backhaul and the count of UEs.
+     * \param slots those that carry each direction in a mean frame
+     */
+    void Report(CellState& state, PerDirection<double> slots);
 
     /// For EndFrame, after Report: sets the backlog that the gNB knows of.
     static void SetBacklog(LinkReport& link, uint64_t bytes, double meanSlots);

@@ -217,10 +217,10 @@ Gnb::EndFrame(CellState& state)
     }
     CatchUp();
 
-    PerDirection<Meter::Slots> slots{};
+    PerDirection<double> slots{};
     for (auto direction : DIRECTIONS)
     {
-        slots[direction].mean = GetSlotsPerFrame() * m_carrier->SlotShare(direction);
+        slots[direction] = GetSlotsPerFrame() * m_carrier->SlotShare(direction);
     }
     Report(state, slots);
     m_layers->rlc.EndFrame(state);
@@ -229,10 +229,8 @@ Gnb::EndFrame(CellState& state)
     {
         SetBacklog(s.report.link[DOWNLINK],
                    GetMeters().Get(s.id).meters[DOWNLINK].GetUnsentBytes(),
-                   slots[DOWNLINK].mean);
-        SetBacklog(s.report.link[UPLINK],
-                   m_layers->mac.GetKnownBytes(s.id, UPLINK),
-                   slots[UPLINK].mean);
+                   slots[DOWNLINK]);
+        SetBacklog(s.report.link[UPLINK], m_layers->mac.GetKnownBytes(s.id, UPLINK), slots[UPLINK]);
         s.report.ues = m_layers->mac.CountUes(s.id);
     }
 }

@@ -125,7 +125,6 @@ HostedCell::BeginFrame(const CellState& state)
     CheckControls(state);
     PacketCell::BeginFrame(state);
     m_repeatWork.assign(state.slices.size(), 0);
-    m_slotsInFrame = {};
     auto isClosed = [](const auto& queue) { return queue->closed; };
     for (auto& ue : m_ues)
     {
@@ -179,11 +178,10 @@ HostedCell::EndFrame(CellState& state)
         }
     }
 
-    PerDirection<Meter::Slots> slots{};
+    PerDirection<double> slots{};
     for (auto direction : DIRECTIONS)
     {
-        slots[direction] = {GetSlotsPerFrame() * m_slotShares[direction],
-                            m_slotsInFrame[direction]};
+        slots[direction] = GetSlotsPerFrame() * m_slotShares[direction];
     }
     Report(state, slots);
     for (std::size_t i = 0; i < state.slices.size(); ++i)
@@ -191,11 +189,11 @@ HostedCell::EndFrame(CellState& state)
         auto& report = state.slices[i].report;
         SetBacklog(report.link[DOWNLINK],
                    GetMeters().Get(state.slices[i].id).meters[DOWNLINK].GetUnsentBytes(),
-                   slots[DOWNLINK].mean);
+                   slots[DOWNLINK]);
         // A request to send signalling looks like a backlog, also in a slice that has no traffic.
         SetBacklog(report.link[UPLINK],
                    report.link[UPLINK].bytesPerRb > 0 ? reported[i] : 0,
-                   slots[UPLINK].mean);
+                   slots[UPLINK]);
         report.ues = ues[i];
     }
 }
@@ -261,7 +259,6 @@ HostedCell::BeginSlot(Direction direction)
     m_direction = direction;
     m_symbols = 0;
     m_purses.assign(m_repeatWork.size() + 1, {});
-    ++m_slotsInFrame[direction];
 }
 
 void

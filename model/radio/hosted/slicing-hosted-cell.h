@@ -103,7 +103,6 @@ class HostedCell : public PacketCell
     PerDirection<double> m_slotShares{};
     std::optional<double> m_demandBytes;
     std::deque<HostedUe> m_ues;
-    PerDirection<double> m_slotsInFrame{};
 
     int64_t m_slot{-1};
     Direction m_direction{DOWNLINK};

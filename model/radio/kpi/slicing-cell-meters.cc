@@ -119,7 +119,7 @@ CellMeters::Drop(SliceStatistics& slice,
 }
 
 void
-CellMeters::EndFrame(CellState& state, PerDirection<Meter::Slots> slots, double slotsPerFrame)
+CellMeters::EndFrame(CellState& state, PerDirection<double> slots, double slotsPerFrame)
 {
     // An absent slice's meters run on, since its last packets may still be in the air.
     SliceReport unused;

@@ -107,7 +107,7 @@ class CellMeters
     void ClearUes();
 
     /// Fills in the reports, but for backlog, buffer, backhaul and UEs.
-    void EndFrame(CellState& state, PerDirection<Meter::Slots> slots, double slotsPerFrame);
+    void EndFrame(CellState& state, PerDirection<double> slots, double slotsPerFrame);
 
     /**
      * Counts a packet that has come to the cell.

@@ -112,7 +112,7 @@ Meter::Judge(LinkReport& report)
 }
 
 LinkReport
-Meter::EndFrame(Slots slots)
+Meter::EndFrame(double slots)
 {
     auto real = [](uint64_t count) { return static_cast<double>(count); };
     const auto& counts = m_frame.counts;
@@ -131,8 +131,8 @@ Meter::EndFrame(Slots slots)
             m_underWay * static_cast<uint64_t>(m_start + GetBudget(m_start).core) - m_arrivalSum;
         report.delay = (m_frame.delaySum + real(ages)) / real(packets) * 1e-9;
     }
-    report.demandRb = m_frame.demandRbs / slots.mean;
-    report.usedRb = m_frame.usedRbs / slots.mean;
+    report.demandRb = m_frame.demandRbs / slots;
+    report.usedRb = m_frame.usedRbs / slots;
     report.bytesPerRb = m_bytesPerRb;
     report.offeredBytes = counts.offeredBytes;
     report.servedBytes = m_frame.servedBytes;

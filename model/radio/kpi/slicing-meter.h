@@ -99,15 +99,11 @@ class Meter
     /// Takes back a packet that goes on in another cell, as if it had not been offered here.
     void Withdraw(Nanos arrival, uint32_t bytes, uint32_t unsentBytes);
 
-    /// The slots over which a frame's RBs are averaged.
-    struct Slots
-    {
-        double mean;   //!< those that carry this direction in the mean frame
-        double actual; //!< those that did in this frame
-    };
-
-    /// \return the frame's report, but for the reported backlog and the estimate
-    LinkReport EndFrame(Slots slots);
+    /**
+     * \param slots those that carry this direction in a mean frame
+     * \return the frame's report, but for the reported backlog and the estimate
+     */
+    LinkReport EndFrame(double slots);
 
     /// \return the bytes that have been offered, and neither transmitted nor dropped
     uint64_t GetUnsentBytes() const
