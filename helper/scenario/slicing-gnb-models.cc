@@ -141,6 +141,7 @@ IpModel::Populate(const Scenario& scenario,
                   const std::vector<Ptr<Controller>>& controllers,
                   Presence& presence)
 {
+    Ptr<Node> server;
     CoreHelper core;
     core.SetDelay(scenario.core->delay);
     if (scenario.core->rate.GetBitRate() > 0)
@@ -161,8 +162,12 @@ IpModel::Populate(const Scenario& scenario,
             Configure(*device->GetUe(), placed, *controller);
             InstallUeDevice(placed.mobility->GetObject<Node>(), device, home);
         }
-        // ns-3 searches a node's routes and interfaces for each packet, so cells share no host.
-        const auto server = CreateObject<Node>();
+        // ns-3 searches a node's routes and interfaces for each packet, so cells share no host,
+        // unless it matters which link a UE's packets take after a handover.
+        if (!server || scenario.core->rate.GetBitRate() == 0)
+        {
+            server = CreateObject<Node>();
+        }
         core.Install(server, NetDeviceContainer(home));
 
         const TrafficHelper traffic;

@@ -4,7 +4,7 @@
 
 #include "random-scenario.h"
 
-#include "ns3/slicing-packet-cell.h"
+#include "ns3/slicing-gnb.h"
 
 #include <cmath>
 
@@ -45,8 +45,9 @@ class HostileAgent : public Agent
 class Auditor
 {
   public:
-    explicit Auditor(Ptr<Controller> controller)
-        : m_controller(controller)
+    Auditor(Ptr<Controller> controller, bool hasLinks)
+        : m_controller(controller),
+          m_hasLinks(hasLinks)
     {
         controller->TraceConnectWithoutContext("Frame", MakeCallback(&Auditor::CheckFrame, this));
         controller->GetCell()->TraceConnectWithoutContext("Grant",
@@ -69,6 +70,7 @@ class Auditor
     {
         EXPECT_GT(packet.time, packet.arrival);
         ++deliveries;
+        m_onAir.push_back(packet);
     }
 
     void CheckFrame(const CellState& state)
@@ -104,7 +106,7 @@ class Auditor
             EXPECT_LE(sums[resource], state.capacity.Total(resource) + 1e-9);
         }
         CheckSlots(state.capacity, quotas);
-        CheckTotals(state.capacity);
+        CheckTotals(state);
     }
 
     void CheckSlots(const Capacity& capacity, const std::map<SliceId, Quota>& quotas)
@@ -122,20 +124,35 @@ class Auditor
         }
     }
 
-    void CheckTotals(const Capacity& capacity) const
+    /// What the meters call under way must really be in a queue or on air.
+    void CheckTotals(const CellState& state)
     {
-        for (SliceId id = 0; capacity.hasPackets && id < m_controller->GetNSlices(); ++id)
+        const Nanos end = (state.frameStart + state.frameDuration).GetNanoSeconds();
+        m_onAir.remove_if([end](const PacketFate& packet) { return packet.time < end; });
+        const auto gnb = DynamicCast<Gnb>(m_controller->GetCell());
+        for (SliceId id = 0; state.capacity.hasPackets && id < m_controller->GetNSlices(); ++id)
         {
             for (auto direction : DIRECTIONS)
             {
                 const auto& totals = *m_controller->GetCell()->GetTotals(id, direction);
                 EXPECT_LE(totals.underWay, totals.offered);
                 EXPECT_EQ(totals.offered, totals.delivered + totals.Dropped() + totals.underWay);
+                // Under ip, a limited backhaul has packets on a link, where the gNB sees none.
+                if (gnb && !(m_hasLinks && gnb->HasBackhaulLimit()))
+                {
+                    const auto onAir = std::count_if(m_onAir.begin(), m_onAir.end(), [&](auto& p) {
+                        return p.slice == id && p.direction == direction;
+                    });
+                    EXPECT_EQ(totals.underWay, gnb->CountPackets(id, direction) + onAir)
+                        << "slice " << id << " in frame " << state.frame;
+                }
             }
         }
     }
 
     Ptr<Controller> m_controller;
+    bool m_hasLinks;
+    std::list<PacketFate> m_onAir; //!< traced as delivered at a time that is yet to come
     std::map<std::pair<Nanos, Direction>, std::map<SliceId, uint32_t>> m_slots;
 };
 
@@ -149,7 +166,7 @@ Audit(const Scenario& scenario)
     Simulation simulation(scenario, {agent});
     for (const auto& controller : simulation.GetControllers())
     {
-        auditors.emplace_back(controller);
+        auditors.emplace_back(controller, scenario.run->model == "ip");
     }
     while (simulation.GetFrames() < scenario.run->frames && !testing::Test::HasFailure())
     {
@@ -174,7 +191,10 @@ TEST_P(Properties, HoldInRandomScenariosUnderAHostileAgent)
     double deliveries = 0;
     for (uint32_t seed = FirstCase(); seed <= Cases(cases.at(GetParam())) && !HasFailure(); ++seed)
     {
-        RandomScenario random(seed, GetParam() == "nr" ? NOT_ON_NR : 0U);
+        RandomScenario random(seed,
+                              GetParam() == "nr"      ? NOT_ON_NR
+                              : GetParam() == "frame" ? NOT_ON_FRAME
+                                                      : 0U);
         if (GetParam() == "frame")
         {
             random.SetSlices("Demand", "{ Type = 'Poisson', Mean = 3 }");

@@ -9,6 +9,8 @@
 
 #include <boost/crc.hpp>
 
+#include <functional>
+
 namespace ns3::slicing
 {
 
@@ -27,8 +29,22 @@ enum Trait : unsigned
     BY_FRAME = 2,  //!< it is a matter of control, and so takes effect between frames
     ONCE = 4,      //!< it happens at a set time, so the run has no steady state
     CONTENDED = 8, //!< under it, load destroys capacity in a real network too
-    ONLY_ON_NR = 16
+    ONLY_ON_NR = 16,
+    NOT_ON_FRAME = 32, //!< the frame model refuses it
+    CORE = 64          //!< the slot model has no core, and only stands in for it
 };
+
+using Values = std::map<std::string, std::string>;
+using Condition = std::function<bool(const Values& earlier)>;
+
+/// \return that an earlier key has this value, or any if none is given
+inline Condition
+With(const std::string& key, const std::string& value = "")
+{
+    return [=](const Values& earlier) {
+        return earlier.count(key) > 0 && (value.empty() || earlier.at(key) == value);
+    };
+}
 
 /// A key of a scenario, and the values that it is drawn from. An empty one leaves the key out.
 struct RandomKey
@@ -36,13 +52,17 @@ struct RandomKey
     std::string name;
     Texts values;
     unsigned traits{0};
+    std::vector<Condition> needs{}; //!< without which the key is refused, and so left out
 };
 
 inline const std::string CHURN = "{ MeanOn = '150ms', MeanOff = '50ms' }";
 
+inline const Condition SLICED = std::not_fn(With("Cell.Sharing", "'NoSlicing'"));
+
 /// A new mechanism joins all properties with a row here, or in SLICE_KEYS.
 inline const std::vector<RandomKey> CELL_KEYS{
     {"Layout.Cells", {"", "3"}, NOT_ON_NR | CONTENDED},
+    {"Layout.Sectors", {"", "3"}, NOT_ON_NR, {With("Layout.Cells")}},
     {"Layout.InterSiteDistance", {"200", "500"}},
     {"Radio.PathPeriod", {"", "'20ms'"}, NOT_ON_NR},
     {"Radio.PathLoss", {"'FreeSpace'", "'UMa'", "'UMa'", "'UMi'"}},
@@ -51,6 +71,10 @@ inline const std::vector<RandomKey> CELL_KEYS{
     {"Radio.DelayProfile", {"", "", "'TDL-A'", "'Flat'"}, NOT_ON_NR},
     {"Radio.Interference", {"", "'ByRbg'"}, NOT_ON_NR},
     {"Radio.TimeToTrigger", {"", "'0s'", "'40ms'"}, NOT_ON_NR},
+    {"Core.Delay", {"", "", "'3ms'"}, CORE},
+    {"Controller.ActionDelay", {"", "", "'3ms'"}, NOT_ON_NR | NOT_ON_FRAME | BY_FRAME},
+    {"Controller.ReportDelay", {"", "", "'12ms'"}, NOT_ON_NR | NOT_ON_FRAME | BY_FRAME},
+    {"Change", {"", "", "[{ Time = '255ms', Slice.s0.Load = 3 }]"}, NOT_ON_NR | ONCE},
     {"Controller.Reward", {"'Quadratic'", "'Sigmoid'", "'Sla'"}},
     {"Cell.FrameDuration", {"'0.5ms'", "'2ms'", "", "", "'100ms'", "'1s'"}, NOT_ON_NR},
     {"Cell.ResourceBlocks", {"11", "24", "51"}},
@@ -75,6 +99,20 @@ inline const std::vector<RandomKey> CELL_KEYS{
     {"Cell.RawBufferReports", {"", "true"}, NOT_ON_NR},
     {"Cell.Bler", {"", "", "0.5"}, NOT_ON_NR},
     {"Cell.HarqAttempts", {"1", "4"}, NOT_ON_NR},
+    {"Cell.BlockErrors", {"", "", "'Sionna'", "'NormalApproximation'"}, NOT_ON_NR},
+    {"Cell.Headers", {"", "", "false"}, NOT_ON_NR},
+    {"Cell.ControlChannelElements", {"", "", "0"}, NOT_ON_NR},
+    {"Cell.RlcAttempts", {"", "2"}, NOT_ON_NR},
+    {"Cell.HandoverInterruption", {"", "0"}, NOT_ON_NR},
+    {"Cell.RbgScheduling", {"", "true"}, NOT_ON_NR},
+    {"Cell.ChannelAwareSharing",
+     {"", "true"},
+     NOT_ON_NR,
+     {With("Cell.RbgScheduling"),
+      With("Radio.Fading", "true"),
+      std::not_fn(With("Radio.DelayProfile", "'Flat'"))}},
+    {"Cell.MiniSlotSymbols", {"", "", "", "2", "7"}, NOT_ON_NR},
+    {"Cell.Preemption", {"", "true"}, NOT_ON_NR, {With("Cell.MiniSlotSymbols")}},
     {"Cell.AccessPreambles", {"1", ""}, NOT_ON_NR | CONTENDED},
     {"Cell.AccessAttempts", {"1", ""}, NOT_ON_NR | CONTENDED},
 };
@@ -86,11 +124,23 @@ inline const std::vector<RandomKey> SLICE_KEYS{
     {"Stop", {"", "", "'400ms'"}, BY_FRAME | ONCE},
     {"Churn", {"", "", CHURN}, BY_FRAME},
     {"UplinkAccess", {"'SchedulingRequest'"}, ONLY_ON_NR},
-    {"Scheduler", {"'RoundRobin'", "'ProportionalFair'", "'EarliestDeadline'"}, NOT_ON_NR},
+    {"Scheduler",
+     {"'RoundRobin'",
+      "'ProportionalFair'",
+      "'EarliestDeadline'",
+      "'MaxRate'",
+      "'WaterFilling'",
+      "'Weighted'"},
+     NOT_ON_NR},
+    {"RlcMode", {"", "'Acknowledged'", "'Unacknowledged'"}, NOT_ON_NR},
+    {"Repetitions", {"", "", "", "2"}, NOT_ON_NR},
+    {"ConfiguredGrantRbs", {"", "2"}, NOT_ON_NR, {With("Service", "'URLLC'")}},
+    {"SemiPersistentPeriod", {"", "", "", "'4ms'"}, NOT_ON_NR},
+    {"FiveQi", {"", "", "", "82"}, NOT_ON_NR},
     {"QueueLimit", {"4000", "30000", ""}},
     {"DiscardTime", {"0", "'7ms'", "'50ms'"}},
-    {"MaxRatio", {"50", "", ""}},
-    {"DedicatedRatio", {"", "15"}},
+    {"MaxRatio", {"50", "", ""}, 0, {SLICED}},
+    {"DedicatedRatio", {"", "15"}, 0, {SLICED}},
     {"Demand", {"", "1", "{ Type = 'Poisson', Mean = 3 }"}},
     {"Traffic.Direction", {"'Both'"}},
     {"Traffic.Arrivals", {"'Poisson'", "'Poisson'", "'Periodic'"}},
@@ -101,8 +151,24 @@ inline const std::vector<RandomKey> SLICE_KEYS{
     {"Ues.Count", {"1", "3"}},
     {"Ues.Radius", {"150", "400", "900"}},
     {"Ues.Speed", {"0", "3", "300"}, NOT_ON_NR},
+    {"Ues.IndoorShare",
+     {"", "", "0.5"},
+     NOT_ON_NR,
+     {std::not_fn(With("Radio.PathLoss", "'FreeSpace'"))}},
     {"Ues.Churn", {"", "", CHURN}},
 };
+
+/// What the last of several slices may carry in place of the Traffic above.
+inline const RandomKey APPLICATION{
+    "Traffic",
+    {"",
+     "",
+     "",
+     "{ Type = 'Xr', DataRate = '2Mbps' }",
+     "{ Type = 'Voip', Direction = 'Both' }",
+     "{ Type = 'Ftp3', Size = 20000, Window = 10000 }",
+     "{ Type = 'FullBuffer', Window = 10000, Direction = 'Uplink' }"},
+    NOT_ON_NR | ONCE};
 
 /**
  * A valid scenario with random features, whose seed is also the RngRun while it lives. A key's
@@ -112,24 +178,26 @@ inline const std::vector<RandomKey> SLICE_KEYS{
 class RandomScenario
 {
   public:
-    using Values = std::map<std::string, std::string>;
-
     /// \param without the traits of the keys to leave out
     explicit RandomScenario(uint32_t seed, unsigned without = 0)
         : m_seed(seed),
           m_without(without & NOT_ON_NR ? without : without | ONLY_ON_NR)
     {
         RngSeedManager::SetRun(seed);
-        m_cell = Draw(CELL_KEYS, "");
+        m_cell = Draw(CELL_KEYS, "", {});
         m_slices.resize(1 + Pick("slices", 4));
         for (std::size_t i = 0; i < m_slices.size(); ++i)
         {
-            m_slices[i] = Draw(SLICE_KEYS, std::to_string(i));
+            m_slices[i] = Draw(SLICE_KEYS, std::to_string(i), m_cell);
             // A slice that comes late may ask for more than is left, and be refused.
             if (m_slices[i].count("Start") > 0 && i >= 2)
             {
                 m_slices[i]["MinRb"] = "9";
             }
+        }
+        if (m_slices.size() > 1)
+        {
+            m_slices.back().merge(Draw({APPLICATION}, "", {}));
         }
     }
 
@@ -183,15 +251,17 @@ class RandomScenario
         return Random(uint64_t{m_seed} << 32 | hash.checksum()).Below(count);
     }
 
-    Values Draw(const std::vector<RandomKey>& keys, const std::string& owner) const
+    Values Draw(const std::vector<RandomKey>& keys, const std::string& owner, Values earlier) const
     {
         Values values;
         for (const auto& key : keys)
         {
             const auto& value = key.values[Pick(owner + key.name, key.values.size())];
-            if ((key.traits & m_without) == 0 && !value.empty())
+            auto holds = [&earlier](const Condition& need) { return need(earlier); };
+            if ((key.traits & m_without) == 0 && !value.empty() &&
+                std::all_of(key.needs.begin(), key.needs.end(), holds))
             {
-                values[key.name] = value;
+                values[key.name] = earlier[key.name] = value;
             }
         }
         return values;
@@ -202,7 +272,8 @@ class RandomScenario
         std::ostringstream text;
         for (const auto& [key, value] : values)
         {
-            if (!value.empty())
+            const bool replaced = key.rfind("Traffic.", 0) == 0 && values.count("Traffic") > 0;
+            if (!value.empty() && !replaced)
             {
                 text << key << " = " << value << separator;
             }

@@ -125,7 +125,7 @@ ForEachCase(uint32_t cases, unsigned without, Check check)
 
 TEST(Relation, SlotEqualsIp)
 {
-    ForEachCase(30, 0, [](const RandomScenario& scenario) {
+    ForEachCase(30, CORE, [](const RandomScenario& scenario) {
         const std::string text = scenario.Write(MilliSeconds(500));
         const Outcome slot(text, {"Agent.Type=random"});
         const Outcome ip(text, {"Agent.Type=random", "Run.Model=ip"});
@@ -154,7 +154,7 @@ TEST(Relation, FixedQuotasGiveTheSameFatesAtAnyFrameDuration)
 
 TEST(Relation, MoreLoadNeverGivesLessGoodput)
 {
-    ForEachCase(30, BY_FRAME | CONTENDED, [](RandomScenario& scenario) {
+    ForEachCase(30, BY_FRAME | CONTENDED | ONCE, [](RandomScenario& scenario) {
         // The slice's packets have one size, so their number is its goodput.
         scenario.SetSlices("Demand", "", 1);
         PerDirection<double> most{};
