@@ -15,6 +15,8 @@ namespace ns3::slicing
 namespace
 {
 
+const DataRate IDEAL_LINK_RATE(1000000000000000);
+
 /// Calls assign(ip, interface, index) for each device of the cell that has no interface yet.
 template <typename Ip, typename Assign>
 void
@@ -104,7 +106,7 @@ CoreHelper::CoreHelper()
     m_stack.SetIpv6StackInstall(false);
     m_stack.SetRoutingHelper(Ipv4StaticRoutingHelper());
     m_link.SetQueue("ns3::DropTailQueue", "MaxSize", StringValue("1000000p"));
-    SetDataRate(DataRate(1000000000000000));
+    SetDataRate(IDEAL_LINK_RATE);
     SetDelay(Seconds(0));
 }
 
@@ -118,6 +120,7 @@ CoreHelper::SetDelay(Time delay)
 void
 CoreHelper::SetDataRate(DataRate rate)
 {
+    m_rate = rate;
     m_link.SetDeviceAttribute("DataRate", DataRateValue(rate));
 }
 
@@ -160,7 +163,8 @@ CoreHelper::Install(Ptr<Node> server, const NetDeviceContainer& gnbs)
         {
             cell->SetAttribute("CoreDelay", TimeValue(m_delay));
         }
-        if (cell->HasBackhaulLimit())
+        // Over an ideal link, it is all one whether packets wait before it or in the gNB.
+        if (cell->HasBackhaulLimit() && (!m_delay.IsZero() || m_rate < IDEAL_LINK_RATE))
         {
             InstallBackhaul(link.Get(0), *gnb);
         }

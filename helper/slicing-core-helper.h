@@ -65,6 +65,7 @@ class CoreHelper
     PointToPointHelper m_link;
     Ipv4AddressHelper m_linkAddresses;
     Time m_delay;
+    DataRate m_rate;
     uint32_t m_cells{0};
 };
 

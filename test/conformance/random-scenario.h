@@ -31,6 +31,7 @@ enum Trait : unsigned
     CONTENDED = 8, //!< under it, load destroys capacity in a real network too
     ONLY_ON_NR = 16,
     NOT_ON_FRAME = 32, //!< the frame model refuses it
+    CLOSED_LOOP = 128, //!< what is offered depends on what was delivered
     CORE = 64          //!< the slot model has no core, and only stands in for it
 };
 
@@ -168,7 +169,7 @@ inline const RandomKey APPLICATION{
      "{ Type = 'Voip', Direction = 'Both' }",
      "{ Type = 'Ftp3', Size = 20000, Window = 10000 }",
      "{ Type = 'FullBuffer', Window = 10000, Direction = 'Uplink' }"},
-    NOT_ON_NR | ONCE};
+    NOT_ON_NR | ONCE | CLOSED_LOOP};
 
 /**
  * A valid scenario with random features, whose seed is also the RngRun while it lives. A key's

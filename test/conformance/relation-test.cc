@@ -214,7 +214,8 @@ TEST(Relation, AUeThatCreepsGetsWhatAStillOneGets)
 
 TEST(Relation, MoreLossNeverEarnsMore)
 {
-    ForEachCase(30, 0, [](RandomScenario& scenario) {
+    // Rewards judge the packets that are offered, so those must be the same.
+    ForEachCase(30, CLOSED_LOOP, [](RandomScenario& scenario) {
         // A fixed MCS keeps the RBs that the packets need, for which some rewards pay, as they are.
         scenario.Set("Cell.HarqAttempts", "1").Set("Cell.Mcs", "15");
         double least = INFINITY;

@@ -174,6 +174,7 @@ TEST_F(DeviceTest, APacketThatMeetsTheBackhaulAsAFrameBeginsBelongsToThatFrame)
     auto& cell = AddGnb({25}, Ideal({{"BackhaulRate", "20Mbps"}}));
     auto phone = AddPhone(0);
     CoreHelper().Install(m_server, m_gnbs);
+    CoreHelper::InstallBackhaul(m_server->GetDevice(1), m_gnbs.Get(0));
     // Each is scheduled before the frame boundary that it falls on, and so runs before it.
     Stream(phone, DOWNLINK, {{"Interval", "30ms"}, {"RandomStart", "false"}});
     Simulate(0.1);
@@ -248,7 +249,9 @@ class HandoverTest : public DeviceTest, public testing::WithParamInterface<const
                    Ideal({{"Bler", "0.2"}, {"HarqAttempts", "32"}, {"BackhaulRate", GetParam()}}));
         }
         auto phone = AddPhone(0, 90, speed);
-        CoreHelper().Install(m_server, m_gnbs);
+        CoreHelper core;
+        core.SetDelay(MilliSeconds(1));
+        core.Install(m_server, m_gnbs);
         for (auto direction : DIRECTIONS)
         {
             Stream(phone, direction, Burst(1000, "500us"));

@@ -20,7 +20,7 @@ TEST_F(NetworkTest, AHostBehindAUeGetsAllItsPacketsThroughTheUesSlice)
     auto& cell = AddGnb({5, 46}, Ideal({{"BackhaulRate", "100Mbps"}}));
     AddPhone(0);
     const auto router = AddPhone(1);
-    AddCore({"0s"});
+    AddCore({"1ms"});
     const auto host = AddHostBehind(router);
     StreamAll(host, 100);
     m_monitor.Install();
