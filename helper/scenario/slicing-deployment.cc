@@ -15,10 +15,11 @@ namespace ns3::slicing
 namespace
 {
 
-/// What all deployments of TR 38.901 clause 7.2 share. The antenna is that of table 7.8-1.
+/// What all deployments of TR 38.901 clause 7.2 share. The antenna is that of table 7.8-1, and P0
+/// that of TR 38.858.
 constexpr auto ANY_DEPLOYMENT = R"(
 Layout = { Cells = 57, Sectors = 3 }
-Cell = { AntennaRows = 10, UeNoiseFigure = 9 }
+Cell = { AntennaRows = 10, UeNoiseFigure = 9, UplinkP0 = -80 }
 )";
 
 /// By Layout::Deployment, from 1. Powers are those of table 7.8-1, for 20 MHz.
