@@ -178,10 +178,13 @@ TEST(Loader, BuiltInScenariosRun)
             if ((data || !needsData) &&
                 (model != "frame" || text.find("Traffic") == std::string::npos))
             {
+                Texts overrides{"Run.Frames=20", "Run.Model=" + model, "Agent.Type=proportional"};
+                if (text.find("Deployment") != std::string::npos)
+                {
+                    overrides.emplace_back("Slice.*.Ues.Count=1");
+                }
                 const auto scenario =
-                    LoadScenario(name,
-                                 {"Run.Frames=20", "Run.Model=" + model, "Agent.Type=proportional"},
-                                 needsData ? data + ("/" + folders.at(name)) : "");
+                    LoadScenario(name, overrides, needsData ? data + ("/" + folders.at(name)) : "");
                 EXPECT_EQ(RunAll(scenario).hasPackets, model != "frame") << name;
             }
         }

@@ -110,7 +110,7 @@ TEST(Results, FadingFollowsTheSpeedOfAUeThatStartsAtRest)
         const auto summary = RunAll(FromText(
             "[Run]\nFrames = 300\n[Radio]\nFading = true\n[Cell]\nTxPower = 0\n[[Slice]]\n"
             "Name = 'a'\nUes = { Distance = 300, Speed = 30 }\nTraffic = { DataRate = '80Mbps' }",
-            {"Radio.Doppler=" + doppler}));
+            {"Radio.Doppler=" + doppler, "Radio.DelayProfile=Flat", "Radio.ReceiveAntennas=1"}));
         return static_cast<double>(summary.slices[0].packets[DOWNLINK].delivered);
     };
     // 30 m/s at 3.5 GHz is 350 Hz, which channel reports cannot follow; walking is 10 Hz.
