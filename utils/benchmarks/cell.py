@@ -195,6 +195,7 @@ class Cases:
             self.sim("uplink", "slot", 500, *uplink),
             self.sim("TDD, DDDSU", "slot", 500, "Cell.Pattern=DDDSU"),
             self.sim("fading", "slot", 200, "Radio.Fading=true", "Radio.PathLoss=UMa"),
+            self.sim("57 sectors", "slot", 5, "--agent=static", scenario="urban-macro"),
             self.sim("overloaded, on 11 RBs", "slot", 500, "Cell.ResourceBlocks=11"),
             self.sim("273 RBs", "slot", 500, "Cell.ResourceBlocks=273"),
             self.sim(
