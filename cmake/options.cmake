@@ -4,6 +4,8 @@ if(SLICING_TESTS)
   enable_testing()
 endif()
 
+option(SLICING_JOIN_LAYERS "Compile the gNB's layers together: faster runs, slower builds after an edit" ON)
+
 # Most of the time for one source file goes into ns-3's headers.
 option(SLICING_UNITY "Compile sources in batches: quicker from scratch, slower after an edit" OFF)
 # Each source may have a log component, to which ns-3 gives this one name.

@@ -57,6 +57,25 @@ macro(slicing_sort_headers)
   endif()
 endmacro()
 
+# A slot passes through all layers of the gNB, and runs much faster if they are one translation unit.
+if(SLICING_JOIN_LAYERS)
+  set(layers ${slicing_sources})
+  list(FILTER layers INCLUDE REGEX "^model/radio/(kpi|rlc|mac|gnb)/")
+  list(FILTER layers EXCLUDE REGEX "-attributes\\.cc$")
+  list(REMOVE_ITEM slicing_sources ${layers})
+  set(joined ${CMAKE_CURRENT_BINARY_DIR}/generated/slicing-layers.cc)
+  set(text "")
+  foreach(source ${layers})
+    string(MAKE_C_IDENTIFIER ${source} log)
+    file(RELATIVE_PATH path ${CMAKE_CURRENT_BINARY_DIR}/generated ${CMAKE_CURRENT_SOURCE_DIR}/${source})
+    string(APPEND text "#undef g_log\n#define g_log ${log}\n#include \"${path}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${joined} CONTENT "${text}")
+  list(APPEND slicing_sources ${joined})
+  set_source_files_properties(${joined} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS
+                              "$<$<CONFIG:Release>:-O3>;$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
+endif()
+
 # As in libslicing-learn, these loops are vectorised, and round alike on every processor.
 foreach(source ${slicing_sources})
   file(STRINGS ${source} vectorised REGEX "^#include .*slicing-vectorised.h")
