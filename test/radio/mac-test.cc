@@ -163,6 +163,27 @@ TEST_F(MacTest, ASliceWithManyUesShutsNoOtherOutOfTheControlChannel)
     }
 }
 
+TEST_F(MacTest, AUeThatFillsTheControlChannelLeavesOthersTheirPartOfIt)
+{
+    // At -10 dB a UE takes all 16 CCEs, here for one RB. Among four UEs it may in one slot of four.
+    for (const char* policy : {"IsolationSharing", "NoSlicingSharing"})
+    {
+        auto& cell = AddCell(
+            {{"Mcs", "28"}, {"Bler", "0"}, {"Sharing", std::string("ns3::slicing::") + policy}});
+        cell.AddSlice(51);
+        Load(AddUe(cell, 0, {{"Sinr", Constant(-10)}}),
+             DOWNLINK,
+             {{"Interval", "500us"}, {"PacketSize", "1"}});
+        for (int i = 0; i < 3; ++i)
+        {
+            Flood(AddUe(cell, 0));
+        }
+        Simulate(1);
+        EXPECT_NEAR(cell.UsedRb(0), (3 * 51 + 2) / 4.0, 0.3) << policy;
+        Reset();
+    }
+}
+
 TEST_F(MacTest, AReservedGrantIsChargedWithOrWithoutData)
 {
     for (bool sends : {false, true})

@@ -41,6 +41,7 @@ ProcessingPool::BeginFrame(const CellState& state)
 {
     m_accounts.resize(state.slices.size());
     m_unclaimed = 1;
+    m_followsQuotas = false;
     for (std::size_t i = 0; i < m_accounts.size(); ++i)
     {
         auto& account = m_accounts[i];
@@ -56,35 +57,47 @@ ProcessingPool::BeginFrame(const CellState& state)
 void
 ProcessingPool::FollowGrants(const Ledger& ledger, PerDirection<bool> divided)
 {
-    for (auto& account : m_accounts)
-    {
-        account.m_rate = account.m_follows ? 0 : account.m_share;
-    }
     // A slice holds its grant, and as much of its unused quota as was not lent.
-    double held = 0;
+    PerDirection<double> kept{1, 1};
+    bool borrows = false;
     for (auto direction : DIRECTIONS)
     {
-        const auto& claims = ledger.Claims(direction);
-        auto grant = [on = divided[direction]](const Claim& claim) { return on ? claim.grant : 0; };
-        auto unused = [&](const Claim& claim) {
-            return claim.quota - std::min(claim.quota, grant(claim));
-        };
-        uint32_t idle = m_capacity.rb[direction];
-        uint32_t allUnused = 0;
-        for (const auto& claim : claims)
+        uint32_t quotas = 0;
+        uint32_t unused = 0;
+        uint32_t granted = 0;
+        for (auto claim = ledger.Claims(direction).begin();
+             divided[direction] && claim != ledger.Claims(direction).end();
+             ++claim)
         {
-            idle -= grant(claim);
-            allUnused += unused(claim);
+            quotas += claim->quota;
+            unused += claim->quota - std::min(claim->quota, claim->grant);
+            granted += claim->grant;
         }
-        double kept = allUnused > idle ? static_cast<double>(idle) / allUnused : 1;
-        for (std::size_t i = 0; i < claims.size(); ++i)
+        borrows |= granted + unused > quotas;
+        const uint32_t idle = m_capacity.rb[direction] - granted;
+        kept[direction] = unused > idle ? static_cast<double>(idle) / unused : 1;
+    }
+    // Without loans of RBs or of processing, the rates of the last slot hold.
+    if (std::exchange(m_followsQuotas, !borrows && !m_options.lends) && m_followsQuotas)
+    {
+        return;
+    }
+
+    double held = 0;
+    for (std::size_t i = 0; i < m_accounts.size(); ++i)
+    {
+        Account& account = m_accounts[i];
+        account.m_rate = account.m_follows ? 0 : account.m_share;
+        for (auto direction : DIRECTIONS)
         {
-            if (m_accounts[i].m_follows)
-            {
-                double rbs = grant(claims[i]) + kept * unused(claims[i]);
-                m_accounts[i].m_rate += rbs;
-                held += rbs;
-            }
+            const Claim& claim = ledger.Claims(direction)[i];
+            const uint32_t grant = divided[direction] ? claim.grant : 0;
+            const double rbs =
+                account.m_follows
+                    ? grant + kept[direction] * (claim.quota - std::min(claim.quota, grant))
+                    : 0;
+            account.m_rate += rbs;
+            held += rbs;
         }
     }
     double scale = std::min(1.0 / (m_capacity.rb[DOWNLINK] + m_capacity.rb[UPLINK]),

@@ -97,6 +97,11 @@ class ProcessingPool
         return m_work[mcs];
     }
 
+    double GetLargestWork(Direction direction) const
+    {
+        return m_largestWork[direction];
+    }
+
     /// \return whether the work of an RB depends on its SINR
     bool NeedsSinr(Direction direction) const
     {
@@ -121,7 +126,8 @@ class ProcessingPool
     Capacity m_capacity;
     Options m_options;
     bool m_pooled{false};
-    double m_unclaimed{1}; //!< what the shares that the agent set leave for the others
+    bool m_followsQuotas{false}; //!< the rates are those of a slot in which nothing is borrowed
+    double m_unclaimed{1};       //!< what the shares that the agent set leave for the others
     PerDirection<double> m_largestWork{}; //!< of one RB
     std::vector<double> m_work;
     std::vector<DecodingTime> m_decoding; //!< by MCS; empty under OPERATIONS

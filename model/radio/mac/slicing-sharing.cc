@@ -20,22 +20,23 @@ void
 Lend(const SlotToShare& slot, uint32_t Claim::*entitlement, std::vector<Claim>& claims)
 {
     uint32_t spare = slot.rbs;
-    bool wanted = false;
+    uint32_t wanted = 0;
+    auto limit = [](const Claim& claim) { return std::min(claim.need, claim.ceiling); };
     for (auto& claim : claims)
     {
         claim.grant = std::min({claim.need, claim.*entitlement, spare});
         spare -=
             std::min(spare, std::max(claim.grant, std::min(claim.dedicated, claim.*entitlement)));
-        wanted |= claim.need > claim.grant;
+        wanted += limit(claim) - std::min(limit(claim), claim.grant);
     }
-    if (wanted)
+    if (wanted > spare)
     {
-        SpreadByRank(
-            slot,
-            spare,
-            claims,
-            [](const Claim& claim) { return claim.priority.value_or(INFINITY); },
-            [](const Claim& claim) { return std::min(claim.need, claim.ceiling); });
+        auto rank = [](const Claim& claim) { return claim.priority.value_or(INFINITY); };
+        return SpreadByRank(slot, spare, claims, rank, limit);
+    }
+    for (auto claim = claims.begin(); wanted > 0 && claim != claims.end(); ++claim)
+    {
+        claim->grant = std::max(claim->grant, limit(*claim));
     }
 }
 

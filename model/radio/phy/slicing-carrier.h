@@ -43,11 +43,17 @@ class SlotFormat
         {
             return m_rbs;
         }
-        auto rbs = static_cast<uint32_t>(static_cast<float>(bytes) * m_rbsPerByte[mcs]);
-        for (rbs = std::min(rbs, m_rbs); row[rbs] < bytes; ++rbs)
+        const auto size = static_cast<uint32_t>(bytes);
+        auto rbs =
+            std::min(m_rbs, static_cast<uint32_t>(static_cast<float>(size) * m_rbsPerByte[mcs]));
+        if (row[rbs] < size)
         {
+            while (row[++rbs] < size)
+            {
+            }
+            return rbs;
         }
-        for (; rbs > 1 && row[rbs - 1] >= bytes; --rbs)
+        for (; rbs > 1 && row[rbs - 1] >= size; --rbs)
         {
         }
         return rbs;

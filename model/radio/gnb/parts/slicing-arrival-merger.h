@@ -75,7 +75,8 @@ class ArrivalMerger
 
         bool IsBefore(const Node& other) const
         {
-            return time != other.time ? time < other.time : GetTie() < other.GetTie();
+            return __builtin_expect(time == other.time, false) ? GetTie() < other.GetTie()
+                                                               : time < other.time;
         }
 
         std::pair<uint32_t, uint64_t> GetTie() const
@@ -96,18 +97,20 @@ class ArrivalMerger
     /// Gives the top of the heap a later time, in half the steps of a pop and a push.
     void Sink(Node node)
     {
+        Node* heap = m_heap.data();
+        const std::size_t last = m_heap.size() - 1;
         std::size_t place = 0;
-        for (std::size_t child = 1; child < m_heap.size(); child = 2 * place + 1)
+        for (std::size_t child = 1; child <= last; child = 2 * place + 1)
         {
-            child += child + 1 < m_heap.size() && m_heap[child + 1].IsBefore(m_heap[child]);
-            if (!m_heap[child].IsBefore(node))
+            child += child < last && heap[child + 1].IsBefore(heap[child]);
+            if (!heap[child].IsBefore(node))
             {
                 break;
             }
-            m_heap[place] = m_heap[child];
+            heap[place] = heap[child];
             place = child;
         }
-        m_heap[place] = node;
+        heap[place] = node;
     }
 
     std::list<Stream> m_streams;

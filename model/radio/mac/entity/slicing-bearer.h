@@ -81,6 +81,7 @@ struct alignas(64) Bearer
     uint32_t need{0};   //!< RBs, in this slot
     bool listed{false}; //!< in the slice's backlog
     bool present{true};
+    int64_t nextGrant{0}; //!< the first slot in which the control channel may carry one
     HarqEntity harq;
     ServiceHistory history;
     LinkAdaptation link;

@@ -70,12 +70,13 @@ class ControlChannel
         return std::min(m_size, 1U << step);
     }
 
-    /// Enters a slice that has been granted RBs in this slot.
-    void Add(ControlShare& share, uint32_t rbs)
+    /// Enters a slice that has been granted RBs in this slot. \param ues those with data
+    void Add(ControlShare& share, uint32_t rbs, std::size_t ues)
     {
         share.m_rbs = rbs;
         share.m_own = share.m_wanted;
         m_wanted += share.m_wanted;
+        m_ues += ues;
         m_shares.push_back(&share);
     }
 
@@ -87,7 +88,9 @@ class ControlChannel
         {
             Ration(slot);
         }
+        m_rivals = static_cast<uint32_t>(std::min<std::size_t>(m_ues, MOST_RIVALS));
         m_wanted = 0;
+        m_ues = 0;
         m_shares.clear();
     }
 
@@ -110,6 +113,25 @@ class ControlChannel
         return fits;
     }
 
+    /// \return whether each of a slice's UEs can have a grant
+    bool Suffices(const ControlShare& share) const
+    {
+        return share.m_own + m_spare >= share.m_wanted;
+    }
+
+    /**
+     * A weak UE with a narrow grant would fill the control channel and leave the band empty. So one
+     * that takes more of the CCEs than of its slice's RBs has only an equal part of them over time.
+     * \return the slots from its grant of so many RBs to the earliest next
+     */
+    uint32_t GetInterval(const ControlShare& share, double sinr, uint32_t rbs) const
+    {
+        const uint32_t level = GetLevel(sinr);
+        const bool hogs =
+            level * m_rivals > m_size && uint64_t{level} * share.m_rbs > uint64_t{rbs} * m_size;
+        return hogs ? level * m_rivals / m_size : 0;
+    }
+
     /// Leaves what a slice has not used to those that come after it.
     void Release(ControlShare& share)
     {
@@ -118,11 +140,15 @@ class ControlChannel
     }
 
   private:
+    static constexpr std::size_t MOST_RIVALS = 16;
+
     void Ration(int64_t slot);
 
     uint32_t m_size;
     uint32_t m_spare;
     uint32_t m_wanted{0};
+    std::size_t m_ues{0};
+    uint32_t m_rivals{0};
     std::array<double, 5> m_thresholds{}; //!< the least SINR for 1, 2, 4, 8 and 16 CCEs
     std::vector<ControlShare*> m_shares;
 };

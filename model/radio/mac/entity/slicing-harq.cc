@@ -21,10 +21,11 @@ GetRbsOwed(const HarqProcess& process, const SlotFormat& format)
 }
 
 bool
-IsInRange(Bearer& bearer, const SlotTime& slot)
+MayGo(const HarqProcess& process, const SlotTime& slot)
 {
+    Bearer& bearer = *process.bearer;
     bearer.link.Update(*bearer.slice->mcsRule, *bearer.channel, slot.decided);
-    return bearer.link.GetSinr() > 0;
+    return bearer.link.GetSinr() > 0 && (process.announced || bearer.nextGrant <= slot.number);
 }
 
 /// \return the power of each RB of a grant, as a share of what the channel's SINR assumes
@@ -169,7 +170,7 @@ Harq::GetNeed(MacSlice& slice, const SlotTime& slot, uint32_t limit) const
          process != slice.retransmissions.end() && process->due <= slot.number && need < limit;
          ++process)
     {
-        if (IsInRange(*process->bearer, slot))
+        if (MayGo(*process, slot))
         {
             need += std::min<uint32_t>(GetRbsOwed(*process, *slot.format), process->widest);
             slice.controlShare.Want(
@@ -198,14 +199,19 @@ Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t
         {
             break;
         }
-        if (!IsInRange(bearer, slot) || IsSending(bearer, slot) ||
+        if (!MayGo(*process, slot) || IsSending(bearer, slot) ||
             !(process->announced ||
               m_control.Take(slice.controlShare, bearer.link.GetControlSinr())))
         {
             ++process;
             continue;
         }
-        process->announced = true;
+        if (!std::exchange(process->announced, true))
+        {
+            bearer.nextGrant =
+                slot.number +
+                m_control.GetInterval(slice.controlShare, bearer.link.GetControlSinr(), given);
+        }
         used += given;
         const Placement placement = region.Peek(given);
         region.Skip(given);
@@ -302,7 +308,7 @@ Harq::Decode(Direction direction, int64_t lastSlot, Nanos now)
 {
     auto& attempts = m_attempts[direction];
     auto attempt = attempts.begin();
-    for (; attempt != attempts.end() && attempt->slot <= lastSlot; ++attempt)
+    for (const auto end = attempts.end(); attempt != end && attempt->slot <= lastSlot; ++attempt)
     {
         Conclude(*attempt, now);
     }

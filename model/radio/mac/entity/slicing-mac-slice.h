@@ -92,6 +92,7 @@ struct MacSlice
     ProcessingPool::Account* account{nullptr};
     ControlShare controlShare{};
     std::size_t assessed{0}; //!< how many of the backlog have their need set
+    uint32_t newRbs{0};      //!< the sum of those needs
 
     std::vector<Bearer*> backlog{};            //!< those with bytes that the gNB knows of
     std::deque<HarqProcess> retransmissions{}; //!< in the order in which they are due
@@ -107,7 +108,9 @@ struct MacSlice
     /// \return the MCS that is used for one that link adaptation chose
     uint32_t Adjust(uint32_t mcs) const
     {
-        return static_cast<uint32_t>(std::clamp(static_cast<int32_t>(mcs) + mcsOffset, 0, maxMcs));
+        return control ? static_cast<uint32_t>(
+                             std::clamp(static_cast<int32_t>(mcs) + mcsOffset, 0, maxMcs))
+                       : mcs;
     }
 
     /// \return the size of a transport block that would carry what is known of a bearer's queue

@@ -78,6 +78,8 @@ Mac::Allocate(const CellState& state)
             {
                 m_pooled[direction].push_back(&slice);
             }
+            slice.account = &m_context.processing.GetAccount(
+                m_context.ledger.IsPooled() ? 0 : slice.statistics->claim);
             slice.control = s.control;
             slice.mcsOffset = s.control ? s.control->mcsOffset[direction] : 0;
             slice.maxMcs = static_cast<int32_t>(
@@ -120,6 +122,7 @@ Mac::Bind(Bearer& bearer, SliceId id, Direction direction)
     bearer.slice->ues += bearer.present;
     bearer.link = {};
     bearer.demand = {};
+    bearer.nextGrant = 0;
     UeAllocator::Enter(bearer);
     Activate(bearer);
 }
@@ -176,17 +179,20 @@ Mac::Divide(Direction direction, const SlotTime& slot)
     m_scheduler.GetHarq().ReceiveFeedback(direction, slot.number);
     auto& claims = m_context.ledger.Claims(direction);
     const auto& slices = m_active[direction];
-    for (std::size_t i = 0; i < claims.size(); ++i)
+    auto slice = slices.begin();
+    for (Claim& claim : claims)
     {
-        MacSlice& slice = *slices[i];
-        claims[i].need = HasMiniSlots(slice) ? m_miniSlots->GetNeed(slice, slot)
-                         : slice.IsBusy()    ? m_scheduler.GetNeed(slice, slot)
-                                             : 0;
+        MacSlice& own = **slice++;
+        claim.need = HasMiniSlots(own) ? m_miniSlots->GetNeed(own, slot)
+                     : own.IsBusy()    ? m_scheduler.GetNeed(own, slot)
+                                       : 0;
     }
     m_context.ledger.Divide(direction, slot.number);
-    for (std::size_t i = 0; i < claims.size(); ++i)
+    const bool isPooled = m_context.ledger.IsPooled();
+    slice = slices.begin();
+    for (const Claim& claim : claims)
     {
-        const Claim& claim = claims[i];
+        MacSlice& own = **slice++;
         if (claim.grant < claim.need)
         {
             NS_LOG_DEBUG("slot " << slot.number << ": slice '" << claim.slice->name << "' needs "
@@ -194,9 +200,11 @@ Mac::Divide(Direction direction, const SlotTime& slot)
                                  << " RBs, has a quota of " << claim.quota << " and is granted "
                                  << claim.grant);
         }
-        if (claim.grant > 0 && !HasMiniSlots(*slices[i]))
+        const uint32_t rbs =
+            isPooled && claim.need > 0 ? m_context.carrier.Rbs(direction) : claim.grant;
+        if (rbs > 0 && !HasMiniSlots(own))
         {
-            m_scheduler.GetControlChannel().Add(slices[i]->controlShare, claim.grant);
+            m_scheduler.GetControlChannel().Add(own.controlShare, rbs, own.backlog.size());
         }
     }
 }
@@ -249,12 +257,10 @@ Mac::ServeRuns(Direction direction, const SlotTime& slot)
     }
     // An isolated slice keeps its place in the band, whatever the others send.
     uint32_t place = 0;
-    for (std::size_t i = 0; i < claims.size(); ++i)
+    auto next = m_active[direction].begin();
+    for (const Claim& claim : claims)
     {
-        MacSlice& slice = *m_active[direction][i];
-        const Claim& claim = claims[i];
-        const uint32_t slack =
-            std::min(ungranted, claim.quota - std::min(claim.quota, claim.grant));
+        MacSlice& slice = **next++;
         uint32_t used = 0;
         if (HasMiniSlots(slice))
         {
@@ -264,7 +270,8 @@ Mac::ServeRuns(Direction direction, const SlotTime& slot)
         else if (claim.grant > 0 && m_pooled[direction].empty())
         {
             Region region(m_orders[direction], place);
-            m_scheduler.Serve(slice, slot, region, claim.grant, slack);
+            const uint32_t unused = claim.quota - std::min(claim.quota, claim.grant);
+            m_scheduler.Serve(slice, slot, region, claim.grant, std::min(ungranted, unused));
             used = region.GetUsed();
         }
         ungranted += claim.grant - used;
@@ -331,10 +338,6 @@ void
 Mac::Serve(Direction direction, const SlotTime& slot)
 {
     const auto& slices = m_active[direction];
-    for (std::size_t i = 0; i < slices.size(); ++i)
-    {
-        slices[i]->account = &m_context.processing.GetAccount(i);
-    }
     m_rbgScheduler ? ServeRbgs(direction, slot) : ServeRuns(direction, slot);
     // A block that may still be pre-empted is decoded by MiniSlots.
     if (direction == UPLINK || !m_context.parameters.preemption)

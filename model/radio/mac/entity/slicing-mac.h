@@ -29,7 +29,8 @@ class Mac
     void Check(const Slice& slice) const;
     void AddSlice(SliceId id);
 
-    /// Takes the active slices and the agent's controls. Call it after the ledger has the quotas.
+    /// Takes the active slices and the agent's controls. Call it after the ledger and the pool have
+    /// the quotas.
     void Allocate(const CellState& state);
 
     /// \return the bytes that the gNB knows to be waiting

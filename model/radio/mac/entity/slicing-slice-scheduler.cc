@@ -50,7 +50,6 @@ SliceScheduler::MakeSlice(SliceId id, Direction direction)
                                              target);
     MacSlice made{id, direction, &statistics, this, &rule.first->second};
     made.repetitions = slice.repetitions;
-    made.maxMcs = static_cast<int32_t>(m_worth[direction].size()) - 1;
     if (direction == DOWNLINK)
     {
         made.access = CONFIGURED_GRANT;
@@ -106,11 +105,14 @@ SliceScheduler::Assess(Bearer& bearer, const SlotTime& slot)
     const MacSlice& slice = *bearer.slice;
     LinkAdaptation& link = bearer.link;
     link.Update(*slice.mcsRule, *bearer.channel, slot.decided);
-    if (bearer.GetKnownBytes() == 0 || link.GetSinr() == 0 || !m_harq.HasFreeProcess(bearer))
+    if (bearer.GetKnownBytes() == 0 || link.GetSinr() == 0 || !m_harq.HasFreeProcess(bearer) ||
+        bearer.nextGrant > slot.number)
     {
         NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
                              << " waits, since "
-                             << (link.GetSinr() == 0          ? "it is out of range"
+                             << (link.GetSinr() == 0 ? "it is out of range"
+                                 : bearer.nextGrant > slot.number
+                                     ? "it has had its part of the control channel"
                                  : bearer.GetKnownBytes() > 0 ? "all its HARQ processes are busy"
                                                               : "the gNB knows of no data"));
         return bearer.need = 0;
@@ -143,19 +145,38 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
         const uint32_t step = m_step[slice.direction];
         need = (m_harq.GetNeed(slice, slot, band) + step - 1) / step * step;
     }
-    // RBs that the control channel could not announce are not needed.
-    for (slice.assessed = 0; slice.assessed < slice.backlog.size() && need < band &&
-                             control.GetWanted() < m_control.GetSize();
-         ++slice.assessed)
+    uint32_t newRbs = 0;
+    uint32_t widest = 0;
+    std::size_t assessed = 0;
+    for (const std::size_t count = slice.backlog.size(); assessed < count && need + newRbs < band;)
     {
-        Bearer& bearer = *slice.backlog[slice.assessed];
-        need += Assess(bearer, slot);
-        if (bearer.need > 0 && slice.isDynamic)
+        Bearer& bearer = *slice.backlog[assessed++];
+        if (Assess(bearer, slot) > 0 && slice.isDynamic)
         {
             control.Want(m_control.GetLevel(bearer.link.GetControlSinr()));
         }
+        newRbs += bearer.need;
+        widest = std::max(widest, bearer.need);
     }
-    return std::min(need, band);
+    slice.assessed = assessed;
+    slice.newRbs = newRbs;
+    // RBs that the control channel could not announce are not needed.
+    const bool isShort = slice.isDynamic && assessed > m_control.GetSize();
+    return std::min(band,
+                    need + (isShort ? std::min(newRbs, widest * m_control.GetSize()) : newRbs));
+}
+
+inline bool
+SliceScheduler::NeedsNoRanking(const MacSlice& slice, uint32_t rbs) const
+{
+    if (slice.assessed != slice.backlog.size())
+    {
+        return false;
+    }
+    const ProcessingPool& pool = m_context.processing;
+    return slice.assessed == 1 ||
+           (rbs >= slice.newRbs && m_control.Suffices(slice.controlShare) &&
+            slice.account->Afford(rbs, pool.GetLargestWork(slice.direction)) == rbs);
 }
 
 void
@@ -169,18 +190,19 @@ SliceScheduler::Serve(MacSlice& slice,
     {
         rbs -= m_harq.Retransmit(slice, slot, region, rbs);
     }
-    if (slice.backlog.size() == 1 && slice.assessed == 1)
+    if (NeedsNoRanking(slice, rbs))
     {
-        Bearer& bearer = *slice.backlog[0];
-        const uint32_t share = std::min(rbs, bearer.need);
-        if (share > 0 && !m_harq.IsSending(bearer, slot) && m_allocator.Announce(bearer, slot))
+        slack += rbs - std::min(rbs, slice.newRbs);
+        for (Bearer* bearer : slice.backlog)
         {
-            ServeShare({&bearer, share},
-                       slot,
-                       region,
-                       slack + rbs - share,
-                       rbs,
-                       region.GetUsed() > 0);
+            const uint32_t share = std::min(rbs, bearer->need);
+            if (share > 0 && !m_harq.IsSending(*bearer, slot) &&
+                m_allocator.Announce(*bearer, slot))
+            {
+                slack +=
+                    share -
+                    ServeShare({bearer, share}, slot, region, slack, rbs, region.GetUsed() > 0);
+            }
         }
     }
     else if (rbs > 0)
@@ -299,17 +321,27 @@ SliceScheduler::Send(Bearer& bearer,
 {
     MacSlice& slice = *bearer.slice;
     mcs = slice.Adjust(mcs);
-    const double power = std::min(1.0, 1.0 * bearer.link.GetFullPowerRbs() / placement.rbs);
     const ProcessingPool& pool = m_context.processing;
-    const double work = pool.NeedsSinr(slice.direction)
-                            ? pool.Work(slice.direction, mcs, power * bearer.link.GetSinr())
-                            : pool.Work(mcs);
+    const double work =
+        pool.NeedsSinr(slice.direction)
+            ? pool.Work(slice.direction,
+                        mcs,
+                        bearer.link.GetSinr() *
+                            std::min(1.0, 1.0 * bearer.link.GetFullPowerRbs() / placement.rbs))
+            : pool.Work(mcs);
     placement.rbs = slice.account->Afford(placement.rbs, work * slot.format->GetSymbols().share);
     if (placement.rbs == 0)
     {
         NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
                              << " waits, since its slice's processing is spent");
         return 0;
+    }
+
+    if (slice.isDynamic)
+    {
+        bearer.nextGrant =
+            slot.number +
+            m_control.GetInterval(slice.controlShare, bearer.link.GetControlSinr(), placement.rbs);
     }
 
     // A grant that is too small for its headers is spread over several slots.

@@ -121,6 +121,8 @@ class SliceScheduler
   private:
     /// Sets the bearer's need for this slot. \return the need
     uint32_t Assess(Bearer& bearer, const SlotTime& slot);
+    /// \return whether the slice has one UE with data, or enough of everything for all
+    bool NeedsNoRanking(const MacSlice& slice, uint32_t rbs) const;
     void ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack);
     /// Fits a share to the UE's power and to its place, and sends it. \return the RBs used
     uint32_t ServeShare(const UeAllocator::Share& share,

@@ -23,7 +23,8 @@ SliceQueues::SliceQueues(SliceId id, Direction direction, CellQueues& cell)
     {
         // MAC, RLC and PDCP, with sequence numbers of 18 bits in acknowledged mode and else of 12
         // (TS 38.321 clause 6.1.2, TS 38.322 and TS 38.323 clause 6.2.2).
-        m_headers = acknowledged ? Headers{2 + 3 + 3, 3 + 5} : Headers{2 + 1 + 2, 3 + 4};
+        m_headers = acknowledged ? Headers{2 + 3 + 3, 3 + 5, 255 - 3 - 3}
+                                 : Headers{2 + 1 + 2, 3 + 4, 255 - 1 - 2};
     }
 }
 

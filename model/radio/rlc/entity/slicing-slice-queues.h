@@ -30,12 +30,13 @@ struct Headers
 {
     uint32_t sdu{0};     //!< of a whole packet or its first segment, with a short length field
     uint32_t segment{0}; //!< of a later segment
+    uint32_t longestShort{
+        UINT32_MAX}; //!< beyond this packet size, the length field takes a byte more
 
     /// \return the size of a packet with its headers
     uint32_t Add(uint32_t bytes) const
     {
-        // The MAC's length field takes a second byte beyond 255.
-        return bytes + sdu + (sdu > 0 && bytes + sdu - 2 > 255);
+        return bytes + sdu + (bytes > longestShort);
     }
 };
 
