@@ -139,7 +139,11 @@ TEST_F(LinkTest, TheOuterLoopReachesTheBlockErrorTarget)
 {
     auto errorRate = [this](const char* target, const char* step) {
         auto air = Make<Object>("RadioEnvironment",
-                                {{"Fading", "true"}, {"Doppler", "30"}, {"RicianK", "8"}});
+                                {{"Fading", "true"},
+                                 {"Doppler", "30"},
+                                 {"RicianK", "8"},
+                                 {"DelayProfile", "Flat"},
+                                 {"ReceiveAntennas", "1"}});
         auto& cell = AddCell({{"Environment", air},
                               At({0, 0, 0}),
                               {"TxPower", "5"},

@@ -240,8 +240,10 @@ TEST_F(MacTest, UesThatAreShortOfPowerSendSideBySide)
 {
     // Each of n UEs puts its whole power into 1/n of the band, which is as good as n times the
     // power.
-    auto carry = [this](int ues, double loss) {
-        auto& cell = AddCellWithLoss(loss, {{"ResourceBlocks", "48"}, {"UplinkAlpha", "1"}});
+    auto carry = [this](int ues, double loss, const char* rbgs) {
+        auto& cell = AddCellWithLoss(
+            loss,
+            {{"RbgScheduling", rbgs}, {"ResourceBlocks", "48"}, {"UplinkAlpha", "1"}});
         cell.AddSlice(48);
         for (int i = 0; i < ues; ++i)
         {
@@ -252,7 +254,10 @@ TEST_F(MacTest, UesThatAreShortOfPowerSendSideBySide)
         Reset();
         return mbps;
     };
-    EXPECT_NEAR(carry(4, 113) / carry(1, 107), 1, 0.08);
+    for (const char* rbgs : {"false", "true"})
+    {
+        EXPECT_NEAR(carry(4, 113, rbgs) / carry(1, 107, rbgs), 1, 0.08) << rbgs;
+    }
 }
 
 TEST_F(MacTest, SettingsThatMakeNoSenseAreNamed)

@@ -70,6 +70,30 @@ TEST_F(MiniSlotTest, ASliceKeepsToItsQuotaOfEachSlot)
     }
 }
 
+TEST_F(MiniSlotTest, UnderAnyPolicyAReservationIsServedAndCostsOthersOnlyItself)
+{
+    for (const std::string policy :
+         {"Lending", "NoSlicing", "StrictPriority", "NvsResource", "NvsRate"})
+    {
+        for (double quota : {0, 5})
+        {
+            auto& cell = AddCell(Ideal({{"MiniSlotSymbols", "2"},
+                                        {"ProcessingCapacity", "1"},
+                                        {"Sharing", "ns3::slicing::" + policy + "Sharing"}}));
+            // Under NVS a slice without a share wins no slot from a busy one.
+            const bool isServed = quota > 0 || policy.rfind("Nvs", 0) != 0;
+            Flood(AddUe(cell, cell.AddSlice(46)));
+            cell.AddSlice(quota, {{"Service", "URLLC"}, {"MinRb", "0"}});
+            Load(AddUe(cell, 1), DOWNLINK, SWEEPING);
+            Flood(AddUe(cell, 1, {{"Cqi", Constant(0)}}));
+            Simulate(0.5);
+            EXPECT_GE(cell.UsedRb(0), 45.9) << policy << quota;
+            EXPECT_GE(cell.Totals(1).delivered, isServed ? 98U : 0U) << policy << quota;
+            Reset();
+        }
+    }
+}
+
 TEST_F(MiniSlotTest, PreemptionLendsTheBandButCostsThePuncturedBlock)
 {
     // A block at the top MCS has a code rate of 0.93, so it cannot lose 3% of itself. One at MCS 10

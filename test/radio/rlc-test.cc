@@ -85,6 +85,21 @@ TEST_F(RlcTest, AcknowledgedModeLosesNothingAndKeepsTheOrder)
     }
 }
 
+TEST_F(RlcTest, RetransmissionsShareTheirBlocksSoGoodputFallsOnlyByTheErrorRate)
+{
+    // Under TDD blocks differ in size, so what was lost has to be cut anew.
+    std::vector<double> rates;
+    for (const char* bler : {"0", "0.3"})
+    {
+        auto& cell = AddCell(Ideal({{"Bler", bler}, {"HarqAttempts", "1"}, {"Pattern", "DDDSU"}}));
+        Flood(AddUe(cell, cell.AddSlice(5)));
+        Simulate(10);
+        rates.push_back(cell.Mbps(0));
+        Reset();
+    }
+    EXPECT_NEAR(rates[1] / rates[0], 0.7, 0.015);
+}
+
 TEST_F(RlcTest, AcknowledgedModeGivesUpAfterItsAttemptsAndWaitsItsRoundTrip)
 {
     auto& cell = AddCell(Ideal({{"Bler", "0.5"}, {"HarqAttempts", "1"}, {"RlcAttempts", "2"}}));

@@ -113,6 +113,32 @@ Ledger::BeginFrame(const CellState& state)
 }
 
 void
+Ledger::DivideRest(SlotToShare slot, std::vector<Claim>& claims)
+{
+    for (Claim& claim : claims)
+    {
+        claim.reserved = std::min({claim.reserved, claim.need, slot.rbs});
+        slot.rbs -= claim.reserved;
+    }
+    m_rest = claims;
+    for (Claim& claim : m_rest)
+    {
+        for (auto figure :
+             {&Claim::quota, &Claim::dedicated, &Claim::guaranteed, &Claim::ceiling, &Claim::need})
+        {
+            claim.*figure =
+                std::min(slot.rbs, claim.*figure - std::min(claim.*figure, claim.reserved));
+        }
+    }
+    m_policy->Divide(slot, m_rest);
+    for (std::size_t i = 0; i < claims.size(); ++i)
+    {
+        claims[i].grant = claims[i].reserved + m_rest[i].grant;
+        claims[i].memory = m_rest[i].memory;
+    }
+}
+
+void
 Ledger::Divide(Direction direction, int64_t slot)
 {
     if (m_hasRatios)
@@ -122,7 +148,9 @@ Ledger::Divide(Direction direction, int64_t slot)
             claim.need = std::min(claim.need, claim.ceiling);
         }
     }
-    m_policy->Divide({slot, m_rbs[direction], m_slotLength}, m_claims[direction]);
+    const SlotToShare whole{slot, m_rbs[direction], m_slotLength};
+    m_reserves ? DivideRest(whole, m_claims[direction])
+               : m_policy->Divide(whole, m_claims[direction]);
     uint64_t granted = 0;
     for (auto& claim : m_claims[direction])
     {

@@ -47,9 +47,20 @@ class Ledger
         return m_pooled;
     }
 
+    /// Lets claims have reserved RBs from now on.
+    void AllowReservations()
+    {
+        m_reserves = true;
+    }
+
   private:
+    /// Has the policy divide what the reservations leave.
+    void DivideRest(SlotToShare slot, std::vector<Claim>& claims);
+
     Ptr<const SharingPolicy> m_policy;
     bool m_pooled{false};
+    bool m_reserves{false};
+    std::vector<Claim> m_rest;
     bool m_hasRatios{false}; //!< of the active slices, any
     PerDirection<uint32_t> m_rbs{};
     Nanos m_slotLength{0};

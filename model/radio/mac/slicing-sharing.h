@@ -28,6 +28,8 @@ struct Claim
     uint32_t servedBytes{0};          //!< what the previous grant carried
     std::array<double, 2> memory{};   //!< for the policy; 0 when the slice is admitted
     std::optional<double> priority{}; //!< from the agent; the lower number is served first
+    uint32_t reserved{
+        0}; //!< of the need: held in every slot, so the ledger grants it before the policy
 };
 
 /// The slot that is being divided.

@@ -23,9 +23,9 @@ struct TransportBlock
 /// One attempt of a transport block on air.
 struct Transmission
 {
-    Nanos time;
-    uint64_t rbgs;       //!< a bit for each RBG that it lies in, if the channel has subbands
-    double power;        //!< of each RB, as a share of what the channel's SINR assumes
+    Nanos time{0};
+    uint64_t rbgs{0};    //!< a bit for each RBG that it lies in, if the channel has subbands
+    double power{1};     //!< of each RB, as a share of what the channel's SINR assumes
     double punctured{0}; //!< the share of its resource elements that another block took
 };
 

@@ -52,22 +52,24 @@ Harq::Harq(const MacContext& context, ControlChannel& control, Signalling& signa
       m_signalling(signalling),
       m_decodingDelay(context.parameters.decodingDelay.GetNanoSeconds()),
       m_wholeSlot(context.carrier.Start(context.carrier.Parts())),
+      m_isPreempted(context.parameters.preemption && context.carrier.Parts() == 1),
       m_decoders{Decoder(context.parameters, context.carrier, DOWNLINK),
                  Decoder(context.parameters, context.carrier, UPLINK)}
 {
 }
 
-inline Nanos
-Harq::Occupy(const HarqProcess& process,
-             const SlotTime& slot,
-             const Placement& placement,
-             uint32_t newBytes)
+inline void
+Harq::PutOnAir(HarqProcess& process,
+               const SlotTime& slot,
+               const Placement& placement,
+               uint32_t newBytes,
+               bool isLast)
 {
     Bearer& bearer = *process.bearer;
     const MacSlice& slice = *bearer.slice;
     const Symbols& symbols = slot.format->GetSymbols();
     // A UE with nothing to send leaves its reserved grant empty.
-    const bool isEmpty = slice.reservedRbs > 0 && process.pdu.bytes == 0;
+    const bool isEmpty = slice.reservedRbs > 0 && process.pdu.IsEmpty();
     const double work = isEmpty ? 0 : placement.rbs * process.work * symbols.share;
     bearer.harq.m_lastSlot = slot.number;
     m_context.ledger.Claims(slice.direction)[slice.statistics->claim].servedBytes += newBytes;
@@ -87,28 +89,33 @@ Harq::Occupy(const HarqProcess& process,
                                symbols.share},
                               newBytes,
                               work);
-    if (!isEmpty)
+    if (isEmpty)
     {
-        bearer.channel->Occupy(slice.direction, {placement.rbs, placement.rbgs, symbols.share});
+        return;
     }
-    return m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
-           static_cast<Nanos>(slice.account->Spend(work) * static_cast<double>(m_wholeSlot));
-}
+    bearer.channel->Occupy(slice.direction, {placement.rbs, placement.rbgs, symbols.share});
+    const Nanos decoded =
+        m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
+        static_cast<Nanos>(slice.account->Spend(work) * static_cast<double>(m_wholeSlot));
 
-inline void
-Harq::PutOnAir(const HarqProcess& process,
-               const SlotTime& slot,
-               const Placement& placement,
-               Nanos decoded)
-{
-    const Bearer& bearer = *process.bearer;
-    m_attempts[bearer.slice->direction].push_back({process,
-                                                   placement,
-                                                   {m_context.carrier.Start(slot.airNumber),
-                                                    placement.rbgs,
-                                                    GetPowerShare(bearer, placement.rbs)},
-                                                   slot.number,
-                                                   decoded});
+    Transmission& transmission = process.transmission;
+    const bool isWhole = isLast && transmission.rbgs == 0;
+    transmission = {m_context.carrier.Start(slot.airNumber),
+                    transmission.rbgs | placement.rbgs,
+                    std::min(transmission.power, GetPowerShare(bearer, placement.rbs))};
+    bool isExposed = false;
+    if (m_isPreempted && slice.direction == DOWNLINK)
+    {
+        isExposed = isWhole && slice.repetitions == 1;
+        m_placed.push_back(
+            {&bearer, placement, slot.number, process.firstSlot, process.block.mcs, isExposed});
+    }
+    // Nothing depends on the fate of a block of padding.
+    if (isLast && !process.pdu.IsEmpty())
+    {
+        (isExposed ? m_exposed : m_attempts[slice.direction])
+            .push_back({process, slot.number, decoded});
+    }
 }
 
 void
@@ -124,7 +131,7 @@ Harq::Await(HarqProcess& process, int64_t due, uint32_t uses)
     waiting.insert(place, process);
 }
 
-uint32_t
+void
 Harq::Transmit(Bearer& bearer,
                const SlotTime& slot,
                const Placement& placement,
@@ -137,29 +144,28 @@ Harq::Transmit(Bearer& bearer,
     const uint32_t uses = placement.rbs * slot.format->UsesPerRb();
     const TransportBlock block{mcs, slots * slot.format->Bytes(mcs, placement.rbs), slots * uses};
     const uint32_t room = block.bytes - std::min(block.bytes, slice.blockHeader);
+    const uint64_t queued = bearer.rlc.GetQueuedBytes();
     const uint64_t unsent = bearer.rlc.GetPacketBytes();
     HarqProcess process{
         &bearer,
         bearer.rlc.Pull(room),
         block,
+        {},
         work,
         slot.number,
         static_cast<uint16_t>(std::max(placement.rbs, bearer.link.GetFullPowerRbs())),
         static_cast<uint8_t>(slice.repetitions)};
     if (bearer.rlc.GetQueuedBytes() == 0)
     {
-        bearer.status.Pad(room - process.pdu.bytes, bearer.rlc);
+        bearer.status.Pad(room - queued, bearer.rlc);
     }
     const auto newBytes = static_cast<uint32_t>(unsent - bearer.rlc.GetPacketBytes());
-    const Nanos decoded = Occupy(process, slot, placement, newBytes);
-    // Nothing depends on the fate of a block of padding.
-    if (process.pdu.bytes > 0)
+    PutOnAir(process, slot, placement, newBytes, slots == 1);
+    if (!process.pdu.IsEmpty())
     {
         ++bearer.harq.m_busy;
-        slots == 1 ? PutOnAir(process, slot, placement, decoded)
-                   : Await(process, slot.number + 1, block.uses - uses);
+        slots == 1 ? void() : Await(process, slot.number + 1, block.uses - uses);
     }
-    return process.pdu.bytes;
 }
 
 uint32_t
@@ -215,13 +221,12 @@ Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t
         used += given;
         const Placement placement = region.Peek(given);
         region.Skip(given);
-        const Nanos decoded = Occupy(*process, slot, placement, 0);
+        PutOnAir(*process, slot, placement, 0, given == owed);
         if (given < owed)
         {
             (process++)->usesOwed -= given * slot.format->UsesPerRb();
             continue;
         }
-        PutOnAir(*process, slot, placement, decoded);
         process = waiting.erase(process);
     }
     return used;
@@ -232,9 +237,10 @@ Harq::IsDecoded(Attempt& attempt) const
 {
     HarqProcess& process = attempt.process;
     const Bearer& bearer = *process.bearer;
-    const double rate = m_decoders[bearer.slice->direction].Receive(process.block,
-                                                                    *bearer.channel,
-                                                                    attempt.transmission);
+    const double rate =
+        m_decoders[bearer.slice->direction].Receive(process.block,
+                                                    *bearer.channel,
+                                                    std::exchange(process.transmission, {}));
     return rate == 0 || Random(m_context.environment.GetSeed(),
                                BLOCK_DRAWS,
                                bearer.channel->GetId(),
@@ -285,6 +291,13 @@ Harq::Conclude(Attempt& attempt, Nanos now)
                         process.received,
                         process.attempts == 1,
                         isLast});
+    // An exposed block is decoded after others that were decided later.
+    for (auto last = feedback.end() - 1;
+         m_isPreempted && last != feedback.begin() && last[-1].slot > last->slot;
+         --last)
+    {
+        std::iter_swap(last - 1, last);
+    }
     if (process.received)
     {
         return;
@@ -304,27 +317,50 @@ Harq::Conclude(Attempt& attempt, Nanos now)
 }
 
 void
-Harq::Decode(Direction direction, int64_t lastSlot, Nanos now)
+Harq::Decode(Direction direction, Nanos now)
 {
-    auto& attempts = m_attempts[direction];
-    auto attempt = attempts.begin();
-    for (const auto end = attempts.end(); attempt != end && attempt->slot <= lastSlot; ++attempt)
+    for (Attempt& attempt : m_attempts[direction])
+    {
+        Conclude(attempt, now);
+    }
+    m_attempts[direction].clear();
+}
+
+void
+Harq::Puncture(const Placed& block, double share)
+{
+    for (auto& [process, slot, decoded] : m_exposed)
+    {
+        if (process.bearer == block.bearer && slot == block.slot &&
+            process.firstSlot == block.firstSlot)
+        {
+            process.transmission.punctured += share;
+        }
+    }
+}
+
+void
+Harq::DecodeExposed(int64_t lastSlot, Nanos now)
+{
+    auto attempt = m_exposed.begin();
+    for (; attempt != m_exposed.end() && attempt->slot <= lastSlot; ++attempt)
     {
         Conclude(*attempt, now);
     }
-    attempts.erase(attempts.begin(), attempt);
+    m_exposed.erase(m_exposed.begin(), attempt);
+    EraseIf(m_placed, [lastSlot](const Placed& block) { return block.slot <= lastSlot; });
 }
 
 void
 Harq::Cancel(Bearer& bearer)
 {
+    auto isOwn = [&bearer](const auto& one) { return one.bearer == &bearer; };
+    EraseIf(m_placed, isOwn);
     if (std::exchange(bearer.harq.m_busy, 0) > 0)
     {
-        const Direction direction = bearer.slice->direction;
-        auto isOwn = [&bearer](const auto& one) { return one.bearer == &bearer; };
         EraseIf(bearer.slice->retransmissions, isOwn);
-        EraseIf(m_feedback[direction], isOwn);
-        EraseIf(m_attempts[direction], [&](const Attempt& one) { return isOwn(one.process); });
+        EraseIf(m_feedback[bearer.slice->direction], isOwn);
+        EraseIf(m_exposed, [&](const Attempt& one) { return isOwn(one.process); });
     }
 }
 

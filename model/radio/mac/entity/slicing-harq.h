@@ -13,14 +13,15 @@ namespace ns3::slicing
 class Harq
 {
   public:
-    /// A block that is on air.
-    struct Attempt
+    /// The RBs of a downlink block in a whole slot, in a cell with pre-emption.
+    struct Placed
     {
-        HarqProcess process;
+        Bearer* bearer;
         Placement placement;
-        Transmission transmission;
         int64_t slot; //!< in which it was decided
-        Nanos decoded;
+        int64_t firstSlot;
+        uint32_t mcs;
+        bool isExposed; //!< to puncturing; a block that is repeated or spread over slots is not
     };
 
     Harq(const MacContext& context, ControlChannel& control, Signalling& signalling);
@@ -46,14 +47,13 @@ class Harq
      * Puts new data on air.
      * \param slots over which the block is spread, each with as many RBs
      * \param work the processing of one RB
-     * \return the bytes that are no padding
      */
-    uint32_t Transmit(Bearer& bearer,
-                      const SlotTime& slot,
-                      const Placement& placement,
-                      uint32_t mcs,
-                      uint32_t slots,
-                      double work);
+    void Transmit(Bearer& bearer,
+                  const SlotTime& slot,
+                  const Placement& placement,
+                  uint32_t mcs,
+                  uint32_t slots,
+                  double work);
 
     /// \return the RBs of the retransmissions that are due, counted up to a limit
     uint32_t GetNeed(MacSlice& slice, const SlotTime& slot, uint32_t limit) const;
@@ -61,14 +61,20 @@ class Harq
     /// Puts the retransmissions that are due on air, oldest first. \return the RBs used
     uint32_t Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t rbs);
 
-    /// \return the blocks that have not been decoded, in the order of their slots
-    std::vector<Attempt>& GetAttempts(Direction direction)
+    /// Decodes the blocks that are on air and cannot be punctured, and sends the feedback on each.
+    void Decode(Direction direction, Nanos now);
+
+    /// \return the blocks of the slots that can still be pre-empted
+    const std::vector<Placed>& GetPlaced() const
     {
-        return m_attempts[direction];
+        return m_placed;
     }
 
-    /// Decodes the blocks that were decided up to a slot, and sends the feedback on each.
-    void Decode(Direction direction, int64_t lastSlot, Nanos now);
+    /// Takes a share of its resource elements from an exposed block.
+    void Puncture(const Placed& block, double share);
+
+    /// As Decode, for the exposed blocks that were decided up to a slot.
+    void DecodeExposed(int64_t lastSlot, Nanos now);
 
     /// Lets the sender act on the feedback that has arrived by a slot.
     void ReceiveFeedback(Direction direction, int64_t slot)
@@ -90,6 +96,14 @@ class Harq
     void Cancel(Bearer& bearer);
 
   private:
+    /// A block that is on air.
+    struct Attempt
+    {
+        HarqProcess process;
+        int64_t slot; //!< in which it was decided
+        Nanos decoded;
+    };
+
     struct Feedback
     {
         int64_t slot; //!< the first that can be decided with it
@@ -100,15 +114,15 @@ class Harq
         bool isLast;
     };
 
-    /// Books RBs and their processing. \return when the receiver has decoded them
-    Nanos Occupy(const HarqProcess& process,
-                 const SlotTime& slot,
-                 const Placement& placement,
-                 uint32_t newBytes);
-    void PutOnAir(const HarqProcess& process,
+    /**
+     * Puts RBs of a block on air, and books them and their processing.
+     * \param isLast they complete its present transmission
+     */
+    void PutOnAir(HarqProcess& process,
                   const SlotTime& slot,
                   const Placement& placement,
-                  Nanos decoded);
+                  uint32_t newBytes,
+                  bool isLast);
     bool IsDecoded(Attempt& attempt) const;
     /// Hands a block's outcome to the RLC and to its sender.
     void Conclude(Attempt& attempt, Nanos now);
@@ -121,7 +135,10 @@ class Harq
     Signalling& m_signalling;
     Nanos m_decodingDelay;
     Nanos m_wholeSlot;
+    bool m_isPreempted;
     PerDirection<std::vector<Attempt>> m_attempts;
+    std::vector<Attempt> m_exposed;
+    std::vector<Placed> m_placed;
     PerDirection<boost::circular_buffer<Feedback>> m_feedback;
     PerDirection<Decoder> m_decoders;
 };

@@ -54,7 +54,8 @@ struct HarqProcess
     Bearer* bearer;
     RlcPdu pdu;
     TransportBlock block;
-    double work; //!< the processing of one RB
+    Transmission transmission; //!< the present one: its weakest power, and all its RBGs so far
+    double work;               //!< the processing of one RB
     int64_t firstSlot;
     uint16_t widest;      //!< the RBs that its sender has the power for
     uint8_t repetitions;  //!< that are left of this attempt

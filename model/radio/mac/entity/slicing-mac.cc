@@ -54,6 +54,10 @@ void
 Mac::AddSlice(SliceId id)
 {
     const bool isMini = m_miniSlots && m_context.meters.Get(id).slice->TakesMiniSlots();
+    if (isMini || m_context.meters.Get(id).slice->configuredGrantRbs > 0)
+    {
+        m_context.ledger.AllowReservations();
+    }
     for (auto direction : DIRECTIONS)
     {
         m_slices[direction].push_back(
@@ -179,6 +183,7 @@ Mac::Divide(Direction direction, const SlotTime& slot)
     m_scheduler.GetHarq().ReceiveFeedback(direction, slot.number);
     auto& claims = m_context.ledger.Claims(direction);
     const auto& slices = m_active[direction];
+    const bool isPooled = m_context.ledger.IsPooled();
     auto slice = slices.begin();
     for (Claim& claim : claims)
     {
@@ -186,9 +191,12 @@ Mac::Divide(Direction direction, const SlotTime& slot)
         claim.need = HasMiniSlots(own) ? m_miniSlots->GetNeed(own, slot)
                      : own.IsBusy()    ? m_scheduler.GetNeed(own, slot)
                                        : 0;
+        if (HasMiniSlots(own) || own.reservedRbs > 0)
+        {
+            claim.reserved = isPooled ? claim.need : claim.quota;
+        }
     }
     m_context.ledger.Divide(direction, slot.number);
-    const bool isPooled = m_context.ledger.IsPooled();
     slice = slices.begin();
     for (const Claim& claim : claims)
     {
@@ -317,10 +325,6 @@ Mac::ServeRbgs(Direction direction, const SlotTime& slot)
         auto& group = add(*pooled.front(), m_context.carrier.Rbs(direction) - place);
         group.slices = pooled;
         group.scheduler = PeekPointer(m_pooledScheduler);
-        for (MacSlice* slice : pooled)
-        {
-            m_scheduler.GetControlChannel().Release(slice->controlShare);
-        }
     }
     m_groups.resize(count);
     m_rbgScheduler->Serve(direction, slot, m_orders[direction], m_groups);
@@ -339,11 +343,7 @@ Mac::Serve(Direction direction, const SlotTime& slot)
 {
     const auto& slices = m_active[direction];
     m_rbgScheduler ? ServeRbgs(direction, slot) : ServeRuns(direction, slot);
-    // A block that may still be pre-empted is decoded by MiniSlots.
-    if (direction == UPLINK || !m_context.parameters.preemption)
-    {
-        m_scheduler.GetHarq().Decode(direction, slot.number, slot.decided);
-    }
+    m_scheduler.GetHarq().Decode(direction, slot.decided);
 
     m_busy[direction] = false;
     for (MacSlice* slice : slices)

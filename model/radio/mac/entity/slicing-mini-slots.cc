@@ -16,9 +16,9 @@ namespace
 {
 
 double
-GetVulnerability(const Harq::Attempt& attempt)
+GetVulnerability(const Harq::Placed& block)
 {
-    const Bearer& bearer = *attempt.process.bearer;
+    const Bearer& bearer = *block.bearer;
     const auto& control = bearer.slice->control;
     return control ? control->vulnerability + control->GetUe(bearer.channel->GetId()).vulnerability
                    : 0;
@@ -76,8 +76,8 @@ MiniSlots::Allocate(const CellState& state, const PerDirection<std::vector<MacSl
             // A policy that ignores quotas puts no limit on pre-emption.
             member.quota =
                 s.fixedShare && Preempts(direction) ? member.ceiling : s.quota.Rb(direction);
-            const bool isLimited = state.capacity.Limits(PROCESSING) && !s.fixedShare;
-            member.processing = isLimited ? s.quota.amount[PROCESSING] : 1;
+            member.processing = state.capacity.Limits(PROCESSING) ? s.quota.amount[PROCESSING] : 1;
+            member.followsRbs = m_lends && s.quota.derived[PROCESSING];
         }
         std::stable_sort(m_active[direction].begin(),
                          m_active[direction].end(),
@@ -89,23 +89,15 @@ MiniSlots::Allocate(const CellState& state, const PerDirection<std::vector<MacSl
 }
 
 uint32_t
-MiniSlots::GetNeed(const MacSlice& slice, const SlotTime& slot) const
+MiniSlots::GetNeed(MacSlice& slice, SlotTime slot)
 {
     if (Preempts(slice.direction))
     {
         return 0;
     }
     // Beyond its quota it can borrow only for what is waiting already.
-    uint32_t need = 0;
-    for (const Bearer* bearer : slice.backlog)
-    {
-        need +=
-            slot.format->RbsFor(slice.Adjust(bearer->link.GetMcs()), slice.GetBlockBytes(*bearer));
-    }
-    need += static_cast<uint32_t>(slice.retransmissions.size());
-    return std::clamp(need,
-                      m_members[slice.direction][slice.id].quota,
-                      m_carrier.Rbs(slice.direction));
+    slot.number *= m_carrier.Parts();
+    return std::max(m_members[slice.direction][slice.id].quota, m_scheduler.GetNeed(slice, slot));
 }
 
 std::vector<uint16_t>&
@@ -122,36 +114,36 @@ void
 MiniSlots::ListVictims(int64_t airSlot)
 {
     const RadioParameters& parameters = m_scheduler.GetContext().parameters;
-    std::vector<Harq::Attempt*> blocks;
-    for (auto& attempt : m_whole.GetHarq().GetAttempts(DOWNLINK))
+    const Harq& harq = m_whole.GetHarq();
+    std::vector<const Harq::Placed*> blocks;
+    for (const auto& block : harq.GetPlaced())
     {
-        if (attempt.slot + parameters.schedulingDelay == airSlot)
+        if (block.slot + parameters.schedulingDelay == airSlot)
         {
-            blocks.push_back(&attempt);
+            blocks.push_back(&block);
         }
     }
     // Of equals, the block with the lowest MCS has the most redundancy to spare.
     std::stable_sort(blocks.begin(), blocks.end(), [](const auto* a, const auto* b) {
-        return std::pair(-GetVulnerability(*a), a->process.block.mcs) <
-               std::pair(-GetVulnerability(*b), b->process.block.mcs);
+        return std::pair(-GetVulnerability(*a), a->mcs) < std::pair(-GetVulnerability(*b), b->mcs);
     });
 
     std::vector<uint16_t> own;
     std::vector<uint16_t> taken;
     std::bitset<MAX_RBS> isTaken;
     m_victims.clear();
-    for (Harq::Attempt* block : blocks)
+    for (const Harq::Placed* block : blocks)
     {
         own.clear();
         m_orders[DOWNLINK].List(block->placement, parameters.rbgScheduling, own);
         for (uint16_t rb : own)
         {
-            if (!isTaken[rb])
+            if (!isTaken[rb] && block->isExposed)
             {
-                isTaken.set(rb);
                 taken.push_back(rb);
                 m_victims.push_back(block);
             }
+            isTaken.set(rb);
         }
     }
     const uint16_t* all = m_orders[DOWNLINK].From(0);
@@ -171,7 +163,7 @@ MiniSlots::GetPreemptible(const Member& member, const SlotTime& slot, uint32_t t
         const double left = std::max(0.0, limit - member.usedRbs) / slot.format->GetSymbols().share;
         return static_cast<uint32_t>(std::min<double>(left + 1e-9, rbs - std::min(rbs, taken)));
     };
-    return std::max(within(member.quota, m_carrier.Rbs(DOWNLINK)),
+    return std::max(within(member.quota, static_cast<uint32_t>(m_preemptible.size())),
                     m_lends ? within(member.ceiling, m_free) : 0);
 }
 
@@ -180,8 +172,10 @@ MiniSlots::Serve(MacSlice& slice, const SlotTime& slot, const uint16_t* rbs, uin
 {
     // The work of one mini-slot is done before the next begins.
     Member& member = m_members[slice.direction][slice.id];
-    ProcessingPool::Account account(member.processing,
-                                    std::max(0.0, member.processing - member.usedWork));
+    const double ofRbs = 1.0 * count / (m_carrier.Rbs(DOWNLINK) + m_carrier.Rbs(UPLINK));
+    const double share = std::max(member.processing, member.followsRbs ? ofRbs : 0);
+    ProcessingPool::Account account(share,
+                                    std::max(0.0, share * member.savedSlots - member.usedWork));
     slice.account = &account;
     const double work = slice.statistics->work;
 
@@ -211,8 +205,8 @@ MiniSlots::Run(Direction direction, const SlotTime& slot)
         {
             member.usedRbs = 0;
             // Saving up lets a share that is too small for an RB still move.
-            member.usedWork =
-                member.usedWork > 0 ? 0 : std::max(-1.0, member.usedWork - member.processing);
+            member.savedSlots =
+                std::exchange(member.usedWork, 0) > 0 ? 1 : std::min(100.0, member.savedSlots + 1);
         }
         if (Preempts(direction))
         {
@@ -234,12 +228,12 @@ MiniSlots::Run(Direction direction, const SlotTime& slot)
     }
     for (uint32_t rb = m_free; rb < preempted; ++rb)
     {
-        Harq::Attempt& victim = *m_victims[rb - m_free];
-        victim.transmission.punctured += slot.format->GetSymbols().share / victim.placement.rbs;
+        const Harq::Placed& victim = *m_victims[rb - m_free];
+        m_whole.GetHarq().Puncture(victim, slot.format->GetSymbols().share / victim.placement.rbs);
         NS_LOG_DEBUG("slot " << victim.slot << ": RB " << m_preemptible[rb] << " of UE "
-                             << victim.process.bearer->channel->GetId() << " is pre-empted");
+                             << victim.bearer->channel->GetId() << " is pre-empted");
     }
-    m_scheduler.GetHarq().Decode(direction, slot.number, slot.decided);
+    m_scheduler.GetHarq().Decode(direction, slot.decided);
 }
 
 void
@@ -259,9 +253,9 @@ MiniSlots::Run(int64_t miniSlot)
         {
             // Nothing more can happen to the whole slots that end with this mini-slot.
             const int64_t airSlot = (slot.airNumber + 1) / m_carrier.Parts() - 1;
-            m_whole.GetHarq().Decode(direction,
-                                     airSlot - m_scheduler.GetContext().parameters.schedulingDelay,
-                                     slot.decided);
+            m_whole.GetHarq().DecodeExposed(airSlot -
+                                                m_scheduler.GetContext().parameters.schedulingDelay,
+                                            slot.decided);
         }
     }
 }

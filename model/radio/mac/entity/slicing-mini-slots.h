@@ -34,7 +34,7 @@ class MiniSlots
     void Allocate(const CellState& state, const PerDirection<std::vector<MacSlice*>>& active);
 
     /// \return the RBs that a slice wants kept free in a whole slot
-    uint32_t GetNeed(const MacSlice& slice, const SlotTime& slot) const;
+    uint32_t GetNeed(MacSlice& slice, SlotTime slot);
 
     /// \return the list, now empty, for the RBs that are kept free for a slice in a whole slot
     std::vector<uint16_t>& Reserve(const MacSlice& slice, const SlotTime& slot);
@@ -54,11 +54,13 @@ class MiniSlots
         uint32_t quota{0};
         uint32_t ceiling{0};
         double processing{0};
+        bool followsRbs{false}; //!< it borrows processing along with RBs
         std::vector<Reservation>
             reservations;    //!< a ring, by the whole slot in which they are on air
-        int64_t airSlot{-1}; //!< the whole slot that the two below are of
+        int64_t airSlot{-1}; //!< the whole slot that those below are of
         double usedRbs{0};
         double usedWork{0};
+        double savedSlots{0}; //!< of its share of processing, which it may use in that slot
     };
 
     bool Preempts(Direction direction) const;
@@ -80,7 +82,7 @@ class MiniSlots
 
     std::vector<uint16_t> m_preemptible; //!< the free RBs, and then those of each victim
     uint32_t m_free{0};
-    std::vector<Harq::Attempt*> m_victims; //!< for each RB after the free ones
+    std::vector<const Harq::Placed*> m_victims; //!< for each RB after the free ones
 };
 
 } // namespace ns3::slicing

@@ -2,7 +2,7 @@
 
 #include "slicing-rbg-scheduler.h"
 
-#include <cmath>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -142,9 +142,10 @@ RbgScheduler::GiveBest(const std::vector<Group>& groups)
         const uint32_t mcs = bearer.link.GetMcs(*slice.mcsRule, candidate.rbgs, candidate.rbs);
         const bool isSized =
             slice.reservedRbs > 0 || candidate.rbs >= bearer.link.GetFullPowerRbs();
-        candidate.isDone = isSized ? candidate.rbs >= bearer.need
-                                   : m_slot->format->Bytes(slice.Adjust(mcs), candidate.rbs) >=
-                                         slice.GetBlockBytes(bearer);
+        candidate.isSated = isSized ? candidate.rbs >= bearer.need
+                                    : m_slot->format->Bytes(slice.Adjust(mcs), candidate.rbs) >=
+                                          slice.GetBlockBytes(bearer);
+        candidate.isDone = candidate.isSated || candidate.rbs >= candidate.widest;
     }
     if (candidate.isDone || groups[winner].scheduler->RanksEachRb())
     {
@@ -153,11 +154,40 @@ RbgScheduler::GiveBest(const std::vector<Group>& groups)
     return true;
 }
 
+bool
+RbgScheduler::Reopen(const std::vector<Group>& groups, bool isFirst)
+{
+    bool any = false;
+    for (std::size_t i = 0; i < groups.size(); ++i)
+    {
+        Contest& contest = m_contests[i];
+        for (MacSlice* slice : groups[i].slices)
+        {
+            m_scheduler.GetControlChannel().Release(slice->controlShare);
+        }
+        bool own = false;
+        for (Candidate& candidate : contest.candidates)
+        {
+            // One that found no room in the control channel tries once more, with what others left.
+            if (candidate.isDone && !candidate.isSated && (candidate.rbs > 0 || isFirst) &&
+                contest.owed > 0 && contest.allowed != 0)
+            {
+                candidate.widest = 2 * std::max(candidate.widest, candidate.rbs);
+                candidate.isDone = false;
+                own = true;
+            }
+        }
+        own ? Rank(groups[i], contest) : void();
+        any |= own;
+    }
+    return any;
+}
+
 void
 RbgScheduler::Send(const Group& group, const Contest& contest)
 {
     bool isLeftover = false;
-    for (const auto& [bearer, rbgs, rbs, isDone] : contest.candidates)
+    for (const auto& [bearer, widest, rbgs, rbs, isDone, isSated] : contest.candidates)
     {
         if (rbs > 0)
         {
@@ -167,7 +197,7 @@ RbgScheduler::Send(const Group& group, const Contest& contest)
                                            {rbs, firstRb, rbgs},
                                            bearer->link.GetMcs(*bearer->slice->mcsRule, rbgs, rbs),
                                            group.rbs,
-                                           isLeftover && !isDone) > 0;
+                                           isLeftover && !isSated) > 0;
         }
     }
 }
@@ -211,9 +241,14 @@ RbgScheduler::Serve(Direction direction,
         Contest& contest = m_contests[i];
         uint32_t rbs = contest.candidates.empty() ? 0 : contest.owed;
         contest.allowed = m_isChannelAware && rbs > 0 ? m_free : TakeInOrder(groups[i], rbs, rbs);
+        for (Candidate& candidate : contest.candidates)
+        {
+            candidate.widest =
+                UeAllocator::GetWidest(*candidate.bearer, contest.owed, contest.candidates.size());
+        }
         Rank(groups[i], contest);
     }
-    while (GiveBest(groups))
+    for (bool isFirst = true; GiveBest(groups) || Reopen(groups, std::exchange(isFirst, false));)
     {
     }
 
@@ -229,7 +264,7 @@ RbgScheduler::Serve(Direction direction,
                         group.slices.end(),
                         [](const MacSlice* slice) { return !slice->retransmissions.empty(); }) ||
             std::any_of(contest.candidates.begin(), contest.candidates.end(), [](const auto& one) {
-                return !one.isDone;
+                return !one.isSated;
             });
         if (group.rbs > 0)
         {

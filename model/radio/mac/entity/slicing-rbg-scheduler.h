@@ -39,9 +39,11 @@ class RbgScheduler
     struct Candidate
     {
         Bearer* bearer;
+        uint32_t widest{0}; //!< in this round, if it is short of power
         uint64_t rbgs{0};
         uint32_t rbs{0};
-        bool isDone{false};
+        bool isDone{false}; //!< for this round
+        bool isSated{false};
     };
 
     /// A group's candidate for one RBG.
@@ -66,6 +68,8 @@ class RbgScheduler
     void Rank(const Group& group, Contest& contest);
     /// Gives out the RBG that is worth the most. \return false if none is wanted
     bool GiveBest(const std::vector<Group>& groups);
+    /// Opens a further round for the UEs that were held back. \return false if there are none
+    bool Reopen(const std::vector<Group>& groups, bool isFirst);
     void Send(const Group& group, const Contest& contest);
 
     SliceScheduler& m_scheduler;

@@ -358,7 +358,9 @@ SliceScheduler::Send(Bearer& bearer,
     // A UE's mean rate is what the gNB believes it has served, which includes headers and padding.
     const uint64_t headers = slice.blockHeader + bearer.rlc.GetRoomFor(0);
     const uint64_t known = bearer.GetKnownBytes();
-    const uint64_t data = m_harq.Transmit(bearer, slot, placement, mcs, slots, work);
+    const uint64_t removed = bearer.rlc.GetRemovedBytes();
+    m_harq.Transmit(bearer, slot, placement, mcs, slots, work);
+    const uint64_t data = bearer.rlc.GetRemovedBytes() - removed;
     const auto sent = static_cast<double>(headers + std::max(data, known - bearer.GetKnownBytes()));
     if (slice.direction == UPLINK)
     {

@@ -204,10 +204,8 @@ UeAllocator::Divide(uint32_t rbs)
 void
 UeAllocator::DivideByUe(uint32_t rbs)
 {
-    // UEs that are short of power carry more side by side than one after another.
-    constexpr std::size_t sideBySide = 8;
     const uint32_t grant = rbs;
-    const auto rivals = static_cast<uint32_t>(std::min(m_candidates.size(), sideBySide));
+    const std::size_t rivals = m_candidates.size();
     bool isNarrowed = false;
     for (uint32_t taken = 0;
          rbs > 0 && !m_candidates.empty() && taken < m_shares.size() + MOST_REFUSALS;
@@ -219,12 +217,9 @@ UeAllocator::DivideByUe(uint32_t rbs)
         {
             continue;
         }
-        uint32_t width = std::min(rbs, bearer.need);
-        if (width > bearer.link.GetFullPowerRbs() && bearer.slice->reservedRbs == 0)
-        {
-            width = std::clamp(grant / rivals, bearer.link.GetFullPowerRbs(), width);
-            isNarrowed = true;
-        }
+        const uint32_t widest = GetWidest(bearer, grant, rivals);
+        const uint32_t width = std::min({rbs, bearer.need, widest});
+        isNarrowed |= bearer.need > widest;
         m_shares.push_back({&bearer, width});
         rbs -= width;
     }

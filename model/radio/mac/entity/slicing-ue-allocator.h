@@ -37,6 +37,17 @@ class UeAllocator
     /// Enters a bearer whose need is set.
     void Add(Bearer& bearer);
 
+    /// \return the RBs that a bearer gets before its rivals for a grant have had theirs
+    static uint32_t GetWidest(const Bearer& bearer, uint32_t grant, std::size_t rivals)
+    {
+        // UEs that are short of power carry more side by side than one after another.
+        constexpr std::size_t sideBySide = 8;
+        return bearer.slice->reservedRbs > 0
+                   ? MAX_RBS
+                   : std::max(bearer.link.GetFullPowerRbs(),
+                              static_cast<uint32_t>(grant / std::min(rivals, sideBySide)));
+    }
+
     /// Takes the control channel that a bearer's new data needs. \return false if there is none
     bool Announce(Bearer& bearer, const SlotTime& slot)
     {

@@ -81,6 +81,8 @@ RlcEntity::Recall()
     m_sdus.clear();
     m_early.clear();
     m_failed.clear();
+    m_awaited.clear();
+    m_resent.clear();
     m_head = m_nacked = 0;
     m_packetBytes = 0;
     m_removed = m_arrived;
@@ -88,51 +90,99 @@ RlcEntity::Recall()
     return sdus;
 }
 
+std::vector<RlcEntity::Range>
+RlcEntity::TakeBatch(uint32_t batch)
+{
+    const auto own =
+        std::stable_partition(m_resent.begin(), m_resent.end(), [batch](const Range& range) {
+            return range.batch != batch;
+        });
+    std::vector<Range> ranges(own, m_resent.end());
+    m_resent.erase(own, m_resent.end());
+    return ranges;
+}
+
+void
+RlcEntity::ReceiveBatch(uint32_t batch, Nanos now, Nanos time)
+{
+    for (const Range& range : TakeBatch(batch))
+    {
+        Settle({range.begin, range.bytes, time, false}, now);
+    }
+}
+
 bool
 RlcEntity::Lose(const RlcPdu& pdu, Nanos now, Nanos time)
 {
-    if (pdu.attempt >= m_queues->GetAttempts())
+    auto ranges = TakeBatch(pdu.batch);
+    if (pdu.bytes > 0)
     {
-        Settle({pdu, time, true}, now);
-        return false;
+        ranges.push_back({pdu.begin, pdu.bytes, 1, 0});
     }
-    NS_LOG_DEBUG("at " << now << " ns, UE " << m_ue << " has " << pdu.bytes << " B to retransmit");
-    m_failed.push_back({pdu.begin, pdu.bytes, pdu.attempt + 1});
-    return true;
+    uint32_t kept = 0;
+    for (const Range& range : ranges)
+    {
+        if (range.attempt >= m_queues->GetAttempts())
+        {
+            Settle({range.begin, range.bytes, time, true}, now);
+            continue;
+        }
+        NS_LOG_DEBUG("at " << now << " ns, UE " << m_ue << " has " << range.bytes
+                           << " B to retransmit");
+        m_failed.push_back({range.begin, range.bytes, range.attempt + 1, 0});
+        ++kept;
+    }
+    if (kept > 0)
+    {
+        m_awaited.push_back(kept);
+    }
+    return kept > 0;
 }
 
 void
 RlcEntity::ReceiveStatus()
 {
-    NS_ASSERT_MSG(CountAwaitedStatus() > 0, "each status report is of one lost PDU");
-    m_arrived += m_failed[m_nacked++].bytes;
+    NS_ASSERT_MSG(!m_awaited.empty(), "each status report is of one lost PDU");
+    for (const uint32_t end = m_nacked + m_awaited.front(); m_nacked < end; ++m_nacked)
+    {
+        m_arrived += m_failed[m_nacked].bytes;
+    }
+    m_awaited.erase(m_awaited.begin());
 }
 
-RlcPdu
-RlcEntity::PullRetransmission(uint32_t room)
+uint32_t
+RlcEntity::PullRetransmissions(uint32_t& room)
 {
-    RlcPdu& lost = m_failed.front();
-    const RlcPdu pdu{lost.begin, std::min(room, lost.bytes), lost.attempt};
-    m_removed += pdu.bytes;
-    lost.begin += pdu.bytes;
-    if ((lost.bytes -= pdu.bytes) == 0)
+    const std::size_t before = m_resent.size();
+    m_batch = m_batch % UINT32_MAX + 1;
+    while (m_nacked > 0 && room > GetHeaders().segment)
     {
-        m_failed.erase(m_failed.begin());
-        --m_nacked;
+        Range& lost = m_failed.front();
+        const uint32_t bytes = std::min(room - GetHeaders().segment, lost.bytes);
+        m_resent.push_back({lost.begin, bytes, lost.attempt, m_batch});
+        room -= bytes + GetHeaders().segment;
+        m_removed += bytes;
+        lost.begin += bytes;
+        if ((lost.bytes -= bytes) == 0)
+        {
+            m_failed.erase(m_failed.begin());
+            --m_nacked;
+        }
     }
-    return pdu;
+    room = m_nacked > 0 ? 0 : room;
+    return m_resent.size() > before ? m_batch : 0;
 }
 
 void
 RlcEntity::Reorder(const Fate& fate, Nanos now)
 {
     auto place = m_early.end();
-    for (; place != m_early.begin() && place[-1].pdu.begin > fate.pdu.begin; --place)
+    for (; place != m_early.begin() && place[-1].begin > fate.begin; --place)
     {
     }
     m_early.insert(place, fate);
     auto next = m_early.begin();
-    for (; next != m_early.end() && next->pdu.begin == m_received; ++next)
+    for (; next != m_early.end() && next->begin == m_received; ++next)
     {
         Reassemble(*next, now);
     }
@@ -142,7 +192,7 @@ RlcEntity::Reorder(const Fate& fate, Nanos now)
 void
 RlcEntity::Reassemble(const Fate& fate, Nanos now)
 {
-    m_received += fate.pdu.bytes;
+    m_received += fate.bytes;
     m_lostUntil = fate.lost ? m_received : m_lostUntil;
     // What waited behind a PDU is delivered no sooner than the fate of that is known.
     m_lastDelivery = std::max(m_lastDelivery, fate.time);

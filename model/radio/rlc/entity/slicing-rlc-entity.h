@@ -15,12 +15,17 @@
 namespace ns3::slicing
 {
 
-/// What one transport block carries: a range of the bytes that its entity has sent.
+/// What one transport block carries.
 struct RlcPdu
 {
-    uint64_t begin;
+    uint64_t begin; //!< of its new data, among the bytes that its entity has sent
     uint32_t bytes;
-    uint32_t attempt; //!< above 1, the entity retransmits it
+    uint32_t batch; //!< if not 0, by this the entity finds the ranges that it retransmits as well
+
+    bool IsEmpty() const
+    {
+        return bytes == 0 && batch == 0;
+    }
 };
 
 /**
@@ -104,33 +109,27 @@ class RlcEntity
         return m_packetBytes;
     }
 
-    /// \return the age of the first SDU that is not wholly sent, or 0
+    /// \return the age of the oldest SDU that waits for a PDU, or 0
     Nanos GetHeadOfLineDelay(Nanos now) const
     {
-        return m_head < m_sdus.size() ? now - m_sdus[m_head].sdu.arrival : 0;
+        const uint32_t oldest = m_nacked > 0 ? 0 : m_head;
+        return oldest < m_sdus.size() ? now - m_sdus[oldest].sdu.arrival : 0;
     }
 
-    /// \return the room that the next PDU takes, if it may hold so many of the queued bytes
+    /// \return the room that the next PDU takes, if it holds so many of the queued bytes
     uint64_t GetRoomFor(uint64_t bytes) const
     {
-        if (m_nacked > 0)
-        {
-            return std::min<uint64_t>(bytes, m_failed.front().bytes) + GetHeaders().segment;
-        }
-        return m_headSent > 0 ? bytes + GetHeaders().segment : bytes;
+        return bytes + (m_nacked + (m_headSent > 0)) * GetHeaders().segment;
     }
 
-    /// \return a PDU that fits the room: a retransmission if one is due, and else new data
+    /// \return a PDU that fits the room: the retransmissions that are due, and then new data
     RlcPdu Pull(uint32_t room)
     {
-        room -= std::min(room, static_cast<uint32_t>(GetRoomFor(0)));
-        if (m_nacked > 0)
-        {
-            return PullRetransmission(room);
-        }
+        const uint32_t batch = m_nacked > 0 ? PullRetransmissions(room) : 0;
+        room -= std::min(room, m_headSent > 0 ? GetHeaders().segment : 0);
         const RlcPdu pdu{m_sent,
                          static_cast<uint32_t>(std::min<uint64_t>(room, GetQueuedBytes())),
-                         1};
+                         batch};
         m_removed += pdu.bytes;
         uint32_t packetBytes = 0;
         for (uint32_t left = pdu.bytes; left > 0;)
@@ -154,7 +153,14 @@ class RlcEntity
     /// Takes a PDU that was decoded. \param time when the receiver has it
     void Receive(const RlcPdu& pdu, Nanos now, Nanos time)
     {
-        Settle({pdu, time, false}, now);
+        if (pdu.batch != 0)
+        {
+            ReceiveBatch(pdu.batch, now, time);
+        }
+        if (pdu.bytes > 0)
+        {
+            Settle({pdu.begin, pdu.bytes, time, false}, now);
+        }
     }
 
     /**
@@ -169,7 +175,7 @@ class RlcEntity
     /// \return the lost PDUs of which the sender has yet to learn
     std::size_t CountAwaitedStatus() const
     {
-        return m_failed.size() - m_nacked;
+        return m_awaited.size();
     }
 
     /// \return the SDUs that are queued, on air or held for those before them
@@ -197,22 +203,36 @@ class RlcEntity
         }
     };
 
+    /// Bytes that are to be sent again, or are on air again.
+    struct Range
+    {
+        uint64_t begin;
+        uint32_t bytes;
+        uint32_t attempt; //!< from 2
+        uint32_t batch;
+    };
+
     struct Fate
     {
-        RlcPdu pdu;
+        uint64_t begin;
+        uint32_t bytes;
         Nanos time;
         bool lost;
     };
 
     void Settle(const Fate& fate, Nanos now)
     {
-        NS_ASSERT_MSG(fate.pdu.bytes > 0 && fate.pdu.begin >= m_received &&
-                          fate.pdu.begin + fate.pdu.bytes <= m_sent,
+        NS_ASSERT_MSG(fate.bytes > 0 && fate.begin >= m_received &&
+                          fate.begin + fate.bytes <= m_sent,
                       "each byte has one fate");
-        fate.pdu.begin == m_received&& m_early.empty() ? Reassemble(fate, now) : Reorder(fate, now);
+        fate.begin == m_received&& m_early.empty() ? Reassemble(fate, now) : Reorder(fate, now);
     }
 
-    RlcPdu PullRetransmission(uint32_t room);
+    /// \param room falls by what they take, and to 0 unless all fit \return their batch, or 0
+    uint32_t PullRetransmissions(uint32_t& room);
+    /// \return the ranges of a batch, which it forgets
+    std::vector<Range> TakeBatch(uint32_t batch);
+    void ReceiveBatch(uint32_t batch, Nanos now, Nanos time);
     void DropQueued(uint32_t place, Nanos now, DropReason reason);
     /// Holds a PDU until those before it have their fate.
     void Reorder(const Fate& fate, Nanos now);
@@ -234,7 +254,10 @@ class RlcEntity
     uint64_t m_lostUntil{0};
     Nanos m_lastDelivery{0};
     std::vector<Fate> m_early; //!< in order of their bytes
-    std::vector<RlcPdu> m_failed;
+    std::vector<Range> m_failed;
+    std::vector<uint32_t> m_awaited; //!< the ranges of each lost PDU beyond m_nacked
+    std::vector<Range> m_resent;
+    uint32_t m_batch{0};
     PacketPort* m_port{nullptr};
 };
 
