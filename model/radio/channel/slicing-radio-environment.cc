@@ -4,14 +4,10 @@
 
 #include "slicing-decibels.h"
 
-#include "ns3/boolean.h"
-#include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/simulator.h"
-#include "ns3/slicing-compat.h"
 #include "ns3/slicing-error.h"
 #include "ns3/slicing-seed.h"
-#include "ns3/uinteger.h"
 
 #include <algorithm>
 #include <utility>
@@ -39,82 +35,37 @@ NextMultiple(Time period)
     return ((NowInNanos() + 1) / span + 1) * span;
 }
 
-bool
-HaveSameRbgs(const Site& a, const Site& b)
-{
-    return std::all_of(DIRECTIONS.begin(), DIRECTIONS.end(), [&](Direction direction) {
-        const Site::Band& first = a.GetSetup().bands[direction];
-        const Site::Band& second = b.GetSetup().bands[direction];
-        return first.rbs == second.rbs && first.rbgSize == second.rbgSize &&
-               first.rbWidth == second.rbWidth;
-    });
-}
-
 } // namespace
+
+TypeId
+RadioEnvironment::AddPartAttributes(TypeId tid)
+{
+    PathLoss::AddAttributes(tid, &RadioEnvironment::m_pathLoss);
+    FadingModel::AddAttributes(tid, &RadioEnvironment::m_fading);
+    InterferenceModel::AddAttributes(tid, &RadioEnvironment::m_interference);
+    return CellSelection::AddAttributes(tid, &RadioEnvironment::m_selection);
+}
 
 TypeId
 RadioEnvironment::GetTypeId()
 {
     using E = RadioEnvironment;
     static TypeId tid =
-        FadingModel::AddAttributes(PathLoss::AddAttributes(TypeId("ns3::slicing::RadioEnvironment")
-                                                               .SetParent<Object>()
-                                                               .SetGroupName("Slicing")
-                                                               .AddConstructor<RadioEnvironment>(),
-                                                           &E::m_pathLoss),
-                                   &E::m_fading)
+        AddPartAttributes(TypeId("ns3::slicing::RadioEnvironment")
+                              .SetParent<Object>()
+                              .SetGroupName("Slicing")
+                              .AddConstructor<RadioEnvironment>())
             .AddAttribute("WrapAround",
                           "The shift to one of six copies of the gNBs that surround them, 60 "
                           "degrees apart; a UE hears the nearest copy of each. 0 means none.",
                           VectorValue(),
                           UntilSealed(MakeVectorAccessor(&E::m_wrapAround)),
                           MakeVectorChecker())
-            .AddAttribute("Interferers",
-                          "How many of the other sites, nearest first, a UE hears and disturbs, "
-                          "each with all its sectors.",
-                          UintegerValue(18),
-                          UntilSealed(MakeUintegerAccessor(&E::m_interferers)),
-                          MakeUintegerChecker<uint32_t>())
-            .AddAttribute("Interference",
-                          "Wideband spreads what a cell sends over the band; ByRbg lets it fall on "
-                          "the RBGs in use.",
-                          ChoiceValue<InterferenceKind>(WIDEBAND),
-                          UntilSealed(MakeChoiceAccessor<InterferenceKind>(&E::m_interference)),
-                          MakeEnumChecker(WIDEBAND, "Wideband", BY_RBG, "ByRbg"))
-            .AddAttribute("DownlinkLoad",
-                          "A fixed share of its RBs with which each gNB disturbs the others; -1 "
-                          "takes what it sends.",
-                          DoubleValue(-1),
-                          UntilSealed(MakeDoubleAccessor(&E::m_downlinkLoad)),
-                          MakeDoubleChecker<double>(-1, 1))
-            .AddAttribute("InterferencePeriod",
-                          "The span over which a cell's load is averaged.",
-                          TimeValue(MilliSeconds(10)),
-                          MakeTimeAccessor(&E::m_interferencePeriod),
-                          MakeTimeChecker(MicroSeconds(1), Days(365)))
             .AddAttribute("PathPeriod",
                           "The time between samples of a moving UE's path loss.",
                           TimeValue(MilliSeconds(100)),
                           MakeTimeAccessor(&E::m_pathPeriod),
                           MakeTimeChecker(MicroSeconds(1), Days(365)))
-            .AddAttribute("Handover",
-                          "Whether UEs start in the cell that they hear best, and change to a "
-                          "better one as they move.",
-                          BooleanValue(true),
-                          MakeBooleanAccessor(&E::m_handover),
-                          MakeBooleanChecker())
-            .AddAttribute(
-                "HandoverMargin",
-                "By how many dB another gNB must be the better one: the hysteresis of event A3.",
-                DoubleValue(3),
-                MakeDoubleAccessor(&E::m_handoverMargin),
-                MakeDoubleChecker<double>(0, 100))
-            .AddAttribute("TimeToTrigger",
-                          "For how long another gNB must be the better one, in all samples of the "
-                          "UE's paths.",
-                          TimeValue(MilliSeconds(480)),
-                          MakeTimeAccessor(&E::m_timeToTrigger),
-                          MakeTimeChecker(Seconds(0), Seconds(100)))
             .AddTraceSource("Handover",
                             "A UE has changed cell, by itself or by command.",
                             MakeTraceSourceAccessor(&E::m_handoverTrace),
@@ -148,14 +99,7 @@ void
 RadioEnvironment::Validate() const
 {
     m_fading.Validate();
-    if (m_downlinkLoad < 0 && m_downlinkLoad != -1)
-    {
-        Fail("DownlinkLoad is a share from 0 to 1, or -1 to take what is sent");
-    }
-    if (m_interferers == 0 && (m_interference == BY_RBG || m_downlinkLoad > 0))
-    {
-        Fail("with no Interferers, there is no Interference ByRbg and no DownlinkLoad");
-    }
+    m_interference.Validate();
     if (m_wrapAround.GetLength() > 0 && m_pathLoss.HasLossModel())
     {
         Fail("WrapAround needs a PathLoss, and no LossModel");
@@ -165,7 +109,7 @@ RadioEnvironment::Validate() const
 bool
 RadioEnvironment::HasSubbands() const
 {
-    return m_fading.IsSelective() || m_interference == BY_RBG;
+    return m_fading.IsSelective() || m_interference.IsByRbg();
 }
 
 PerDirection<double>
@@ -202,21 +146,11 @@ RadioEnvironment::AddSite(Site* site)
 void
 RadioEnvironment::ConnectSites()
 {
-    const bool neighbours = m_sites.size() > 1 && m_interferers > 0;
-    for (Site* site : m_sites)
-    {
-        if (m_interference == BY_RBG && !HaveSameRbgs(*site, *m_sites.front()))
-        {
-            Fail("Interference ByRbg needs the same RBs and RBGs in all gNBs");
-        }
-        site->SetCoupling({neighbours, neighbours && m_interference == BY_RBG, m_downlinkLoad});
-    }
     m_map.Lay(m_sites, m_wrapAround);
-    if (!m_interferenceScheduled)
+    if (m_interference.Connect(m_sites, NowInNanos()))
     {
-        m_lastInterference = NowInNanos();
+        ScheduleInterference();
     }
-    ScheduleInterference();
 }
 
 void
@@ -225,6 +159,7 @@ RadioEnvironment::Close()
     for (auto& [id, ue] : m_ues)
     {
         ue->m_environment = nullptr;
+        m_selection.Forget(id);
     }
     m_sites.clear();
     m_map = {};
@@ -232,7 +167,6 @@ RadioEnvironment::Close()
     m_moving.clear();
     m_moved.clear();
     m_drawnInOrder.clear();
-    m_events.clear();
     m_pathLoss.Close();
 }
 
@@ -288,7 +222,7 @@ RadioEnvironment::Detach(UeChannel* ue)
     m_moving.erase(ue->m_id);
     m_moved.erase(ue->m_id);
     m_drawnInOrder.erase(ue->m_id);
-    m_events.erase(ue->m_id);
+    m_selection.Forget(ue->m_id);
 }
 
 void
@@ -312,7 +246,6 @@ RadioEnvironment::Start()
     Validate();
     m_started = true;
     Seal("the simulation starts");
-    m_start = NowInNanos();
     ConnectSites();
     for (const Site* site : m_sites)
     {
@@ -421,8 +354,11 @@ RadioEnvironment::Sample(UeChannel& ue)
         return;
     }
     // With interference off, the nearest is still a candidate for handover.
-    auto survey =
-        m_map.Look(m_pathLoss, *ue.m_site, ue.m_mobility, ue.m_indoor, std::max(1U, m_interferers));
+    auto survey = m_map.Look(m_pathLoss,
+                             *ue.m_site,
+                             ue.m_mobility,
+                             ue.m_indoor,
+                             std::max(1U, m_interference.GetInterferers()));
     if (m_fading.IsOn() && !ue.HasTrace())
     {
         const FadingModel::Circumstances now{m_pathLoss,
@@ -452,33 +388,7 @@ RadioEnvironment::SelectCell(uint32_t id)
 {
     if (auto found = m_ues.find(id); found != m_ues.end())
     {
-        UeChannel& ue = *found->second;
-        A3Event event;
-        ue.m_selecting = true;
-        Reselect(ue, event, 0, 0);
-        ue.m_selecting = false;
-    }
-}
-
-void
-RadioEnvironment::Reselect(UeChannel& ue, A3Event& event, double margin, Nanos timeToTrigger)
-{
-    if (!m_handover)
-    {
-        event = {};
-        return;
-    }
-    const Site* own = ue.m_site;
-    const double toBeat = own->GetDownlinkPower() * ue.m_gain * FromDecibels(margin);
-    for (Site* site : event.Measure(ue.m_interferers, toBeat, NowInNanos(), timeToTrigger))
-    {
-        site->GetSetup().takeOver(ue);
-        if (ue.m_site != own)
-        {
-            event = {};
-            return;
-        }
-        NS_LOG_INFO("cell " << GetCell(site) << " cannot serve UE " << ue.m_id);
+        m_selection.SelectFirst(*found->second);
     }
 }
 
@@ -504,32 +414,27 @@ RadioEnvironment::CatchUp()
 void
 RadioEnvironment::ScheduleInterference()
 {
-    if (m_sites.empty() || !m_sites.front()->GetCoupling().hasNeighbours ||
-        std::exchange(m_interferenceScheduled, true))
-    {
-        return;
-    }
-    // The first spans double from 1 ms, so that a run does not begin with a period of silence.
-    const Nanos early = m_lastInterference + std::max<Nanos>(1000000, m_lastInterference - m_start);
-    ScheduleBefore(std::min(early, NextMultiple(m_interferencePeriod)),
-                   &RadioEnvironment::UpdateInterference);
+    ScheduleBefore(
+        std::min(m_interference.GetLatestUpdate(), NextMultiple(m_interference.GetPeriod())),
+        &RadioEnvironment::UpdateInterference);
 }
 
 void
 RadioEnvironment::UpdateInterference()
 {
-    CatchUp();
-    const Nanos end = NowInNanos() + 1;
-    Site::UpdateInterference(m_sites, end - std::exchange(m_lastInterference, end));
-    m_interferenceScheduled = false;
-    ScheduleInterference();
+    if (!m_sites.empty())
+    {
+        CatchUp();
+        m_interference.Update(m_sites, NowInNanos() + 1);
+        ScheduleInterference();
+    }
 }
 
 void
 RadioEnvironment::SchedulePaths()
 {
     const bool needed = m_sitesMove || m_pathLoss.IsRandom() || !m_moving.empty() ||
-                        !m_moved.empty() || !m_events.empty() || !m_drawnInOrder.empty() ||
+                        !m_moved.empty() || m_selection.HasPending() || !m_drawnInOrder.empty() ||
                         !m_measurementTrace.IsEmpty();
     if (needed && !m_sites.empty() && !std::exchange(m_pathsScheduled, true))
     {
@@ -549,11 +454,8 @@ RadioEnvironment::UpdatePaths()
     // A handover changes the sets, so they are copied.
     std::set<uint32_t> due = std::exchange(m_moved, {});
     due.insert(m_moving.begin(), m_moving.end());
-    auto events = std::exchange(m_events, {});
-    for (const auto& [id, event] : events)
-    {
-        due.insert(id);
-    }
+    const auto pending = m_selection.GetPending();
+    due.insert(pending.begin(), pending.end());
     if (m_sitesMove || m_pathLoss.IsRandom())
     {
         for (const auto& [id, ue] : m_ues)
@@ -565,12 +467,7 @@ RadioEnvironment::UpdatePaths()
     {
         UeChannel& ue = *m_ues.at(id);
         Sample(ue);
-        A3Event& event = events[id];
-        Reselect(ue, event, m_handoverMargin, m_timeToTrigger.GetNanoSeconds());
-        if (event.IsPending())
-        {
-            m_events[id] = std::move(event);
-        }
+        m_selection.Measure(ue, NowInNanos());
     }
     TraceMeasurements();
     m_pathsScheduled = false;

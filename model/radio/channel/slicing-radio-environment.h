@@ -3,8 +3,9 @@
 #ifndef SLICING_RADIO_ENVIRONMENT_H
 #define SLICING_RADIO_ENVIRONMENT_H
 
-#include "slicing-a3-event.h"
+#include "slicing-cell-selection.h"
 #include "slicing-fading-model.h"
+#include "slicing-interference-model.h"
 #include "slicing-site-map.h"
 
 #include "ns3/slicing-sealed.h"
@@ -103,11 +104,7 @@ class RadioEnvironment : public Object, public Sealed
     void Enter(UeChannel& ue);
 
   private:
-    enum InterferenceKind
-    {
-        WIDEBAND,
-        BY_RBG
-    };
+    static TypeId AddPartAttributes(TypeId tid);
 
     void Start();
     void ConnectSites();
@@ -120,7 +117,6 @@ class RadioEnvironment : public Object, public Sealed
 
     void Sample(UeChannel& ue);
     void SelectCell(uint32_t id);
-    void Reselect(UeChannel& ue, A3Event& event, double margin, Nanos timeToTrigger);
     uint32_t GetCell(const Site* site) const;
     void DrawAhead(UeChannel& ue) const;
 
@@ -135,15 +131,10 @@ class RadioEnvironment : public Object, public Sealed
 
     PathLoss m_pathLoss;
     FadingModel m_fading;
+    InterferenceModel m_interference;
+    CellSelection m_selection;
     Vector m_wrapAround;
-    uint32_t m_interferers{};
-    InterferenceKind m_interference{};
-    double m_downlinkLoad{};
-    Time m_interferencePeriod;
     Time m_pathPeriod;
-    bool m_handover{};
-    double m_handoverMargin{};
-    Time m_timeToTrigger;
     TracedCallback<const CellChange&> m_handoverTrace;
     TracedCallback<const UeMeasurement&> m_measurementTrace;
 
@@ -154,14 +145,10 @@ class RadioEnvironment : public Object, public Sealed
     SiteMap m_map;
     std::map<uint32_t, UeChannel*> m_ues; //!< by id
     std::set<uint32_t> m_moving;
-    std::set<uint32_t> m_moved;           //!< still UEs that, or whose sites, were put elsewhere
-    std::set<uint32_t> m_drawnInOrder;    //!< those whose trace needs DrawAhead
-    std::map<uint32_t, A3Event> m_events; //!< of those that hear a better cell
+    std::set<uint32_t> m_moved;        //!< still UEs that, or whose sites, were put elsewhere
+    std::set<uint32_t> m_drawnInOrder; //!< those whose trace needs DrawAhead
     bool m_sitesMove{false};
-    Nanos m_start{0};
-    Nanos m_lastInterference{0};
     bool m_pathsScheduled{false};
-    bool m_interferenceScheduled{false};
 };
 
 } // namespace ns3::slicing

@@ -153,6 +153,7 @@ class UeChannel
     }
 
   private:
+    friend class CellSelection;
     friend class RadioEnvironment;
 
     static constexpr uint64_t STALE = UINT64_MAX;
