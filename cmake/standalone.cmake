@@ -25,7 +25,7 @@ if(NOT NS3_INCLUDE_DIR)
 contrib/slicing in an ns-3 tree.")
 endif()
 foreach(module core network internet mobility propagation antenna traffic-control point-to-point
-               applications flow-monitor stats csma wifi lte)
+               applications flow-monitor stats config-store csma wifi lte)
   find_library(NS3_LIBRARY_${module} ns3-${module} REQUIRED)
   set(lib${module} ${NS3_LIBRARY_${module}})
 endforeach()

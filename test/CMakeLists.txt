@@ -36,6 +36,12 @@ else()
   set_source_files_properties(device/composition-test.cc PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
+if(NOT DEFINED libs_to_build OR "config-store" IN_LIST libs_to_build)
+  target_link_libraries(slicing-test-device PRIVATE ${libconfig-store})
+else()
+  set_source_files_properties(device/config-store-test.cc PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 if(TARGET slicing-sim)
   add_dependencies(slicing-test-scenario slicing-sim)
   target_compile_definitions(slicing-test-scenario PRIVATE SLICING_SIM="$<TARGET_FILE:slicing-sim>")

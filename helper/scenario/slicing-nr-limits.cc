@@ -44,7 +44,7 @@ const Names CELL_KEYS{"Numerology",
 const Names CALIBRATION_KEYS{"BlockHeader", "UplinkBlockHeader", "SinrGap"};
 
 /// The attributes of a Slice that ask for a mechanism which 5G-LENA lacks.
-const Names FAST_SLICE_KEYS{"ConfiguredGrantRbs", "SemiPersistentPeriod", "Repetitions"};
+const Names FAST_SLICE_KEYS{"Aqm", "ConfiguredGrantRbs", "SemiPersistentPeriod", "Repetitions"};
 
 const Names RADIO_KEYS{"Frequency",
                        "PathLoss",

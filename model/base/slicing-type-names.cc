@@ -44,8 +44,8 @@ ListTypes(TypeId base)
 std::string
 ShortName(TypeId type)
 {
-    static const std::regex suffix("(.)(Agent|Law|Source|Reward|Sharing|Scheduler|RandomVariable|"
-                                   "PropagationLossModel|Model)$");
+    static const std::regex suffix("(.)(Agent|Aqm|Law|Source|Reward|Sharing|Scheduler|"
+                                   "RandomVariable|PropagationLossModel|Model)$");
     return std::regex_replace(ClassName(type), suffix, "$1");
 }
 

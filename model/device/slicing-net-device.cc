@@ -75,7 +75,7 @@ RadioNetDevice::DoInitialize()
              " on its ",
              GetInstanceTypeId().GetName(),
              ", where no packet waits: the queues are the cell's, one for each UE and slice. Set "
-             "the slice's QueueLimit or DiscardTime instead");
+             "the slice's Aqm, QueueLimit or DiscardTime instead");
     }
     NetDevice::DoInitialize();
 }

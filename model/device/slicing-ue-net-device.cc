@@ -4,6 +4,8 @@
 
 #include "slicing-gnb-net-device.h"
 
+#include "ns3/ipv4-header.h"
+#include "ns3/ipv6-header.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -12,6 +14,26 @@ namespace ns3::slicing
 {
 
 NS_OBJECT_ENSURE_REGISTERED(UeNetDevice);
+
+namespace
+{
+
+template <typename Header>
+bool
+SetCongestionExperienced(Packet& packet, Header header)
+{
+    packet.PeekHeader(header);
+    if (header.GetEcn() == Header::ECN_NotECT)
+    {
+        return false;
+    }
+    packet.RemoveHeader(header);
+    header.SetEcn(Header::ECN_CE);
+    packet.AddHeader(header);
+    return true;
+}
+
+} // namespace
 
 TypeId
 UeNetDevice::GetTypeId()
@@ -37,6 +59,10 @@ UeNetDevice::GetTypeId()
                             "A packet of a UE with several slices has entered one of its sessions.",
                             MakeTraceSourceAccessor(&UeNetDevice::m_classifyTrace),
                             "ns3::slicing::UeNetDevice::ClassifyCallback")
+            .AddTraceSource("EcnMark",
+                            "A slice's Aqm has marked a packet from or to this UE.",
+                            MakeTraceSourceAccessor(&UeNetDevice::m_markTrace),
+                            "ns3::Packet::TracedCallback")
             .AddTraceSource("CellDrop",
                             "The cell has dropped a packet from or to this UE.",
                             MakeTraceSourceAccessor(&UeNetDevice::m_cellDropTrace),
@@ -82,6 +108,25 @@ Ptr<GnbNetDevice>
 UeNetDevice::GetAnchor() const
 {
     return m_anchor;
+}
+
+bool
+UeNetDevice::MarkCongestion(Ptr<Packet> packet)
+{
+    uint8_t first = 0;
+    packet->CopyData(&first, 1);
+    Ipv4Header ipv4;
+    if (Node::ChecksumEnabled())
+    {
+        ipv4.EnableChecksum();
+    }
+    const bool marked = first >> 4 == 6 ? SetCongestionExperienced(*packet, Ipv6Header())
+                                        : SetCongestionExperienced(*packet, ipv4);
+    if (marked)
+    {
+        m_markTrace(packet);
+    }
+    return marked;
 }
 
 void

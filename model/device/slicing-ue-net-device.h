@@ -70,6 +70,7 @@ class UeNetDevice : public RadioNetDevice, public PacketPort
     Ptr<Channel> GetChannel() const override;
     void Deliver(Ptr<Packet> packet, Direction direction, Nanos time) override;
     void Drop(Ptr<const Packet> packet, Direction direction) override;
+    bool MarkCongestion(Ptr<Packet> packet) override;
     void NotifyHandover(Nanos resume) override;
 
   protected:
@@ -95,6 +96,7 @@ class UeNetDevice : public RadioNetDevice, public PacketPort
     EventId m_switchEvent;
     TracedCallback<Ptr<const Packet>, const FlowKey&, Direction, uint32_t> m_classifyTrace;
     TracedCallback<Ptr<const Packet>> m_cellDropTrace;
+    TracedCallback<Ptr<const Packet>> m_markTrace;
     std::vector<Rule> m_rules;
     PerDirection<uint32_t> m_lastSession{};
 };

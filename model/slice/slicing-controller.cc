@@ -8,6 +8,7 @@
 #include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
+#include "ns3/object-vector.h"
 #include "ns3/pointer.h"
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
@@ -43,6 +44,13 @@ Controller::GetTypeId()
                           PointerValue(),
                           MakePointerAccessor(&Controller::m_cell),
                           MakePointerChecker<Cell>())
+            .AddAttribute(
+                "SliceList",
+                "The slices, by their ids.",
+                TypeId::ATTR_GET,
+                ObjectVectorValue(),
+                MakeObjectVectorAccessor(&Controller::GetSliceForConfig, &Controller::GetNSlices),
+                MakeObjectVectorChecker<Slice>())
             .AddAttribute("Agent",
                           "The agent.",
                           PointerValue(),
@@ -190,6 +198,13 @@ Controller::AddSlice(Ptr<const Slice> slice)
     const SliceId id = m_roster.Enrol(slice, *m_cell);
     m_estimators.emplace_back();
     return id;
+}
+
+Ptr<Slice>
+Controller::GetSliceForConfig(std::size_t id) const
+{
+    // A slice itself refuses the changes that come too late.
+    return ConstCast<Slice>(GetSlice(static_cast<SliceId>(id)));
 }
 
 uint32_t

@@ -110,6 +110,7 @@ class Controller : public Object, public Sealed
 
     /// Brings all of a state but its slices up to date.
     void DescribeCell(CellState& state);
+    Ptr<Slice> GetSliceForConfig(std::size_t id) const;
     void PrepareToBegin();
     void Apply(const Allocation& allocation, bool fromAgent);
     std::optional<Allocation>& GetDecision();

@@ -249,6 +249,12 @@ Slice::GetTypeId()
                           UintegerValue(1000000),
                           UntilSealed(MakeUintegerAccessor(&Slice::queueLimit)),
                           MakeUintegerChecker<uint32_t>(1))
+            .AddAttribute(
+                "Aqm",
+                "The active management of each UE's queues, such as CoDel; if unset, none.",
+                PointerValue(),
+                UntilSealed(MakePointerAccessor(&Slice::aqm)),
+                MakePointerChecker<Aqm>())
             .AddAttribute("DiscardTime",
                           "A packet that has waited this long is dropped, unless a segment of it "
                           "has been sent; 0 means never.",

@@ -3,6 +3,7 @@
 #ifndef SLICING_SLICE_H
 #define SLICING_SLICE_H
 
+#include "slicing-aqm.h"
 #include "slicing-load.h"
 #include "slicing-qoe-meter.h"
 #include "slicing-types.h"
@@ -127,6 +128,7 @@ class Slice : public Object, public Sealed
     Ptr<UeScheduler> scheduler;
     uint32_t queueLimit{};
     Time discardTime;
+    Ptr<Aqm> aqm; //!< which each queue copies; may be null
     Scheduling scheduling{};
     uint32_t repetitions{};
     uint32_t configuredGrantRbs{};

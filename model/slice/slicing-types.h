@@ -58,16 +58,18 @@ enum DropReason : uint8_t
     EXPIRED,       //!< it had waited for the slice's DiscardTime
     BLOCK_ERROR,   //!< the last HARQ attempt failed
     ACCESS_FAILED, //!< the last random access attempt collided
-    DEPARTED       //!< its UE or its slice had left the cell
+    DEPARTED,      //!< its UE or its slice had left the cell
+    CONGESTION     //!< the slice's Aqm signalled with it, and it could not be marked
 };
 
-constexpr std::array<const char*, 7> DROP_REASON_NAMES{"queue_full",
+constexpr std::array<const char*, 8> DROP_REASON_NAMES{"queue_full",
                                                        "buffer_full",
                                                        "backhaul_full",
                                                        "expired",
                                                        "block_error",
                                                        "access_failed",
-                                                       "departed"};
+                                                       "departed",
+                                                       "congestion"};
 
 constexpr uint32_t MAX_RBS = 275;        //!< the widest NR carrier
 constexpr std::size_t MAX_SLICES = 1024; //!< per cell, active or not

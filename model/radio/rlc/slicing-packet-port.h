@@ -18,6 +18,8 @@ class PacketPort
     /// \param time of the delivery, which is after the present
     virtual void Deliver(Ptr<Packet> packet, Direction direction, Nanos time) = 0;
     virtual void Drop(Ptr<const Packet> packet, Direction direction) = 0;
+    /// Marks a queued packet as having met congestion. \return false if it is not ECN-capable
+    virtual bool MarkCongestion(Ptr<Packet> packet) = 0;
     /// The UE has changed cell. \param resume when the new one can serve it
     virtual void NotifyHandover(Nanos resume) = 0;
 };

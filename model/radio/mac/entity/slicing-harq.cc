@@ -148,7 +148,7 @@ Harq::Transmit(Bearer& bearer,
     const uint64_t unsent = bearer.rlc.GetPacketBytes();
     HarqProcess process{
         &bearer,
-        bearer.rlc.Pull(room),
+        bearer.rlc.Pull(room, slot.decided),
         block,
         {},
         work,

@@ -18,6 +18,8 @@ RlcEntity::Bind(SliceQueues& queues, uint32_t ue, PacketPort* port)
     m_queues = &queues;
     m_ue = ue;
     m_port = port;
+    const auto aqm = queues.GetStatistics().slice->aqm;
+    m_aqm = aqm ? aqm->Copy() : nullptr;
 }
 
 void
@@ -44,6 +46,36 @@ RlcEntity::DropQueued(uint32_t place, Nanos now, DropReason reason)
     m_queues->Free(unsent);
     Drop(entry->sdu, unsent, now, reason);
     m_sdus.rerase(entry);
+}
+
+void
+RlcEntity::ManageQueue(uint32_t room, Nanos now)
+{
+    uint32_t place = m_head;
+    uint64_t filled = 0;
+    uint64_t behind = m_packetBytes;
+    if (m_headSent > 0)
+    {
+        filled = m_sdus[place].size - m_headSent;
+        behind -= m_sdus[place++].GetUnsent(m_headSent);
+    }
+    while (filled < room && place < m_sdus.size())
+    {
+        const Sdu& sdu = m_sdus[place].sdu;
+        const Nanos sojourn = now - sdu.arrival;
+        const bool signals = m_aqm->Signals(now, sojourn, behind -= sdu.bytes);
+        const bool marks = (signals && m_aqm->UsesEcn()) || m_aqm->ExceedsCeThreshold(sojourn);
+        const bool marked = marks && sdu.packet && m_port->MarkCongestion(sdu.packet);
+        // The last packet stays, since the grant has been made for it.
+        if (signals && !(marked && m_aqm->UsesEcn()) && behind > 0)
+        {
+            DropQueued(place, now, CONGESTION);
+        }
+        else
+        {
+            filled += m_sdus[place++].size;
+        }
+    }
 }
 
 void

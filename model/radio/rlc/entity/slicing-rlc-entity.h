@@ -123,10 +123,14 @@ class RlcEntity
     }
 
     /// \return a PDU that fits the room: the retransmissions that are due, and then new data
-    RlcPdu Pull(uint32_t room)
+    RlcPdu Pull(uint32_t room, Nanos now)
     {
         const uint32_t batch = m_nacked > 0 ? PullRetransmissions(room) : 0;
         room -= std::min(room, m_headSent > 0 ? GetHeaders().segment : 0);
+        if (m_aqm)
+        {
+            ManageQueue(room, now);
+        }
         const RlcPdu pdu{m_sent,
                          static_cast<uint32_t>(std::min<uint64_t>(room, GetQueuedBytes())),
                          batch};
@@ -233,6 +237,8 @@ class RlcEntity
     /// \return the ranges of a batch, which it forgets
     std::vector<Range> TakeBatch(uint32_t batch);
     void ReceiveBatch(uint32_t batch, Nanos now, Nanos time);
+    /// Lets the AQM mark or drop each SDU that would begin in this room.
+    void ManageQueue(uint32_t room, Nanos now);
     void DropQueued(uint32_t place, Nanos now, DropReason reason);
     /// Holds a PDU until those before it have their fate.
     void Reorder(const Fate& fate, Nanos now);
@@ -249,6 +255,7 @@ class RlcEntity
     boost::circular_buffer<Entry> m_sdus; //!< a deque would allocate as it moves along
     uint64_t m_packetBytes{0};
     uint64_t m_sent{0};
+    Ptr<Aqm> m_aqm;
 
     uint64_t m_received{0}; //!< the bytes up to here have their fate
     uint64_t m_lostUntil{0};
