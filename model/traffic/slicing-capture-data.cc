@@ -175,7 +175,7 @@ CaptureData::ReadCsv(const std::string& file, const CaptureFormat& format)
             addresses.push_back(PrintAddress(bytes));
         }
     }
-    CsvReader reader(
+    CsvFileReader reader(
         file,
         {format.timeColumn, format.sourceColumn, format.destinationColumn, format.lengthColumn});
     auto isPhone = [&](CaptureField field) {

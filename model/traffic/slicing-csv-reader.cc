@@ -46,9 +46,9 @@ CouldGroup(std::string_view number, std::size_t mark)
 
 } // namespace
 
-CsvReader::CsvReader(const std::string& file,
-                     const std::vector<std::string>& names,
-                     CsvOptions options)
+CsvFileReader::CsvFileReader(const std::string& file,
+                             const std::vector<std::string>& names,
+                             CsvOptions options)
     : m_file(file),
       m_options(options),
       m_layout(file, names, options),
@@ -66,7 +66,7 @@ CsvReader::CsvReader(const std::string& file,
 }
 
 bool
-CsvReader::NextRow()
+CsvFileReader::NextRow()
 {
     if (!m_rows.Next() || !CheckFields())
     {
@@ -90,7 +90,7 @@ CsvReader::NextRow()
 }
 
 bool
-CsvReader::CheckFields()
+CsvFileReader::CheckFields()
 {
     auto refuse = [this](const auto&... cause) {
         Fail(m_file, ":", m_rows.GetLine(), ": ", cause...);
@@ -133,7 +133,7 @@ CsvReader::CheckFields()
 }
 
 void
-CsvReader::CheckEnd() const
+CsvFileReader::CheckEnd() const
 {
     if (m_count == 0)
     {
@@ -153,12 +153,14 @@ CsvReader::CheckEnd() const
 }
 
 std::vector<std::size_t>
-CsvReader::GetEmptyRows() const
+CsvFileReader::GetEmptyRows() const
 {
     std::vector<std::size_t> lines;
     for (const auto& row : m_rows.GetEmptyRows())
     {
-        if (m_layout.width == 1 ? row.hasFields || row.line > m_firstLine : row.hasFields && (row.line > m_firstLine || m_layout.textRows == 0))
+        if (m_layout.width == 1
+                ? row.hasFields || row.line > m_firstLine
+                : row.hasFields && (row.line > m_firstLine || m_layout.textRows == 0))
         {
             lines.push_back(row.line);
         }
@@ -167,7 +169,7 @@ CsvReader::GetEmptyRows() const
 }
 
 void
-CsvReader::CheckMarks(const Column& column) const
+CsvFileReader::CheckMarks(const Column& column) const
 {
     if (column.point.cells > 0 && column.comma.cells > 0)
     {
@@ -193,13 +195,13 @@ CsvReader::CheckMarks(const Column& column) const
 }
 
 std::string_view
-CsvReader::GetText(std::size_t column) const
+CsvFileReader::GetText(std::size_t column) const
 {
     return m_rows[m_layout.fields[column]];
 }
 
 std::string
-CsvReader::Describe(std::size_t column) const
+CsvFileReader::Describe(std::size_t column) const
 {
     const auto& name = m_columns[column].name;
     return m_file + ":" + std::to_string(m_rows.GetLine()) + ": '" +
@@ -208,7 +210,7 @@ CsvReader::Describe(std::size_t column) const
 }
 
 double
-CsvReader::GetNumber(std::size_t column)
+CsvFileReader::GetNumber(std::size_t column)
 {
     auto text = GetText(column);
     if (text.empty())
@@ -252,7 +254,7 @@ CsvReader::GetNumber(std::size_t column)
 }
 
 double
-CsvReader::GetAmount(std::size_t column)
+CsvFileReader::GetAmount(std::size_t column)
 {
     double value = GetNumber(column);
     if (value < 0)

@@ -15,13 +15,13 @@ namespace ns3::slicing
  * Reads named columns of a CSV file as people save it. The header and the delimiter are found from
  * the names. Whatever cannot be read with certainty is an Error that gives the file and the line.
  */
-class CsvReader
+class CsvFileReader
 {
   public:
     /// \param names the columns wanted; one empty name stands for a file of bare numbers
-    CsvReader(const std::string& file,
-              const std::vector<std::string>& names,
-              CsvOptions options = {});
+    CsvFileReader(const std::string& file,
+                  const std::vector<std::string>& names,
+                  CsvOptions options = {});
 
     const CsvLayout& GetLayout() const
     {

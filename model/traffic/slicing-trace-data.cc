@@ -26,7 +26,7 @@ constexpr const char* MISSING_ADVICE = R"(; set Missing to "Skip", "Hold" or "Ze
 /// A part of Where.
 struct Condition
 {
-    bool IsMet(const CsvReader& reader) const
+    bool IsMet(const CsvFileReader& reader) const
     {
         const auto cell = reader.GetText(column);
         return cell == value || (number && ToNumber(cell) == number);
@@ -99,7 +99,7 @@ ParseDate(const std::string& text, const std::string& format)
 
 /// \return the time of a row: in the TimeUnit, or in seconds if it is a date
 double
-ReadTime(CsvReader& reader, std::size_t column, const TraceFormat& format)
+ReadTime(CsvFileReader& reader, std::size_t column, const TraceFormat& format)
 {
     const std::string text(reader.GetText(column));
     if (!format.timeUnit.IsZero() && (text.empty() || IsNumberText(text)))
@@ -185,11 +185,11 @@ TraceData::Read(const std::string& file, const TraceFormat& format, const Visit&
     {
         names.push_back(format.timeColumn);
     }
-    CsvReader reader(file,
-                     names,
-                     {static_cast<char>(format.delimiter),
-                      format.columnNumber > 0,
-                      format.missing != TraceFormat::REFUSE});
+    CsvFileReader reader(file,
+                         names,
+                         {static_cast<char>(format.delimiter),
+                          format.columnNumber > 0,
+                          format.missing != TraceFormat::REFUSE});
 
     uint64_t rows = conditions.empty() ? reader.GetLayout().textRows : 0;
     uint64_t used = 0;

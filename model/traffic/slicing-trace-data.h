@@ -61,7 +61,7 @@ class TraceData
 {
   public:
     /// Sees each value as it is read, with the reader whose column 0 holds it.
-    using Visit = std::function<void(const CsvReader& reader, double value)>;
+    using Visit = std::function<void(const CsvFileReader& reader, double value)>;
 
     TraceData(const std::string& file, const TraceFormat& format, const Visit& visit = {});
 

@@ -205,7 +205,7 @@ TraceLaw::CheckValues(const std::function<bool(double)>& test, const std::string
         return;
     }
     // Lines are not kept, so the file is read again.
-    const TraceData again(m_file, m_format, [&](const CsvReader& reader, double value) {
+    const TraceData again(m_file, m_format, [&](const CsvFileReader& reader, double value) {
         if (!test(value))
         {
             Fail(reader.Describe(0), " ", cause);

@@ -75,7 +75,7 @@ TEST(Fuzz, ADamagedCsvFileIsReadOrRefused)
                              "time;rb, down\r\n0,5;1.200,5\r\n\r\n1,5;3\r\n"})
     {
         Fuzz(text, Cases(2000), [](const std::string& file) {
-            for (CsvReader reader(file, {"time", "rb, down"}); reader.NextRow();)
+            for (CsvFileReader reader(file, {"time", "rb, down"}); reader.NextRow();)
             {
                 EXPECT_TRUE(std::isfinite(reader.GetNumber(0)));
                 EXPECT_GE(reader.GetAmount(1), 0);

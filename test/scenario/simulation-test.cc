@@ -26,7 +26,9 @@ RewardOf(const SliceState& s)
 double
 DemandOf(const SliceState& s)
 {
-    return s.report.link[DOWNLINK].demandRb;
+    // Unlike demandRb, this has neither headers nor rounding.
+    const auto& link = s.report.link[DOWNLINK];
+    return link.referenceDemandRb.value_or(link.demandRb);
 }
 
 void

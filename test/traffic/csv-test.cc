@@ -18,7 +18,7 @@ std::vector<double>
 ReadFile(const std::string& file, const std::string& column)
 {
     std::vector<double> values;
-    for (CsvReader reader(file, {column}); reader.NextRow();)
+    for (CsvFileReader reader(file, {column}); reader.NextRow();)
     {
         values.push_back(reader.GetNumber(0));
     }
@@ -31,7 +31,7 @@ Read(const std::string& text, const std::string& column = "load")
     return ReadFile(TextFile(text).path, column);
 }
 
-TEST(CsvReader, ReadsAFileAsPeopleSaveIt)
+TEST(CsvFileReader, ReadsAFileAsPeopleSaveIt)
 {
     for (const char* text : {
              "t,load\n0,1.5\n1,2000\n",
@@ -58,7 +58,7 @@ TEST(CsvReader, ReadsAFileAsPeopleSaveIt)
     EXPECT_THAT(Read("t\tload\n0\t1,234\n1\t0,500\n"), ElementsAre(1.234, 0.5));
 }
 
-TEST(CsvReader, NamesThePlaceAndTheCause)
+TEST(CsvFileReader, NamesThePlaceAndTheCause)
 {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"Title\r\nt,load\r\n\r\n\"a\r\nb\",1\r\n1,n/a\r\n",
@@ -91,7 +91,7 @@ TEST(CsvReader, NamesThePlaceAndTheCause)
     EXPECT_THAT([] { ReadFile("absent.csv", "load"); }, FailsWith("absent.csv: cannot be read"));
 }
 
-TEST(CsvReader, DoesNotTakeTwoBareColumnsForDecimals)
+TEST(CsvFileReader, DoesNotTakeTwoBareColumnsForDecimals)
 {
     EXPECT_THAT([] { Read("0,12\n1,14\n2,9\n", ""); },
                 FailsWith("load.csv:1: '0,12' is ambiguous"));

@@ -25,7 +25,7 @@ namespace
 /// The metres between steps of a line of sight. With shorter ones it would flicker at each change.
 constexpr double SIGHT_STEP = 10;
 
-struct Spread
+struct ShadowFading
 {
     double deviation; //!< in dB
     double distance;  //!< over which the correlation falls to 1/e
@@ -68,12 +68,13 @@ LineOfSightProbability(PathLossKind kind, double distance, double ueHeight)
 }
 
 /// TR 38.901 tables 7.4.1-1 and 7.5-6.
-Spread
+ShadowFading
 ShadowingOf(PathLossKind kind, bool indoor, bool lineOfSight, bool pastBreakPoint)
 {
     if (kind == RURAL_MACRO)
     {
-        return indoor || !lineOfSight ? Spread{8, 120} : Spread{pastBreakPoint ? 6.0 : 4.0, 37};
+        return indoor || !lineOfSight ? ShadowFading{8, 120}
+                                      : ShadowFading{pastBreakPoint ? 6.0 : 4.0, 37};
     }
     if (indoor)
     {
@@ -81,9 +82,9 @@ ShadowingOf(PathLossKind kind, bool indoor, bool lineOfSight, bool pastBreakPoin
     }
     if (kind == URBAN_MICRO)
     {
-        return lineOfSight ? Spread{4, 10} : Spread{7.82, 13};
+        return lineOfSight ? ShadowFading{4, 10} : ShadowFading{7.82, 13};
     }
-    return lineOfSight ? Spread{4, 37} : Spread{6, 50};
+    return lineOfSight ? ShadowFading{4, 37} : ShadowFading{6, 50};
 }
 
 /// TR 38.901 tables 7.4.3-1 and 7.4.3-2, with the IRR glass of the calibration. \return dB
@@ -258,7 +259,7 @@ ThreeGppPaths::Follow(Ptr<const MobilityModel> gnb,
     }
 
     const double breakPoint = 2 * M_PI * from.z * to.z * m_settings.frequency / 3e8;
-    const Spread spread = ShadowingOf(kind, indoor, lineOfSight, outdoors > breakPoint);
+    const ShadowFading spread = ShadowingOf(kind, indoor, lineOfSight, outdoors > breakPoint);
     if (const double moved = GroundDistance(span, path.shadowAt); moved > 0)
     {
         Decorrelate(path.shadow, moved / spread.distance, path.random);

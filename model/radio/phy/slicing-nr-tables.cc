@@ -24,28 +24,28 @@ constexpr std::array<uint32_t, 93> SMALL_BLOCKS{
     2600, 2664, 2728, 2792, 2856, 2976, 3104, 3240, 3368, 3496, 3624, 3752, 3824};
 
 /// A bandwidth in MHz, then its RBs at 15, 30, 60 and 120 kHz; 0 where there is no such channel.
-using Channel = std::array<uint32_t, 5>;
+using ChannelWidth = std::array<uint32_t, 5>;
 
 /// TS 38.101-1 table 5.3.2-1.
-constexpr std::array<Channel, 16> FR1_CHANNELS{{{3, 15, 0, 0},
-                                                {5, 25, 11, 0},
-                                                {10, 52, 24, 11},
-                                                {15, 79, 38, 18},
-                                                {20, 106, 51, 24},
-                                                {25, 133, 65, 31},
-                                                {30, 160, 78, 38},
-                                                {35, 188, 92, 44},
-                                                {40, 216, 106, 51},
-                                                {45, 242, 119, 58},
-                                                {50, 270, 133, 65},
-                                                {60, 0, 162, 79},
-                                                {70, 0, 189, 93},
-                                                {80, 0, 217, 107},
-                                                {90, 0, 245, 121},
-                                                {100, 0, 273, 135}}};
+constexpr std::array<ChannelWidth, 16> FR1_CHANNELS{{{3, 15, 0, 0},
+                                                     {5, 25, 11, 0},
+                                                     {10, 52, 24, 11},
+                                                     {15, 79, 38, 18},
+                                                     {20, 106, 51, 24},
+                                                     {25, 133, 65, 31},
+                                                     {30, 160, 78, 38},
+                                                     {35, 188, 92, 44},
+                                                     {40, 216, 106, 51},
+                                                     {45, 242, 119, 58},
+                                                     {50, 270, 133, 65},
+                                                     {60, 0, 162, 79},
+                                                     {70, 0, 189, 93},
+                                                     {80, 0, 217, 107},
+                                                     {90, 0, 245, 121},
+                                                     {100, 0, 273, 135}}};
 
 /// TS 38.101-2 table 5.3.2-1.
-constexpr std::array<Channel, 4> FR2_CHANNELS{
+constexpr std::array<ChannelWidth, 4> FR2_CHANNELS{
     {{50, 0, 0, 66, 32}, {100, 0, 0, 132, 66}, {200, 0, 0, 264, 132}, {400, 0, 0, 0, 264}}};
 
 /// \return 0 if there is no such channel
@@ -53,7 +53,7 @@ template <typename Channels>
 uint32_t
 FindRbs(const Channels& channels, uint32_t megahertz, uint32_t numerology)
 {
-    for (const Channel& channel : channels)
+    for (const ChannelWidth& channel : channels)
     {
         if (channel[0] == megahertz)
         {
