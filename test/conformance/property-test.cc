@@ -63,7 +63,8 @@ class Auditor
   private:
     void NoteGrant(const Grant& grant)
     {
-        m_slots[{grant.time, grant.direction}][grant.slice] += grant.rbs;
+        // A slot and a mini-slot that are decided at one time are on air at different ones.
+        m_slots[{grant.time, grant.direction, grant.slotShare < 1}][grant.slice] += grant.rbs;
     }
 
     void NoteDelivery(const PacketFate& packet)
@@ -105,22 +106,34 @@ class Auditor
         {
             EXPECT_LE(sums[resource], state.capacity.Total(resource) + 1e-9);
         }
-        CheckSlots(state.capacity, quotas);
+        CheckSlots(state, quotas);
         CheckTotals(state);
     }
 
-    void CheckSlots(const Capacity& capacity, const std::map<SliceId, Quota>& quotas)
+    void CheckSlots(const CellState& state, const std::map<SliceId, Quota>& quotas)
     {
+        // A frame shows the quotas of its end. Until a delayed action arrives, earlier ones hold.
+        Time delay;
+        for (const char* name : {"ReportDelay", "ActionDelay"})
+        {
+            TimeValue value;
+            m_controller->GetAttribute(name, value);
+            delay += value.Get();
+        }
+        const Nanos since = (state.frameStart + delay % state.frameDuration).GetNanoSeconds();
+        const Capacity& capacity = state.capacity;
         for (const auto& [slot, grants] : std::exchange(m_slots, {}))
         {
+            const auto direction = std::get<Direction>(slot);
             uint32_t all = 0;
             for (const auto& [slice, rbs] : grants)
             {
                 ASSERT_EQ(quotas.count(slice), 1);
-                EXPECT_TRUE(capacity.lends || rbs <= quotas.at(slice).Rb(slot.second));
+                EXPECT_TRUE(capacity.lends || std::get<0>(slot) < since ||
+                            rbs <= quotas.at(slice).Rb(direction));
                 all += rbs;
             }
-            EXPECT_LE(all, capacity.rb[slot.second]);
+            EXPECT_LE(all, capacity.rb[direction]);
         }
     }
 
@@ -153,7 +166,7 @@ class Auditor
     Ptr<Controller> m_controller;
     bool m_hasLinks;
     std::list<PacketFate> m_onAir; //!< traced as delivered at a time that is yet to come
-    std::map<std::pair<Nanos, Direction>, std::map<SliceId, uint32_t>> m_slots;
+    std::map<std::tuple<Nanos, Direction, bool>, std::map<SliceId, uint32_t>> m_slots;
 };
 
 /// \return each reward, and then each cell's number of deliveries
@@ -209,7 +222,7 @@ TEST_P(Properties, HoldInRandomScenariosUnderAHostileAgent)
         const Scenario scenario =
             FromText(text, {"Run.Model=" + GetParam(), "Run.SharedAgent=true"});
         const auto first = Audit(scenario);
-        EXPECT_EQ(Audit(scenario), first);
+        EXPECT_TRUE(HasFailure() || Audit(scenario) == first) << "a second run differs";
         deliveries += first.back();
     }
     EXPECT_EQ(deliveries > 0, GetParam() != "frame");

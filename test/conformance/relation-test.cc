@@ -135,6 +135,19 @@ TEST(Relation, SlotEqualsIp)
     });
 }
 
+TEST(Relation, HandoversWithABackhaulQueueAreAlikeOnSlotAndIp)
+{
+    ForEachCase(5, CORE, [](RandomScenario& scenario) {
+        scenario.Set("Layout.Cells", "3").Set("Layout.InterSiteDistance", "200");
+        scenario.Set("Cell.BackhaulRate", "'5Mbps'").Set("Radio.TimeToTrigger", "'0s'");
+        scenario.SetSlices("Ues.Speed", "300").SetSlices("Traffic.Interval", "'2ms'");
+        const std::string text = scenario.Write(MilliSeconds(500));
+        const Outcome slot(text);
+        EXPECT_EQ(FirstDifference(slot.fates, Outcome(text, {"Run.Model=ip"}).fates), "") << text;
+        return slot.fates.size();
+    });
+}
+
 TEST(Relation, FixedQuotasGiveTheSameFatesAtAnyFrameDuration)
 {
     ForEachCase(30, BY_FRAME, [](RandomScenario& scenario) {

@@ -122,9 +122,12 @@ TEST(Simulation, MeasuredDemandIsTheFrameModelsDraw)
     for (const char* name : {"thesis-1", "thesis-2", "thesis-3"})
     {
         auto demands = [name](const std::string& model) {
-            return Series(
-                LoadScenario(name, {"Run.Frames=200", "Agent.Type=random", "Run.Model=" + model}),
-                DemandOf);
+            return Series(LoadScenario(name,
+                                       {"Run.Frames=200",
+                                        "Agent.Type=random",
+                                        "Cell.Headers=false",
+                                        "Run.Model=" + model}),
+                          DemandOf);
         };
         // A remainder below the 29 B of the smallest packet waits for the next frame.
         EXPECT_THAT(demands("slot"),

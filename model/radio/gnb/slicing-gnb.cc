@@ -328,6 +328,10 @@ Gnb::Attach(Ptr<Ue> ue)
     {
         m_layers->ingress.Offer(*bearer, sdu, GetNow());
     }
+    if (from)
+    {
+        m_layers->ingress.TakeBackhaulQueue(*ue, from->m_layers->ingress, GetNow());
+    }
     if (from && ue->GetPort())
     {
         ue->GetPort()->NotifyHandover(GetNow() + pause);

@@ -57,6 +57,25 @@ Backhaul::Push(const BackhaulPacket& packet)
     return true;
 }
 
+std::vector<BackhaulPacket>
+Backhaul::Recall(const Ue& ue)
+{
+    auto stays = [&ue](const BackhaulPacket& packet) { return &*packet.ue != &ue || packet.exit; };
+    std::vector<BackhaulPacket> recalled;
+    for (auto& pipe : m_pipes)
+    {
+        pipe.credit = pipe.queue.empty() || stays(pipe.queue.front()) ? pipe.credit : 0;
+        const auto first = std::stable_partition(pipe.queue.begin(), pipe.queue.end(), stays);
+        for (auto packet = first; packet != pipe.queue.end(); ++packet)
+        {
+            pipe.bytes -= recalled.emplace_back(*packet).sdu.bytes;
+            --m_packets;
+        }
+        pipe.queue.erase(first, pipe.queue.end());
+    }
+    return recalled;
+}
+
 double
 Backhaul::Drain(Pipe& pipe, double budget, const BackhaulExit& pass)
 {

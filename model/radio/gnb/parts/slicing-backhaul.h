@@ -26,6 +26,9 @@ class Backhaul
     /// \return false if the slice's queue is full
     bool Push(const BackhaulPacket& packet);
 
+    /// Takes out the packets of a UE, but for those that a queue disc holds. \return them, in order
+    std::vector<BackhaulPacket> Recall(const Ue& ue);
+
     bool IsEmpty() const
     {
         return m_packets == 0;

@@ -129,6 +129,36 @@ Ingress::Move(Ue& ue, Ingress* to)
     }
 }
 
+void
+Ingress::TakeBackhaulQueue(const Ue& ue, Ingress& from, Nanos now)
+{
+    for (auto& packet :
+         from.m_backhaul ? from.m_backhaul->Recall(ue) : std::vector<BackhaulPacket>())
+    {
+        CellMeters::Withdraw(from.m_meters.Get(packet.slice),
+                             Describe(packet, now),
+                             packet.sdu.bytes);
+        Bearer& bearer = *packet.bearer;
+        if (!m_backhaul || !bearer.slice->statistics->active)
+        {
+            Offer(bearer, packet.sdu, now);
+            continue;
+        }
+        packet.slice = bearer.slice->id;
+        CellMeters::Offer(*bearer.slice->statistics,
+                          Describe(packet, now),
+                          Mac::GetDemand(bearer, packet.sdu.bytes, now));
+        if (!m_backhaul->Push(packet))
+        {
+            DropFromBackhaul(packet, now, BACKHAUL_FULL);
+            if (packet.sdu.packet)
+            {
+                ue.GetPort()->Drop(packet.sdu.packet, DOWNLINK);
+            }
+        }
+    }
+}
+
 inline void
 Ingress::DrainSources(Nanos until)
 {

@@ -48,6 +48,12 @@ class Ingress
     /// Hands a UE's sources and held packets to another cell, or discards them if that is null.
     void Move(Ue& ue, Ingress* to);
 
+    /**
+     * After a handover, lets a UE's packets wait for this cell's backhaul in place of the other's.
+     * Left there, they would come when that cell is next run, which depends on the frames.
+     */
+    void TakeBackhaulQueue(const Ue& ue, Ingress& from, Nanos now);
+
     /// Offers a packet to the radio.
     void Offer(Bearer& bearer, const Sdu& sdu, Nanos now);
 
