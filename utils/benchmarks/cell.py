@@ -117,6 +117,18 @@ class Cases:
         more = f"Slice.mMTC.Ues.Count={ues - 10}"
         return [self.sim(f"`{model}`", model, span, more) for model, span in spans.items()]
 
+    def lena_fading(self) -> list[Case]:
+        spans = {"nr": 0.5, "slot": 200}
+        return [
+            self.sim(f"`{model}`", model, span, "Radio.Fading=true")
+            for model, span in spans.items()
+        ]
+
+    def beside(self, release: Path) -> list[Case]:
+        """The reference cell in another release's program, and in this one."""
+        other = Cases(self.programs, self.scratch, release)
+        return [other.sim("that release", "slot", 1000), self.sim("this one", "slot", 1000)]
+
     def tcp(self) -> list[Case]:
         return [self.peer("floor", 10, "--tcp"), self.peer("`ip`", 10, "--tcp", "--sliced")]
 
@@ -237,6 +249,7 @@ def main() -> None:
         parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "build/bin")
         parser.add_argument("--repeats", type=int, default=3)
         parser.add_argument("--lena", type=Path, help="compare the models of this slicing-sim only")
+        parser.add_argument("--release", type=Path, help="add a table beside this slicing-sim")
         parser.add_argument("only", nargs="*", help="words from the titles of the tables to make")
         args = parser.parse_args()
         cases = Cases(args.bin, Path(scratch), args.lena)
@@ -245,7 +258,11 @@ def main() -> None:
         tables: dict[str, Callable[[], list[Case]]] = {
             f"Reference cell, {ues} UEs": partial(reference, ues) for ues in (30, 100)
         }
-        if not args.lena:
+        if args.release:
+            tables["Beside another release"] = partial(cases.beside, args.release)
+        if args.lena:
+            tables["Fading on the reference cell"] = cases.lena_fading
+        else:
             tables |= {
                 "TCP on the reference cell": cases.tcp,
                 **{f"Cells: {count}": partial(cases.cells, count) for count in (5, 19, 57)},
