@@ -61,6 +61,9 @@ class Auditor
     uint64_t deliveries{0};
 
   private:
+    /// When grants were decided, their direction, and whether they are of a mini-slot.
+    using Slot = std::tuple<Nanos, Direction, bool>;
+
     void NoteGrant(const Grant& grant)
     {
         // A slot and a mini-slot that are decided at one time are on air at different ones.
@@ -110,6 +113,32 @@ class Auditor
         CheckTotals(state);
     }
 
+    /// \return what a slice may be granted at one time, under a quota that has held since a time
+    uint32_t GetMostRbs(const Slot& slot, Nanos since, const Quota& quota) const
+    {
+        const auto [time, direction, isMini] = slot;
+        const uint32_t band = m_controller->GetCapacity().rb[direction];
+        const auto gnb = DynamicCast<Gnb>(m_controller->GetCell());
+        if (time < since || !gnb)
+        {
+            return time < since ? band : quota.Rb(direction);
+        }
+        const RadioParameters& radio = gnb->GetParameters();
+        const Carrier& carrier = gnb->GetCarrier();
+        if (isMini && radio.preemption && direction == DOWNLINK)
+        {
+            // The quota holds on average over the slot's mini-slots.
+            return quota.Rb(direction) * (14 / radio.miniSlotSymbols);
+        }
+        if (isMini && time < since + (radio.SlotsToAir(direction) + 1) * carrier.SlotLength())
+        {
+            // Its RBs were kept free under the quota before.
+            return band;
+        }
+        // What a slot's whole RBGs fall short of a grant is made up in later slots.
+        return quota.Rb(direction) + (radio.rbgScheduling ? 2 * carrier.RbgSize(direction) : 0);
+    }
+
     void CheckSlots(const CellState& state, const std::map<SliceId, Quota>& quotas)
     {
         // A frame shows the quotas of its end. Until a delayed action arrives, earlier ones hold.
@@ -129,8 +158,10 @@ class Auditor
             for (const auto& [slice, rbs] : grants)
             {
                 ASSERT_EQ(quotas.count(slice), 1);
-                EXPECT_TRUE(capacity.lends || std::get<0>(slot) < since ||
-                            rbs <= quotas.at(slice).Rb(direction));
+                EXPECT_TRUE(capacity.lends || rbs <= GetMostRbs(slot, since, quotas.at(slice)))
+                    << "slice " << slice << " got " << rbs << " " << DIRECTION_NAMES[direction]
+                    << " RBs of " << quotas.at(slice).Rb(direction) << " at " << std::get<0>(slot)
+                    << " ns";
                 all += rbs;
             }
             EXPECT_LE(all, capacity.rb[direction]);
@@ -166,7 +197,7 @@ class Auditor
     Ptr<Controller> m_controller;
     bool m_hasLinks;
     std::list<PacketFate> m_onAir; //!< traced as delivered at a time that is yet to come
-    std::map<std::tuple<Nanos, Direction, bool>, std::map<SliceId, uint32_t>> m_slots;
+    std::map<Slot, std::map<SliceId, uint32_t>> m_slots;
 };
 
 /// \return each reward, and then each cell's number of deliveries

@@ -113,7 +113,10 @@ Mac::GetKnownBytes(SliceId id, Direction direction) const
     uint64_t bytes = 0;
     for (const Bearer* bearer : m_slices[direction][id].backlog)
     {
-        bytes += bearer->GetKnownBytes();
+        // A reserved grant is made as if for data, whether there is any or not.
+        const uint64_t known = bearer->GetKnownBytes();
+        const bool reserved = bearer->slice->reservedRbs > 0;
+        bytes += reserved ? std::min(known, bearer->rlc.GetQueuedBytes()) : known;
     }
     return bytes;
 }
