@@ -25,6 +25,12 @@ CheckControls(const CellState& state)
     auto isWeighted = [](const auto& ue) { return ue.second.weight != 1; };
     for (const auto& s : state.slices)
     {
+        if (s.slice->aqm)
+        {
+            Fail("a cell in another module's radio cannot honour the Aqm of slice '",
+                 s.slice->name,
+                 "'");
+        }
         if (const auto& control = s.control;
             control && (control->scheduler || control->maxMcs[DOWNLINK] ||
                         control->maxMcs[UPLINK] || control->mcsOffset != PerDirection<int32_t>{} ||
