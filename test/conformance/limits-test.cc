@@ -50,6 +50,7 @@ TEST(NrLimits, NameWhatCannotBeHonoured)
         {{"Layout.Cells=3", "Layout.Sectors=3"}, "Sectors"},
         {{"Layout.Cells=7", "Layout.WrapAround=true"}, "WrapAround"},
         {{"Radio.PathLoss=UMa", "Slice.video.Ues.IndoorShare=0.8"}, "IndoorShare"},
+        {{"Slice.video.Aqm=CoDel"}, "Aqm"},
         {{"Slice.video.Repetitions=2"}, "Repetitions"},
         {{"Slice.video.SemiPersistentPeriod=5ms"}, "SemiPersistentPeriod"},
         {{"Slice.video.Ues.Weight=2"}, "Weight"},

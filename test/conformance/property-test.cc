@@ -66,6 +66,11 @@ class Auditor
 
     void NoteGrant(const Grant& grant)
     {
+        // 5G-LENA cannot hold a retransmission back, not even when its slice's quota has fallen.
+        if (grant.attempt > 1 && !DynamicCast<Gnb>(m_controller->GetCell()))
+        {
+            return;
+        }
         // A slot and a mini-slot that are decided at one time are on air at different ones.
         m_slots[{grant.time, grant.direction, grant.slotShare < 1}][grant.slice] += grant.rbs;
     }

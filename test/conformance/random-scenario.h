@@ -92,6 +92,8 @@ inline const std::vector<RandomKey> CELL_KEYS{
       "'NvsRate'",
       "'NoSlicing'"}},
     {"Cell.ProcessingCapacity", {"0", "0.1", "1"}},
+    {"Cell.ProcessingWork", {"", "'DecodingTime'"}, NOT_ON_NR},
+    {"Cell.LendProcessing", {"", "true"}, NOT_ON_NR | CONTENDED},
     {"Cell.BufferSize", {"", "", "20000"}, NOT_ON_NR | CONTENDED},
     {"Cell.BackhaulRate", {"", "", "'5Mbps'"}, NOT_ON_NR | CONTENDED},
     {"Cell.BackhaulQueue", {"5000", ""}, NOT_ON_NR},

@@ -99,6 +99,14 @@ TEST(BlockError, AGapSelectsTheNormalApproximation)
     EXPECT_THROW(Model(Model::LENA, 1, -0.5), Error);
 }
 
+/// Of a dead and a perfect subband, the effective SINR is beta ln 2.
+double
+BetaOf(uint32_t table, uint32_t mcs)
+{
+    const std::array<float, 2> sinrs{0, 1e9};
+    return Eesm(table).GetEffectiveSinr(sinrs.data(), 0b11, mcs) / M_LN2;
+}
+
 TEST(Eesm, FollowsItsDefinitionForAnyMask)
 {
     Random random(1);
@@ -106,7 +114,7 @@ TEST(Eesm, FollowsItsDefinitionForAnyMask)
     for (int trial = 0; trial < 2000; ++trial)
     {
         const uint32_t mcs = random.Below(28);
-        const double beta = eesm.GetBeta(mcs);
+        const double beta = BetaOf(2, mcs);
         const double mean = beta * std::pow(10, 3 * random.Uniform() - 2);
         const double share = random.Uniform();
         std::array<float, 64> sinrs{};
@@ -138,11 +146,11 @@ TEST(Eesm, AFlatChannelKeepsItsSinrHoweverHigh)
 
 TEST(Eesm, TheSameMcsHasTheSameBetaInEveryTable)
 {
-    EXPECT_FLOAT_EQ(Eesm(1).GetBeta(20), 14.96);
-    EXPECT_FLOAT_EQ(Eesm(2).GetBeta(13), 14.96);
-    EXPECT_FLOAT_EQ(Eesm(3).GetBeta(24), 14.96);
-    EXPECT_FLOAT_EQ(Eesm(2).GetBeta(27), 132.54);
-    EXPECT_FLOAT_EQ(Eesm(3).GetBeta(0), 1.6);
+    EXPECT_FLOAT_EQ(BetaOf(1, 20), 14.96);
+    EXPECT_FLOAT_EQ(BetaOf(2, 13), 14.96);
+    EXPECT_FLOAT_EQ(BetaOf(3, 24), 14.96);
+    EXPECT_FLOAT_EQ(BetaOf(2, 27), 132.54);
+    EXPECT_FLOAT_EQ(BetaOf(3, 0), 1.6);
 }
 
 } // namespace

@@ -56,6 +56,26 @@ TEST_F(ProcessingTest, BorrowersShareWhatIsIdleEqually)
     EXPECT_NEAR(cell.UsedRb(2), 8.16 + 11.78, 0.1);
 }
 
+TEST_F(ProcessingTest, AWeakUplinkTakesTheDecodersFourIterations)
+{
+    // MCS 16 is 16QAM with 2.57 bits, and MCS 28 is 64QAM with 5.55. The pool does 10.2 RBs of
+    // that.
+    auto time = [](double order, double bits, double iterations) {
+        return 131.1 + 24.2 * order + 25.5 * bits * iterations;
+    };
+    for (auto [sinr, iterations] : {std::pair{40, 1}, {12, 4}})
+    {
+        auto& cell = AddCell(Ideal(
+            {{"Mcs", "16"}, {"ProcessingCapacity", "0.1"}, {"ProcessingWork", "DecodingTime"}}));
+        Flood(AddUe(cell, cell.AddSlice(51), {{"Sinr", Constant(sinr)}}), UPLINK);
+        Simulate(2);
+        EXPECT_NEAR(cell.UsedRb(0, UPLINK),
+                    10.2 * time(6, 5.55, 1) / time(4, 2.57, iterations),
+                    0.15);
+        Reset();
+    }
+}
+
 TEST(ProcessingPool, DecodingTimeChangesOnlyTheUplink)
 {
     Capacity capacity;

@@ -15,12 +15,6 @@ class Eesm
   public:
     explicit Eesm(uint32_t mcsTable);
 
-    /// \return the calibration factor of an MCS
-    float GetBeta(uint32_t mcs) const
-    {
-        return m_betas[mcs];
-    }
-
     /**
      * \param sinrs linear, by subband. Only those in the mask are read.
      * \param subbands bit i is set if the block lies in subband i; at least one is
