@@ -17,11 +17,11 @@ def compare(sim: Path, out: Path, settings: list[str]) -> pd.DataFrame:
     scenario = (SCENARIOS / "coloran.toml").read_text()
     for allocation, measured in rows.groupby("allocation"):
         given = [*settings]
-        for row in measured.itertuples():
+        for row in measured.to_dict("records"):
             given += [
-                f"Slice.{row.slice}.MinRb={row.slice_prb}",
-                f"Slice.{row.slice}.Ues.Cqi.Min={row.cqi - 1}",
-                f"Slice.{row.slice}.Ues.Cqi.Max={row.cqi + 1}",
+                f"Slice.{row['slice']}.MinRb={row['slice_prb']}",
+                f"Slice.{row['slice']}.Ues.Cqi.Min={row['cqi'] - 1}",
+                f"Slice.{row['slice']}.Ues.Cqi.Max={row['cqi'] + 1}",
             ]
         folder = out / str(allocation)
         rates = {s["name"]: s["throughput_mbps"] for s in run(sim, folder, "slot", scenario, given)}

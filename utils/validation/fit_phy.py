@@ -49,9 +49,9 @@ def fit_lena(nr: Path, reference: pd.DataFrame) -> None:
         first = held.iloc[0]
         points = pd.DataFrame(
             [
-                (bits, crossing(*samples, 0.1), crossing(*samples, 0.01))
+                (bits, crossing(sinrs, rates, 0.1), crossing(sinrs, rates, 0.01))
                 for graph in curves[first.table]
-                for bits, samples in graph[first.mcs]
+                for bits, (sinrs, rates) in graph[first.mcs]
                 if bits
             ],
             columns=["block_bits", "sinr10_db", "sinr1_db"],

@@ -21,7 +21,7 @@ FRAME_S = 0.01
 RATE_MBPS = 80
 # The errors that are aimed at, with the defaults and with nr-match.
 TARGETS = dict.fromkeys(("2 UEs", "1 UE", "1 UE on 8 RBs"), (0.1, 0.05))
-TARGETS |= dict.fromkeys(("fading", "7 cells"), (0.15, 0.15))
+TARGETS |= dict.fromkeys(("fading", "1 UE, fading", "7 cells"), (0.15, 0.15))
 NO_ERRORS = {"Bler": 0}
 KEY = ["kind", "direction", "distance_m"]
 
@@ -39,7 +39,10 @@ class Point:
         radio: dict[str, Any] = {"LossModel": loss}
         cells, frames = 1, 180
         ues: dict[str, Any] = {"Count": 2, "Distance": self.distance_m}
-        if self.kind.startswith("1 UE"):
+        if self.kind == "1 UE, fading":
+            radio["Fading"] = True
+            ues |= {"Count": 1, "Speed": 3}
+        elif self.kind.startswith("1 UE"):
             ues["Count"] = 1
             cell = cell | {"ResourceBlocks": 8 if self.kind.endswith("RBs") else 51}
         elif self.kind == "fading":
@@ -70,7 +73,9 @@ class Point:
 
     def measure(self, sim: Path, model: str, folder: Path, cell: Any, settings: list[str]) -> Any:
         """Return the Mbit/s of the mean cell, the mean MCS, and the share of grants that repeat."""
-        folder /= f"{self.kind}-{self.direction}-{self.distance_m}".replace(" ", "-")
+        folder /= f"{self.kind}-{self.direction}-{self.distance_m}".replace(",", "").replace(
+            " ", "-"
+        )
         run(sim, folder, model, self.scenario(cell), settings)
         prefix = "uplink_" if self.direction == "Uplink" else ""
         frames = pd.read_csv(folder / "frames.csv").query(f"frame >= {FIRST_FRAME}")
@@ -91,6 +96,8 @@ def points() -> list[Point]:
         ("1 UE on 8 RBs", "Uplink"): (60, 100, 140, 170, 200, 230),
         ("fading", "Downlink"): (150, 250, 400),
         ("fading", "Uplink"): (80, 150),
+        ("1 UE, fading", "Downlink"): (170, 300),
+        ("1 UE, fading", "Uplink"): (60, 90),
         ("7 cells", "Downlink"): (100, 250),
         ("7 cells", "Uplink"): (100,),
     }
@@ -134,9 +141,9 @@ def main() -> None:
     percent = dict.fromkeys(("default", "matched", "no_errors"), "{:+.1%}".format)
     print(rows.to_string(index=False, formatters=percent, float_format="{:.2f}".format))
     for (kind, direction), group in rows.groupby(["kind", "direction"], sort=False):
-        for name, target in zip(("default", "matched"), TARGETS[kind], strict=True):
+        for name, target in zip(("default", "matched"), TARGETS[str(kind)], strict=True):
             met = (group[name].abs() <= target).sum()
-            print(f"{kind}, {direction.lower()}, {name}: {met} of {len(group)} within {target:.0%}")
+            print(f"{kind}, {direction}, {name}: {met} of {len(group)} within {target:.0%}")
 
 
 if __name__ == "__main__":
