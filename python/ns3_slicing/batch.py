@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .addendum import Addendum
 from .errors import SlicingError, suggest
 from .extension import core, whole
 from .options import File, Options, Settings, absolute, assignments
@@ -28,6 +29,7 @@ class Batch:
         self._processes = processes
         self._open()
         self.frame = 0
+        self._addendum: Addendum | None = None
 
     def _open(self) -> None:
         search: Search = None
@@ -71,6 +73,7 @@ class Batch:
             self._pool.close()
             self._open()
         self.frame = 0
+        self._addendum = Addendum(folders, self.options.reward) if any(folders) else None
         self._pool.call("reset", lambda own: (starts[own.start : own.stop],))
 
     def step(self, with_actions: bool) -> None:
@@ -79,6 +82,7 @@ class Batch:
         if self.options.reward is None:
             self._pool.run(begin | core.CONCLUDE)
             self.frame += 1
+            self._amend_results()
             return
         self._pool.run(begin)
         self.frame += 1
@@ -86,8 +90,14 @@ class Batch:
             self._values.pay(self.options.reward, self._all)
         except BaseException:
             self._pool.run(core.CONCLUDE | core.UNPAID)
+            self._amend_results()
             raise
         self._pool.run(core.CONCLUDE)
+        self._amend_results()
+
+    def _amend_results(self) -> None:
+        if self._addendum and self.frame == self.layout.frames:
+            self._addendum.write()
 
     def info(self, member: int) -> dict[str, Any]:
         return self._values.of_member(self.buffers.values, member)
@@ -120,6 +130,8 @@ class Batch:
         numbers = [] if cells is None else [whole("a cell", cell, 0, last) for cell in cells]
         texts = assignments(settings)
         self._pool.call("change", lambda _: (texts, numbers))
+        if self._addendum:
+            self._addendum.add_change(self.frame, texts, numbers)
 
     def save(self, file: File) -> None:
         """Save the built-in agents of the only member."""

@@ -2,6 +2,7 @@
 """What a run is called, which decides the runs that it is compared and averaged with."""
 
 import re
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -107,6 +108,10 @@ def label_run(summary: Mapping[str, Any]) -> Labels:
     agent, world = split_parameters(parameters)
     # Unlike a flag, these yield to the scenario's own keys.
     world += [f"default {k}={v}" for k, v in _world_defaults(summary).items() if k not in changes]
+    if reward := summary.get("python_reward"):
+        world.append(f"reward={reward}")
+    if calls := summary.get("changes"):
+        world.append(f"changes={zlib.crc32(repr(calls).encode()):08x}")
     if summary["interrupted"]:
         world.append("interrupted")
     if load := _loaded(summary):

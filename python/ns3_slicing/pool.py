@@ -83,6 +83,15 @@ class Pool:
             self.buffers.actions,
         )
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy is closed. It is made whenever a model that keeps its environment is pickled."""
+        return {"_local": None, "_workers": []}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.close = weakref.finalize(self, ExitStack().close)
+        self.close()
+
     @property
     def in_process(self) -> bool:
         return self._local is not None
@@ -115,7 +124,7 @@ class Pool:
 
     def run(self, command: int) -> None:
         """Have all members do a step, or a part of one, in one call into C++."""
-        if self._workers and not self.is_open():
+        if (self._workers or self._local is None) and not self.is_open():
             raise SlicingError("no episode is under way; call reset() first")
         if not self._stepper.run(command):
             failures = [worker.receive() for worker in self._workers if worker.channel.has_failed()]

@@ -38,6 +38,8 @@ def _array(action: object, shape: tuple[int, ...], kinds: str, space: object) ->
         array = np.asarray(action)
     except ValueError as error:
         raise SlicingError(f"the action {action!r} is not an array: {error}") from None
+    if array.shape == shape and array.dtype.kind == "f" and "f" not in kinds:
+        raise SlicingError(f"the action {action!r} is not in {space}, which takes no floats")
     if array.shape != shape or array.dtype.kind not in kinds:
         each = "" if shape == getattr(space, "shape", shape) else f" for each of {shape[0]} members"
         raise SlicingError(f"the action {action!r} is not in {space}{each}")

@@ -35,6 +35,13 @@ def train(make_env, seed):
     shares = np.random.dirichlet(np.ones(3)) * np.loadtxt("weights.txt")
     return lambda observation, info: shares
 
+def ppo(make_env, seed):
+    from stable_baselines3 import PPO
+    from ns3_slicing.sb3 import SlicingVecEnv
+    envs = SlicingVecEnv(2, processes=1, **make_env.keywords)
+    model = PPO("MlpPolicy", envs, n_steps=32, n_epochs=1, seed=seed).learn(64)
+    return lambda observation, info: model.predict(observation, deterministic=True)[0]
+
 def blocks(info):
     return SCALE * info["allocated_rb"]
 
@@ -106,6 +113,20 @@ def test_training_is_seeded_evaluated_and_repeated_when_stale(tmp_path: Path) ->
             file.write("\n# edited\n")
         assert run(tmp_path, text).ran == 2
         assert result() == first
+
+
+def test_a_model_that_keeps_its_environment_is_evaluated(tmp_path: Path) -> None:
+    pytest.importorskip("stable_baselines3")
+    text = """
+    Scenarios = ["thesis-2"]
+    Agents = [{ Name = "ppo", Train = "agents.py:ppo", Environment = { flat_actions = true } }]
+    Seeds = 1
+    Frames = 20
+    Evaluation = [{ Name = "again", SeedOffset = 0 }]
+    """
+    assert run(tmp_path, text).failed == {}
+    trained, loaded = pd.read_csv(tmp_path / "out/runs.csv")["mean_reward"]
+    assert trained == loaded
 
 
 def test_an_own_reward_judges_every_agent(tmp_path: Path) -> None:

@@ -3,6 +3,7 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=
 from ns3_slicing import SlicingError
 from ns3_slicing.env import SlicingEnv
 from ns3_slicing.episode import RecordDataset, run_episode
+from ns3_slicing.report.comparison import group_runs
+from ns3_slicing.results import find_runs, load_run
 
 EQUAL = np.full(3, 1 / 3)
 
@@ -84,6 +87,53 @@ def test_a_failing_reward_leaves_the_episode_running(failure: Any, tmp_path: Pat
             env.step(EQUAL)
         assert env.step(EQUAL)[1:4] == (1, False, True)
     assert "failed in 1 frames" in (tmp_path / "summary.json").read_text()
+
+
+def seeds_by_setting(folder: Path) -> list[list[int]]:
+    comparisons = group_runs(map(load_run, find_runs([folder])))
+    return sorted([run.seed for _, run in comparison.runs()] for comparison in comparisons)
+
+
+def test_a_report_keeps_unlike_rewards_apart(tmp_path: Path) -> None:
+    log = []
+
+    def weighted(weight: float) -> Any:
+        def reward(info: Any) -> Any:
+            log.append(info)
+            return weight * info["used_rb"]
+
+        return reward
+
+    def scaled(info: Any, factor: float) -> Any:
+        return factor * info["used_rb"]
+
+    rewards = [weighted(1), weighted(1), weighted(2), None, None]
+    rewards += [partial(scaled, factor=1), partial(scaled, factor=2)]
+    rewards += [lambda info: info["used_rb"], lambda info: info["demand_rb"]]
+    for seed, reward in enumerate(rewards):
+        with SlicingEnv("thesis-2", frames=2, reward=reward) as env:
+            run_episode(env, equal, seed=seed, out=tmp_path / str(seed))
+    assert seeds_by_setting(tmp_path) == [[0, 1], [2], [3, 4], [5], [6], [7], [8]]
+
+
+def test_a_report_keeps_unlike_changes_apart(tmp_path: Path) -> None:
+    with SlicingEnv("thesis-2", frames=2) as env:
+        for seed, load in enumerate([2, 2, 3, None]):
+            env.reset(seed=seed, options={"out": tmp_path / str(seed)})
+            env.step(EQUAL)
+            if load:
+                env.change({"Slice.eMBB.Load": load})
+            env.step(EQUAL)
+    assert seeds_by_setting(tmp_path) == [[0, 1], [2], [3]]
+    changes = json.loads((tmp_path / "2/summary.json").read_text())["changes"]
+    assert changes == [{"frame": 1, "cells": [], "overrides": ["Slice.eMBB.Load=3"]}]
+
+
+def test_floats_in_a_whole_action_are_named_as_the_cause() -> None:
+    with SlicingEnv("thesis-2", actions="rbgs") as env:
+        env.reset(seed=1)
+        with pytest.raises(SlicingError, match="takes no floats"):
+            env.step(np.round([9.6, 10.2, 20.1]))
 
 
 def test_an_observation_keeps_its_shape() -> None:

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The vector environment, and several agents in one."""
 
+import pickle
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -138,3 +139,18 @@ def test_several_agents_make_up_one(by: Any, count: int) -> None:
     np.testing.assert_array_equal(np.hstack(list(observations.values())), observation.ravel())
     for name in "delivered_bytes", "ue_delivered_bytes":
         np.testing.assert_array_equal(joined(infos, name), info[name].ravel())
+
+
+@pytest.mark.parametrize("processes", [1, 2])
+def test_a_pickled_copy_is_closed_until_it_is_reset(processes: int) -> None:
+    shares = np.full((2, 3), 1 / 3)
+    with closing(SlicingVectorEnv(2, scenario="thesis-2", processes=processes)) as envs:
+        envs.reset(seed=1)
+        copy = pickle.loads(pickle.dumps(envs))
+        expected = envs.step(shares)[1]
+    assert not psutil.Process().children()
+    with closing(copy):
+        with pytest.raises(SlicingError, match="call reset"):
+            copy.step(shares)
+        copy.reset(seed=1)
+        np.testing.assert_array_equal(copy.step(shares)[1], expected)
