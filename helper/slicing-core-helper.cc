@@ -202,10 +202,11 @@ CoreHelper::AssignAddresses(Ptr<NetDevice> gnb, Ipv6Address network)
         return Ipv6Address::MakeAutoconfiguredAddress(device->GetAddress(), network);
     };
     ForEachNewInterface<Ipv6>(gnb, [&](Ptr<Ipv6> ip, uint32_t interface, uint32_t index) {
+        // Going up makes the link-local address, which ns-3's scripts expect to be the first.
+        ip->SetUp(interface);
         ip->AddAddress(
             interface,
             Ipv6InterfaceAddress(addressOf(ip->GetNetDevice(interface)), Ipv6Prefix(64)));
-        ip->SetUp(interface);
         if (index > 0)
         {
             RoutingOf<Ipv6StaticRoutingHelper>(ip)->SetDefaultRoute(addressOf(gnb), interface);

@@ -46,7 +46,7 @@ class CoreHelper
 
     /**
      * Routes a network that lies behind a UE: its gNB sends it to the UE, and the core to that gNB.
-     * Call it once the core has its routes. ns-3's global routing finds such a network by itself.
+     * Call it once the core has its routes. A core made by Install needs it, global routing or not.
      */
     static void RouteBehind(Ptr<NetDevice> ue, Ipv4Address network, Ipv4Mask mask);
     /// The same for IPv6. It turns on forwarding at the UE.

@@ -187,19 +187,22 @@ OutputFiles::Lock(const fs::path& name)
 void
 OutputFiles::RenameListed()
 {
-    // Each name ends with a zero byte, and a whole list with an empty name.
+    // Each name ends with a zero byte, and a whole list with an empty name. A name that begins with
+    // a slash is that of a file to remove.
     std::ifstream list(m_lockPath, std::ios::binary);
-    std::vector<fs::path> files;
+    std::vector<fs::path> names;
     for (std::string name; !m_listed && std::getline(list, name, '\0');)
     {
         m_listed = name.empty();
-        files.push_back(m_lockPath.parent_path() / fs::path(name).filename());
+        names.emplace_back(name);
     }
-    for (std::size_t i = 0; m_listed && i + 1 < files.size(); ++i)
+    for (std::size_t i = 0; m_listed && i + 1 < names.size(); ++i)
     {
-        Check(std::rename(PartOf(files[i]).c_str(), TargetOf(files[i]).c_str()) == 0 ||
-                  errno == ENOENT,
-              files[i]);
+        const fs::path file = m_lockPath.parent_path() / names[i].filename();
+        const int status = names[i].is_absolute()
+                               ? unlink(file.c_str())
+                               : std::rename(PartOf(file).c_str(), TargetOf(file).c_str());
+        Check(status == 0 || errno == ENOENT, file);
     }
     m_listed = false;
     Check(ftruncate(m_lock, 0) == 0, m_lockPath);
@@ -215,7 +218,6 @@ void
 OutputFiles::Commit()
 {
     std::string list;
-    std::vector<fs::path> unwritten;
     for (const auto& path : m_files)
     {
         const auto file = std::find_if(m_opened.begin(), m_opened.end(), [&](const auto& opened) {
@@ -223,7 +225,7 @@ OutputFiles::Commit()
         });
         if (file == m_opened.end())
         {
-            unwritten.push_back(path);
+            list.insert(0, '/' + path.filename().string() + '\0');
             continue;
         }
         file->Close();
@@ -238,10 +240,6 @@ OutputFiles::Commit()
     if (m_files.size() > 1 && !fs::is_symlink(m_files.back()))
     {
         unlink(m_files.back().c_str());
-    }
-    for (const auto& path : unwritten)
-    {
-        fs::remove(path);
     }
     RenameListed();
     m_newFolders.clear();

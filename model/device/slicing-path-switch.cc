@@ -6,6 +6,7 @@
 
 #include "ns3/log.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-error.h"
 
 #include <algorithm>
 
@@ -85,13 +86,23 @@ PathSwitch::Switch(GnbNetDevice& from, GnbNetDevice& to, Time timeout)
     const auto prefixes = ListPrefixes(from);
     for (const auto& prefix : prefixes)
     {
-        auto accepts = [&prefix](Ptr<Node> node) { return AcceptsRoutes(node, prefix.address); };
-        if (!FindAddressLike(&to, prefix.address) ||
-            !std::all_of(core.begin(), core.end(), accepts))
+        if (!FindAddressLike(&to, prefix.address))
         {
-            NS_LOG_WARN("node " << to.GetNode()->GetId()
-                                << " has no address in its cell, or its core no static routing");
-            return false;
+            Fail("a UE has been handed over to node ",
+                 to.GetNode()->GetId(),
+                 ", whose cell has no ",
+                 IsIpv6(prefix.address) ? "IPv6" : "IPv4",
+                 " address; call CoreHelper::AssignAddresses for every cell");
+        }
+        for (const auto& node : core)
+        {
+            if (!AcceptsRoutes(node, prefix.address))
+            {
+                Fail("node ",
+                     node->GetId(),
+                     " needs static routing among its routing protocols, so that a UE's path can "
+                     "be switched after a handover");
+            }
         }
     }
 

@@ -34,7 +34,7 @@ class PathSwitch
 
     /**
      * \param timeout the longest wait for the end markers
-     * \return false, with nothing changed, if no core of static routing joins the two gNBs
+     * \return false, with nothing changed, if no core joins the two gNBs
      */
     bool Switch(GnbNetDevice& from, GnbNetDevice& to, Time timeout);
 

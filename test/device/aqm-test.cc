@@ -33,8 +33,7 @@ class AqmTest : public NetworkTest
         const auto phone = AddPhone(0)->GetNode();
         AddCore({"10ms"});
         Simulate(1.5);
-        // The link-local address comes later, when the interface goes up.
-        const auto global = phone->GetObject<Ipv6>()->GetAddress(1, 0).GetAddress();
+        const auto global = phone->GetObject<Ipv6>()->GetAddress(1, 1).GetAddress();
         const Address address = ipv6 ? Address(Inet6SocketAddress(global, 80))
                                      : Address(InetSocketAddress(AddressOf(phone), 80));
         PacketSinkHelper("ns3::TcpSocketFactory", address).Install(phone);

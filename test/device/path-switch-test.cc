@@ -224,6 +224,18 @@ TEST_F(PathSwitchTest, ACellThatHasNotAdmittedTheSliceTakesNoUe)
     EXPECT_EQ(ue->GetGnb(), PeekPointer(target.gnb));
 }
 
+TEST_F(PathSwitchTest, ACoreThatTakesNoRoutesIsRefused)
+{
+    InternetStackHelper stack;
+    stack.SetRoutingHelper(Ipv4GlobalRoutingHelper());
+    const auto router = CreateObject<Node>();
+    stack.Install(router);
+    CoreHelper().Install(m_server, m_gnbs);
+    PointToPointHelper().Install(m_server, router);
+    MoveAfter(10, 1);
+    EXPECT_THAT([this] { Simulate(0.1); }, FailsWith("needs static routing"));
+}
+
 TEST_F(PathSwitchTest, WithoutACommonCoreTrafficStaysWithTheHomeGnb)
 {
     CoreHelper core;

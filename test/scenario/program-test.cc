@@ -326,7 +326,9 @@ TEST_F(Program, ASaveThatWasKilledAmidItsRenamingIsFinished)
     m_folder.Write("old/a-cell0", m_folder.Read("new/a-cell0"));
     m_folder.Write("old/a-cell1.slicing-part", m_folder.Read("new/a-cell1"));
     m_folder.Write("old/a-cell2.slicing-part", m_folder.Read("new/a-cell2"));
-    m_folder.Write("old/a.slicing-lock", std::string("a-cell0\0a-cell1\0a-cell2\0\0", 25));
+    m_folder.Write("old/a.slicing-lock",
+                   std::string("/a-cell3\0a-cell0\0a-cell1\0a-cell2\0\0", 34));
+    m_folder.Write("old/a-cell3", "of an earlier save with more cells");
     Expect(0, {"--load=old/a"});
     EXPECT_EQ(ReadAll("old"), ReadAll("new"));
 }

@@ -135,9 +135,19 @@ class Cases:
     def cells(self, count: int) -> list[Case]:
         # Sites this far apart keep the load of each cell the same, whatever their number.
         layout = (f"Layout.Cells={count}", "Layout.InterSiteDistance=20000")
+        # A Rate gives the cells one host, so that each handover switches a path.
+        roaming = (
+            f"Layout.Cells={count}",
+            "Layout.InterSiteDistance=200",
+            "Radio.Interferers=0",
+            "Slice.*.Ues.Distance=200",
+            "Slice.*.Ues.Speed=30",
+            "Core.Rate=100Gbps",
+        )
         return [
             self.peer("floor", 25 / count, f"--cells={count}"),
             self.sim("`ip`", "ip", 25 / count, *layout),
+            *[self.sim("`ip` with handovers", "ip", 25 / count, *roaming)] * (count > 1),
             self.sim("`slot`", "slot", 1000 / count, *layout),
         ]
 
