@@ -1,7 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Episodes that run in lockstep, with the user's reward and observation. It needs no Gymnasium."""
 
+import os
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from .extension import core, whole
 from .options import File, Options, Settings, absolute, assignments
 from .pool import Pool
 from .values import Search, Values
+from .warm_up import warm_up_frames
 
 RESET_OPTIONS = ("settings", "out", "name", "overwrite")
 
@@ -29,6 +32,8 @@ class Batch:
         self._processes = processes
         self._open()
         self.frame = 0
+        self.settings: list[Settings | None] = [None] * members  # of the last reset
+        self._in_step = False
         self._addendum: Addendum | None = None
 
     def _open(self) -> None:
@@ -75,29 +80,50 @@ class Batch:
         self.frame = 0
         self._addendum = Addendum(folders, self.options.reward) if any(folders) else None
         self._pool.call("reset", lambda own: (starts[own.start : own.stop],))
+        self.settings = [deepcopy(dict(own)) if own else None for own in each("settings")]
+        self._in_step = False
 
     def step(self, with_actions: bool) -> None:
         """Run a frame. Without actions, the built-in agent decides alone."""
+        self.check_not_interrupted()
         begin = core.BEGIN | (core.WITH_ACTIONS if with_actions else 0)
-        if self.options.reward is None:
-            self._pool.run(begin | core.CONCLUDE)
-            self.frame += 1
-            self._amend_results()
-            return
-        self._pool.run(begin)
-        self.frame += 1
+        reward = self.options.reward
+        # Ctrl-C can strike between any two lines, so only a step that ends in order clears this.
+        self._in_step = True
         try:
-            self._values.pay(self.options.reward, self._all)
-        except BaseException:
-            self._pool.run(core.CONCLUDE | core.UNPAID)
-            self._amend_results()
+            self._pool.run(begin | core.CONCLUDE if reward is None else begin)
+        except SlicingError:
+            self._in_step = False  # the step was refused, or the extension has ended the episode
             raise
-        self._pool.run(core.CONCLUDE)
-        self._amend_results()
+        self.frame += 1
+        if reward is not None:
+            try:
+                self._values.pay(reward, self._all)
+            except Exception:
+                self._end_step(core.CONCLUDE | core.UNPAID)
+                raise
+        self._end_step(None if reward is None else core.CONCLUDE)
 
-    def _amend_results(self) -> None:
+    def _end_step(self, command: int | None) -> None:
+        if command is not None:
+            self._pool.run(command)
         if self._addendum and self.frame == self.layout.frames:
             self._addendum.write()
+        self._in_step = False
+
+    def check_not_interrupted(self) -> None:
+        if self._in_step:
+            raise SlicingError("a step was interrupted, which ended the episode; call reset()")
+
+    @property
+    def paid_team(self) -> bool:
+        """Whether the user's reward of the last frame was one number."""
+        return self._values.paid_team
+
+    def warm_up(self, member: int) -> int:
+        """Return the WarmUpFrames of the member's episode."""
+        overrides = self._arguments["overrides"] + assignments(self.settings[member])
+        return warm_up_frames(os.fsdecode(self._arguments["scenario"]), overrides)
 
     def info(self, member: int) -> dict[str, Any]:
         return self._values.of_member(self.buffers.values, member)
@@ -121,9 +147,11 @@ class Batch:
 
     def act(self) -> None:
         """Write the actions that the built-in agents will take into the buffer."""
+        self.check_not_interrupted()
         self._pool.call("act")
 
     def change(self, settings: Settings, cells: Sequence[int] | None) -> None:
+        self.check_not_interrupted()
         if cells is not None and (np.ndim(cells) != 1 or len(cells) == 0):
             raise SlicingError(f"cells is {cells!r}, but must list cells, or be None for all")
         last = self.layout.cells - 1

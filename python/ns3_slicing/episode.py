@@ -20,16 +20,23 @@ Policy = Callable[[Any, dict[str, Any]], Any]
 def run_episode(
     env: gymnasium.Env[Any, Any], policy: Policy | None = None, *, seed: int, **options: Any
 ) -> float:
-    """Return the mean reward of a frame. Without a policy, the built-in agent acts.
+    """Return the mean reward of a frame after the warm-up, as summary.json has it.
 
-    A policy maps the observation and the info to an action. The options are those of reset.
+    A policy maps the observation and the info to an action. Without one, the built-in agent acts.
+    The options are those of reset.
     """
     observation, info = env.reset(seed=seed, options=options)
+    batch = env.get_wrapper_attr("batch")
+    warm_up = batch.warm_up(0)
     total, frames, ended = 0.0, 0, False
     while not ended:
         action = policy(observation, info) if policy else None
         observation, reward, terminated, truncated, info = env.step(action)
-        total, frames, ended = total + float(reward), frames + 1, terminated or truncated
+        ended = terminated or truncated
+        if batch.frame > warm_up:
+            total, frames = total + float(reward), frames + 1
+    if not frames:
+        raise SlicingError(f"the episode ended within its {warm_up} WarmUpFrames")
     return total / frames
 
 

@@ -140,13 +140,17 @@ class ParallelSlicingEnv(Scenario):
             except SlicingError as error:
                 raise SlicingError(f"agent '{agent}': {error}") from None
             numbers[seat.places] = own
-        observation, _, _, truncated, info = self.env.step(self._joint.read(numbers))
-        earned = self.batch.buffers.slice_rewards[0]
+        observation, reward, _, truncated, info = self.env.step(self._joint.read(numbers))
+        if self.batch.paid_team:
+            rewards = dict.fromkeys(self._seats, reward)
+        else:
+            earned = self.batch.buffers.slice_rewards[0]
+            rewards = {agent: float(earned[s.index].sum()) for agent, s in self._seats.items()}
         if truncated:
             self.agents = []
         return (
             self._divide(observation),
-            {agent: float(earned[seat.index].sum()) for agent, seat in self._seats.items()},
+            rewards,
             dict.fromkeys(self._seats, False),
             dict.fromkeys(self._seats, truncated),
             self._infos(info),

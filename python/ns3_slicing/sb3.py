@@ -39,6 +39,9 @@ class SlicingVecEnv(VecEnv):
         if ended[0]:
             for info, last in zip(infos, observations, strict=True):
                 info.update({"terminal_observation": last, "TimeLimit.truncated": True})
+            # What set_options has given since goes before the settings of the last episode.
+            last_and_next = zip(self.env.batch.settings, self._options, strict=True)
+            self._options = [{"settings": settings, **own} for settings, own in last_and_next]
             observations = self.reset()
         return observations, rewards.astype(np.float32), ended, infos
 

@@ -43,6 +43,7 @@ class Values:
         self._layout = layout
         self._buffers = buffers
         self._batched = batched
+        self.paid_team = False  # whether the last reward was one number for all slices
 
     def of_member(self, table: list[Array], member: int) -> dict[str, Any]:
         info = dict(zip(self._layout.slice_fields, table[0][member].copy(), strict=False))
@@ -74,10 +75,11 @@ class Values:
         earned = self.apply("reward", reward, self._buffers.values, members)
         rows = slice(members.start, members.stop)
         by_slice = self._buffers.slice_rewards[rows]
+        self.paid_team = earned.ndim == 1
         if earned.shape == by_slice.shape:
             by_slice[...] = earned
             self._buffers.rewards[rows] = np.nan  # for the extension to add up
-        elif earned.ndim == 1:
+        elif self.paid_team:
             self._buffers.rewards[rows] = earned
         else:
             raise SlicingError(

@@ -85,10 +85,11 @@ class SlicingVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], Scenario):
     def step(
         self, actions: Any
     ) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        """Run a frame. The step after the last one resets, and ignores its actions."""
+        """Run a frame. The step after the last only resets, with the same settings."""
         batch, nobody = self.batch, self._nobody
         if batch.frame == batch.layout.frames:
-            observations, infos = self.reset()
+            batch.check_not_interrupted()
+            observations, infos = self.reset(options={"settings": batch.settings})
             return observations, np.zeros(self.num_envs), nobody.copy(), nobody.copy(), infos
         if actions is not None:
             self._actions.write(actions, batch.buffers.actions)
