@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from handmade import make_run, report
+from ns3_slicing.report import style
 from ns3_slicing.report.comparison import Comparison, group_runs
 from ns3_slicing.report.comparison_figures import agent_pens, tails_figure, ues_figure
 from ns3_slicing.report.links import Link
@@ -151,3 +152,14 @@ def test_a_mean_ends_where_its_interval_does(
     mean: float, width: float, texts: tuple[str, str]
 ) -> None:
     assert estimate_text(mean, width, 4) == texts
+
+
+def test_a_bare_marker_in_a_legend_stands_by_its_own_label() -> None:
+    with style.paper_style():
+        pens = [(name, {"marker": "o", "linestyle": ""}) for name in ("first", "second")]
+        figure = style.blank_figure(pens, style.PAGE_INCHES, 1)
+        figure.draw_without_rendering()
+        (legend,) = figure.legends
+        first, second = (text.get_window_extent() for text in legend.get_texts())
+        marker = legend.get_lines()[1].get_window_extent().intervalx.mean()
+    assert marker - first.x1 > 2 * (second.x0 - marker)

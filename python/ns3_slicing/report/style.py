@@ -114,8 +114,11 @@ def blank_figure(legend: Legend, width: float, height: float) -> Figure:
     figure = Figure(figsize=(width, height + legend_height))
     figure.set_layout_engine("constrained", rect=(0, share, 1, 1 - share))
     handles = [Line2D([], [], **pen) for _, pen in legend]
+    # A bare marker on a long handle would stand midway between its label and the one before.
+    bare = all(handle.get_linestyle() == "None" for handle in handles)
+    spacing: dict[str, Any] = {"handlelength": 0.6, "columnspacing": 3} if bare else {}
     # Texts are set afterwards because Matplotlib drops labels that start with an underscore.
-    box = figure.legend(handles, ["-"] * len(handles), loc="lower center", ncols=columns)
+    box = figure.legend(handles, ["-"] * len(handles), loc="lower center", ncols=columns, **spacing)
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(label)
     return figure
