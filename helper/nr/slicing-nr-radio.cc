@@ -111,6 +111,9 @@ NrRadio::ConfigurePhy()
     m_nr->SetAttribute("CsiFeedbackFlags",
                        UintegerValue(m_fading ? CQI_PDSCH_MIMO : CQI_PDSCH_SISO));
 
+    // 5G-LENA crashes on a report that comes before the first wideband precoder is due.
+    m_nr->SetUePhyAttribute("WbPmiUpdateInterval", TimeValue(Seconds(0)));
+
     const std::string errorModel = "ns3::NrEesmCcT" + std::to_string(radio.mcsTable);
     m_nr->SetDlErrorModel(errorModel);
     m_nr->SetUlErrorModel(errorModel);

@@ -84,6 +84,13 @@ TEST(NrRadio, ReceiveAntennasGainAsOnTheFastCell)
     }
 }
 
+TEST(NrRadio, FadingUesMayReportInTheFirstFrame)
+{
+    const auto scenario =
+        LoadScenario("reference-cell", {"Run.Model=nr", "Run.Frames=3", "Radio.Fading=true"});
+    EXPECT_EQ(RunAll(scenario).frames, 3U);
+}
+
 TEST(NrRadio, UesStartInTheCellsThatTheyChooseOnTheFastCell)
 {
     auto count = [](const std::string& model) {
