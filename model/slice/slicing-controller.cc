@@ -83,7 +83,7 @@ Controller::GetTypeId()
             .AddAttribute("QuotaStep",
                           "Quotas are counted in groups of this many RBs; 0 takes the cell's "
                           "resource block group.",
-                          UintegerValue(0),
+                          UintegerValue(1),
                           MakeUintegerAccessor(&Controller::m_quotaStep),
                           MakeUintegerChecker<uint32_t>(0, MAX_RBS))
             .AddAttribute("AgentAdmits",

@@ -158,6 +158,20 @@ TEST_F(RlcTest, AGrantSmallerThanItsHeadersStillMakesProgress)
     }
 }
 
+TEST_F(RlcTest, AUeThatCannotBeReachedTakesNothingFromTheOthers)
+{
+    for (auto direction : DIRECTIONS)
+    {
+        auto& cell = AddCell({});
+        cell.AddSlice(51);
+        Load(AddUe(cell, 0, {{"Sinr", Constant(-15)}}), direction, {{"DataRate", "100kbps"}});
+        Load(AddUe(cell, 0), direction, {{"DataRate", "60Mbps"}});
+        Simulate(2);
+        EXPECT_NEAR(cell.Mbps(0, direction), 60 * 1428 / 1400.0, 0.5);
+        Reset();
+    }
+}
+
 TEST_F(RlcTest, NothingIsSentAtCqi0)
 {
     auto& cell = AddCell({});

@@ -141,6 +141,20 @@ TEST_F(UeSchedulerTest, NamesAndMetricsAreChecked)
     EXPECT_THAT([this] { Simulate(0.1); }, FailsWith("not a number"));
 }
 
+TEST_F(UeSchedulerTest, EqualSlicesGetEqualRbsThoughRbgsDoNotDivide)
+{
+    auto& cell = AddCell(Ideal({{"RbgScheduling", "true"}, {"ResourceBlocks", "273"}}));
+    for (int i = 0; i < 10; ++i)
+    {
+        Flood(AddUe(cell, cell.AddSlice(27)));
+    }
+    Simulate(0.5);
+    for (SliceId id = 0; id < 10; ++id)
+    {
+        EXPECT_NEAR(cell.UsedRb(id), 27, 0.1) << id;
+    }
+}
+
 TEST_F(UeSchedulerTest, RbgsAreWholeAndMeetAnyQuotaOverTime)
 {
     for (const char* order : {"RoundRobin", "ProportionalFair", "WaterFilling"})

@@ -11,7 +11,8 @@ McsRule::McsRule(const RadioParameters& parameters,
                  const Carrier& carrier,
                  const Decoder& decoder,
                  Direction direction,
-                 double target)
+                 double target,
+                 uint32_t repetitions)
     : m_decoder(decoder),
       m_direction(direction),
       m_fixedMcs(parameters.mcs),
@@ -25,6 +26,11 @@ McsRule::McsRule(const RadioParameters& parameters,
     m_outerLoop = parameters.bler < 0 && parameters.mcs < 0 && step > 0;
     m_onFailure = std::pow(10, -step / 10);
     m_onSuccess = std::pow(10, step / 10 * target / (1 - target));
+    // Where all attempts together mostly fail, sending would only take RBs from the other UEs.
+    if (parameters.bler < 0)
+    {
+        m_leastSinr = decoder.GetThresholds(0.5).front() / (parameters.harqAttempts * repetitions);
+    }
 }
 
 inline uint32_t
@@ -85,7 +91,7 @@ LinkAdaptation::Report(const McsRule& rule, UeChannel& channel, Nanos now)
     {
         sinr = channel.GetSinr(direction, measured);
     }
-    m_reported = rule.Quantise(sinr);
+    m_reported = sinr < rule.m_leastSinr ? 0 : rule.Quantise(sinr);
     m_controlSinr = static_cast<float>(channel.HasTrace() ? sinr : channel.GetMeanSinr(DOWNLINK));
     m_mcs = rule.Choose(m_correction * m_reported, m_mcs);
 }

@@ -16,7 +16,8 @@ class McsRule
             const Carrier& carrier,
             const Decoder& decoder,
             Direction direction,
-            double target);
+            double target,
+            uint32_t repetitions);
 
   private:
     friend class LinkAdaptation;
@@ -36,6 +37,7 @@ class McsRule
     double m_onFailure; //!< the outer loop's factors
     double m_onSuccess;
     double m_maxCorrection;
+    double m_leastSinr{0};            //!< below this, a UE is out of range
     std::vector<double> m_thresholds; //!< the lowest linear SINR at which each MCS is chosen
 };
 

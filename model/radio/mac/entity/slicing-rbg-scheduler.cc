@@ -213,6 +213,13 @@ RbgScheduler::Serve(Direction direction,
     m_order = &order;
     m_free = GetFirstRbgs(m_carrier.Rbgs(direction));
     m_contests.resize(groups.size());
+    // Where odd grants ask for more RBGs than there are, the group that is furthest behind goes
+    // first.
+    auto isBehind = [](const Group& a, const Group& b) { return *a.carried > *b.carried; };
+    if (!std::is_sorted(groups.begin(), groups.end(), isBehind))
+    {
+        std::stable_sort(groups.begin(), groups.end(), isBehind);
+    }
 
     // Retransmissions and mini-slots do not look at the channel, so they choose first.
     for (std::size_t i = 0; i < groups.size(); ++i)
@@ -240,7 +247,10 @@ RbgScheduler::Serve(Direction direction,
     {
         Contest& contest = m_contests[i];
         uint32_t rbs = contest.candidates.empty() ? 0 : contest.owed;
-        contest.allowed = m_isChannelAware && rbs > 0 ? m_free : TakeInOrder(groups[i], rbs, rbs);
+        // One that is a whole RBG behind takes its own first, whatever their channel.
+        const bool competes =
+            m_isChannelAware && rbs > 0 && *groups[i].carried < m_carrier.RbgSize(direction);
+        contest.allowed = competes ? m_free : TakeInOrder(groups[i], rbs, rbs);
         for (Candidate& candidate : contest.candidates)
         {
             candidate.widest =

@@ -42,12 +42,13 @@ SliceScheduler::MakeSlice(SliceId id, Direction direction)
     const Slice& slice = *statistics.slice;
     const RadioParameters& parameters = m_context.parameters;
     const double target = slice.GetBlerTarget();
-    const auto rule = m_mcsRules.try_emplace({direction, target},
+    const auto rule = m_mcsRules.try_emplace({direction, target, slice.repetitions},
                                              parameters,
                                              m_context.carrier,
                                              m_harq.GetDecoder(direction),
                                              direction,
-                                             target);
+                                             target,
+                                             slice.repetitions);
     MacSlice made{id, direction, &statistics, this, &rule.first->second};
     made.repetitions = slice.repetitions;
     if (direction == DOWNLINK)

@@ -145,7 +145,8 @@ class SliceScheduler
     PerDirection<uint32_t> m_step{1, 1}; //!< a need is a multiple of this
     /// By MCS: what an RB of the longest slot is worth in RBs of a mean whole slot.
     PerDirection<std::vector<double>> m_worth;
-    std::map<std::pair<Direction, double>, McsRule> m_mcsRules; //!< by block error target
+    /// By block error target and repetitions.
+    std::map<std::tuple<Direction, double, uint32_t>, McsRule> m_mcsRules;
 };
 
 } // namespace ns3::slicing
