@@ -197,7 +197,12 @@ NrModel::Populate(const Scenario& scenario,
         for (const auto& ue :
              PlaceUes(scenario, cell, *controllers[cell], m_twin->GetBytesPerDemandRb()))
         {
-            served[SelectCell(ue)].push_back(ue);
+            const uint32_t serving = SelectCell(ue);
+            served[serving].push_back(ue);
+            for (const auto& source : ue.sources)
+            {
+                controllers[cell]->HandOverQoe(source, *controllers[serving]);
+            }
         }
     }
     NodeContainer ends(server);

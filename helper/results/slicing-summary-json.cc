@@ -65,6 +65,7 @@ QoeJson(const QoeCounts& qoe)
             {"satisfied_user_ratio", qoe.GetSatisfiedRatio()},
             {"completed_files", whole(qoe.files)},
             {"pending_files", whole(qoe.pendingFiles)},
+            {"abandoned_files", whole(qoe.abandonedFiles)},
             {"file_time_s", qoe.GetMeanFileTime()},
             {"file_rate_mbps", qoe.GetMeanFileRate() / 1e6},
             {"stalls", whole(qoe.stalls)},

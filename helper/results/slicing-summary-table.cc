@@ -91,15 +91,16 @@ DescribeQoe(const std::string& name, const QoeCounts& qoe)
             std::llround(qoe.satisfiedUsers),
             std::llround(qoe.users));
     }
-    if (qoe.files + qoe.pendingFiles > 0)
+    if (qoe.files + qoe.pendingFiles + qoe.abandonedFiles > 0)
     {
-        lines +=
-            fmt::format("{}: {} files in a mean of {} s, perceived at {} Mbit/s; {} unfinished.\n",
-                        name,
-                        std::llround(qoe.files),
-                        Number(qoe.GetMeanFileTime(), 3),
-                        Number(qoe.GetMeanFileRate() / 1e6, 1),
-                        std::llround(qoe.pendingFiles));
+        lines += fmt::format("{}: {} files in a mean of {} s, perceived at {} Mbit/s; {} "
+                             "unfinished, {} abandoned.\n",
+                             name,
+                             std::llround(qoe.files),
+                             Number(qoe.GetMeanFileTime(), 3),
+                             Number(qoe.GetMeanFileRate() / 1e6, 1),
+                             std::llround(qoe.pendingFiles),
+                             std::llround(qoe.abandonedFiles));
     }
     if (qoe.playSeconds + qoe.stallSeconds > 0)
     {

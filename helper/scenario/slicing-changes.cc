@@ -225,10 +225,6 @@ ChangeSchedule::Equip(const Scenario& scenario, uint32_t cell, uint32_t id, Slic
         }
     }
     slice.load = load;
-    if (slice.demand)
-    {
-        slice.demand = load->Scale(slice.demand);
-    }
 }
 
 void

@@ -11,6 +11,8 @@
 #include "ns3/slicing-gnb-net-device.h"
 #include "ns3/slicing-ue-net-device.h"
 
+#include <algorithm>
+
 namespace ns3::slicing
 {
 
@@ -87,6 +89,61 @@ GnbModel::Configure(Ue& ue, const PlacedUe& placed, const Controller& controller
     PlaceUe(ue, placed.mobility, controller.GetSlice(placed.slice)->name);
 }
 
+void
+GnbModel::FollowServingCell(Ptr<Ue> ue,
+                            const PlacedUe& placed,
+                            const std::vector<Ptr<Controller>>& controllers)
+{
+    auto hasQoe = [](const Ptr<Source>& source) { return source->GetQoe() != nullptr; };
+    if (m_gnbs.size() == 1 || std::none_of(placed.sources.begin(), placed.sources.end(), hasQoe))
+    {
+        return;
+    }
+    if (m_uesWithQoe.empty())
+    {
+        m_controllers = controllers;
+        m_environment->TraceConnectWithoutContext("Handover",
+                                                  MakeCallback(&GnbModel::NotifyHandover, this));
+        // UEs select their first cells as the first frame begins, which is no handover.
+        Simulator::ScheduleNow(&GnbModel::NotifyFirstCells, Ptr<GnbModel>(this));
+    }
+    m_uesWithQoe[ue->GetId()] = {ue, placed.sources, placed.cell};
+}
+
+void
+GnbModel::NotifyHandover(const CellChange& change)
+{
+    if (const auto found = m_uesWithQoe.find(change.ue); found != m_uesWithQoe.end())
+    {
+        HandOverQoe(found->second);
+    }
+}
+
+void
+GnbModel::NotifyFirstCells()
+{
+    for (auto& [id, user] : m_uesWithQoe)
+    {
+        HandOverQoe(user);
+    }
+}
+
+void
+GnbModel::HandOverQoe(UeWithQoe& user) const
+{
+    const std::size_t serving =
+        std::find(m_gnbs.begin(), m_gnbs.end(), Ptr<Gnb>(user.ue->GetGnb())) - m_gnbs.begin();
+    if (serving == user.cell || serving == m_gnbs.size())
+    {
+        return;
+    }
+    for (const auto& source : user.sources)
+    {
+        m_controllers[user.cell]->HandOverQoe(source, *m_controllers[serving]);
+    }
+    user.cell = serving;
+}
+
 TypeId
 SlotModel::GetTypeId()
 {
@@ -111,6 +168,7 @@ SlotModel::Populate(const Scenario& scenario,
             auto ue = CreateObject<Ue>();
             Configure(*ue, placed, *controllers[cell]);
             gnb->Attach(ue);
+            FollowServingCell(ue, placed, controllers);
             for (const auto& source : placed.sources)
             {
                 if (source->GetDirection() == UPLINK || scenario.core->delay.IsZero())
@@ -161,6 +219,7 @@ IpModel::Populate(const Scenario& scenario,
             auto device = devices.emplace_back(CreateObject<UeNetDevice>());
             Configure(*device->GetUe(), placed, *controller);
             InstallUeDevice(placed.mobility->GetObject<Node>(), device, home);
+            FollowServingCell(device->GetUe(), placed, controllers);
         }
         // ns-3 searches a node's routes and interfaces for each packet, so cells share no host,
         // unless it matters which link a UE's packets take after a handover.

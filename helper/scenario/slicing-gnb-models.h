@@ -8,6 +8,10 @@
 
 #include "ns3/slicing-flow-monitor-helper.h"
 #include "ns3/slicing-gnb.h"
+#include "ns3/slicing-radio-environment.h"
+
+#include <map>
+#include <vector>
 
 namespace ns3::slicing
 {
@@ -25,10 +29,28 @@ class GnbModel : public Model
     /// Gives a UE its place, its slice and any trace of its channel.
     static void Configure(Ue& ue, const PlacedUe& placed, const Controller& controller);
 
+    /// Makes the QoE of an attached UE's sources count in whichever cell serves it.
+    void FollowServingCell(Ptr<Ue> ue,
+                           const PlacedUe& placed,
+                           const std::vector<Ptr<Controller>>& controllers);
+
     std::vector<Ptr<Gnb>> m_gnbs;
 
   private:
+    struct UeWithQoe
+    {
+        Ptr<Ue> ue;
+        std::vector<Ptr<Source>> sources;
+        std::size_t cell; //!< where they count
+    };
+
+    void NotifyHandover(const CellChange& change);
+    void NotifyFirstCells();
+    void HandOverQoe(UeWithQoe& user) const;
+
     Ptr<RadioEnvironment> m_environment;
+    std::vector<Ptr<Controller>> m_controllers;
+    std::map<uint32_t, UeWithQoe> m_uesWithQoe; //!< by id
 };
 
 /// The `slot` model: sources feed the queues, with no net devices and no IP stack.

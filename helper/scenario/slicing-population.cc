@@ -73,7 +73,7 @@ Place(PlacedUe& ue, const Layout& layout)
 
 /// \param copies one for each source of the UE's group
 void
-AddTraffic(PlacedUe& ue, std::vector<SourceGroup>& copies, Controller& controller)
+AddTraffic(PlacedUe& ue, std::vector<SourceGroup>& copies, Time warmUp)
 {
     for (const auto& [spec, isReverse] : ue.group->traffic)
     {
@@ -87,7 +87,10 @@ AddTraffic(PlacedUe& ue, std::vector<SourceGroup>& copies, Controller& controlle
         const std::size_t place = ue.sources.size();
         ue.sources.push_back(isReverse ? copies[place - 1].AddReverse(source)
                                        : copies[place].Add(source));
-        controller.FollowQoe(ue.slice, source);
+        if (const auto application = DynamicCast<ApplicationSource>(source))
+        {
+            application->SetWarmUp(warmUp);
+        }
     }
 }
 
@@ -112,6 +115,8 @@ PlacedUe::Follow(Presence& presence, const std::function<void(bool)>& change) co
 std::vector<PlacedUe>
 PlaceUes(const Scenario& scenario, uint32_t cell, Controller& controller, double bytesPerDemandRb)
 {
+    const Time warmUp =
+        controller.GetCell()->GetFrameDuration() * static_cast<int64_t>(scenario.run->warmUpFrames);
     std::vector<PlacedUe> ues;
     for (SliceId id = 0; id < scenario.slices.size(); ++id)
     {
@@ -124,16 +129,19 @@ PlaceUes(const Scenario& scenario, uint32_t cell, Controller& controller, double
             {
                 auto& ue = ues.emplace_back(PlacedUe{cell, id, count, &group, {}, NOT_INDOOR, {}});
                 Place(ue, *scenario.layout);
-                AddTraffic(ue, copies, controller);
+                AddTraffic(ue, copies, warmUp);
             }
         }
         const auto slice = controller.GetSlice(id);
-        for (auto ue = ues.end() - count; slice->load && ue != ues.end(); ++ue)
+        for (auto ue = ues.end() - count; ue != ues.end(); ++ue)
         {
             for (auto& source : ue->sources)
             {
-                source =
-                    DynamicCast<ApplicationSource>(source) ? source : slice->load->Scale(source);
+                if (slice->load && !DynamicCast<ApplicationSource>(source))
+                {
+                    source = slice->load->Scale(source);
+                }
+                controller.FollowQoe(id, source);
             }
         }
         if (slice->demand && count > 0)
@@ -147,6 +155,7 @@ PlaceUes(const Scenario& scenario, uint32_t cell, Controller& controller, double
             for (const auto& source :
                  DemandSource::Spread(slice->demand, slice->demandPeriod, bytesPerRb, count))
             {
+                source->SetLoad(slice->load);
                 (ue++)->sources.emplace_back(source);
             }
         }

@@ -78,6 +78,7 @@ Simulation::Build(const std::vector<Ptr<Agent>>& agents)
     }
     m_changes.Start(m_scenario, GetControllers());
     m_model->Populate(m_scenario, GetControllers(), m_presence);
+    At(m_scenario.name, [this] { m_driver.CheckQoeTargets(); });
     m_states.resize(cells);
 }
 
@@ -90,6 +91,11 @@ Simulation::AddSlices(Ptr<Controller> controller)
         const auto slice = plan.slice.Create<Slice>();
         slice->offered = IncludesCell(plan.cells, cell);
         ChangeSchedule::Equip(m_scenario, cell, controller->GetNSlices(), *slice);
+        // With packets, the DemandSource applies the load, and needs no whole RBs.
+        if (slice->load && slice->demand && !controller->GetCapacity().hasPackets)
+        {
+            slice->demand = slice->load->Scale(slice->demand);
+        }
         const SliceId id = At(plan.slice.place, [&] { return controller->AddSlice(slice); });
         if (slice->demand)
         {

@@ -235,6 +235,29 @@ Controller::FollowQoe(SliceId id, Ptr<const Source> source)
     }
 }
 
+void
+Controller::HandOverQoe(Ptr<const Source> source, Controller& target)
+{
+    const Direction direction = source->GetDirection();
+    for (auto& [id, meters] : m_qoeMeters)
+    {
+        if (meters[direction].Has(source))
+        {
+            const SliceId there = target.FindSlice(GetSlice(id)->name);
+            meters[direction].HandOver(source, target.m_qoeMeters[there][direction]);
+        }
+    }
+}
+
+unsigned
+Controller::GetQoeKinds(SliceId id) const
+{
+    const auto meters = m_qoeMeters.find(id);
+    return meters == m_qoeMeters.end()
+               ? 0
+               : meters->second[DOWNLINK].GetKinds() | meters->second[UPLINK].GetKinds();
+}
+
 std::size_t
 Controller::GetNSlices() const
 {

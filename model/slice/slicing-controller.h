@@ -47,6 +47,10 @@ class Controller : public Object, public Sealed
 
     /// Counts the QoE of a source, if it measures any, in the reports and the SLA of a slice.
     void FollowQoe(SliceId id, Ptr<const Source> source);
+    /// Lets the slice of the same name in another cell count a source, if this one follows it.
+    void HandOverQoe(Ptr<const Source> source, Controller& target);
+    /// \return the kinds of QoeCounts that the sources followed in a slice measure
+    unsigned GetQoeKinds(SliceId id) const;
 
     std::size_t GetNSlices() const;
     Ptr<const Slice> GetSlice(SliceId id) const;

@@ -101,6 +101,11 @@ AddQoeFields(FieldTable<SliceField>& table)
                  OfQoe<D, &Q::GetSatisfiedRatio>);
     table.Add<D>("completed_files", "files", "files that arrived whole", "", OfQoe<D, &Q::files>);
     table.Add<D>("pending_files", "files", "files under way", "", OfQoe<D, &Q::pendingFiles>);
+    table.Add<D>("abandoned_files",
+                 "files",
+                 "files given up because their user left",
+                 "",
+                 OfQoe<D, &Q::abandonedFiles>);
     table.Add<D>("file_time_s",
                  "s",
                  "the completed files' mean completion time",

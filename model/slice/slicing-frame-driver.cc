@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 
 namespace ns3::slicing
 {
@@ -32,6 +33,7 @@ FrameDriver::Start(Ptr<Controller> controller)
         driver = Create<FrameDriver>();
         Simulator::ScheduleNow([driver = driver, duration] {
             SimulationSingleton<StartingDrivers>::Get()->erase(duration);
+            driver->CheckQoeTargets();
             driver->Tick(duration);
         });
     }
@@ -59,6 +61,30 @@ void
 FrameDriver::Add(Ptr<Controller> controller)
 {
     m_controllers.push_back(controller);
+}
+
+void
+FrameDriver::CheckQoeTargets() const
+{
+    // A cell may get all of a slice's UEs by handover, so the sources of any cell will do.
+    std::map<std::string, unsigned> kinds;
+    for (const auto& controller : m_controllers)
+    {
+        for (SliceId id = 0; id < controller->GetNSlices(); ++id)
+        {
+            kinds[controller->GetSlice(id)->name] |= controller->GetQoeKinds(id);
+        }
+    }
+    for (const auto& controller : m_controllers)
+    {
+        for (SliceId id = 0; id < controller->GetNSlices(); ++id)
+        {
+            if (const auto slice = controller->GetSlice(id); slice->qoe)
+            {
+                slice->qoe->CheckMeasured(kinds[slice->name], slice->name);
+            }
+        }
+    }
 }
 
 void

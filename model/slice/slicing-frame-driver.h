@@ -24,6 +24,9 @@ class FrameDriver : public SimpleRefCount<FrameDriver>
 
     void Add(Ptr<Controller> controller);
 
+    /// Throws an Error for a slice's Qoe target that no source in any of the cells measures.
+    void CheckQoeTargets() const;
+
     const std::vector<Ptr<Controller>>& GetControllers() const
     {
         return m_controllers;

@@ -167,6 +167,11 @@ class ScaledSource : public Source
         m_source->NotifyWithheld(id);
     }
 
+    const QoeCounts* GetQoe() const override
+    {
+        return m_source->GetQoe();
+    }
+
     Direction GetDirection() const override
     {
         return m_source->GetDirection();

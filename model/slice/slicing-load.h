@@ -42,7 +42,7 @@ class LoadSchedule : public SimpleRefCount<LoadSchedule>
         return m_revision;
     }
 
-    /// \return a law of the demand times the factor, rounded, but to no less than 1 RB
+    /// \return for the frame model: the demand times the factor, rounded, but to no less than 1 RB
     Ptr<Law> Scale(Ptr<Law> demand);
 
     /**

@@ -3,7 +3,9 @@
 #include "slicing-qoe-meter.h"
 
 #include "ns3/double.h"
+#include "ns3/slicing-error.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace ns3::slicing
@@ -92,25 +94,81 @@ QoeSla::Judge(const QoeCounts& counts, SlaStatus& status) const
 }
 
 void
+QoeSla::CheckMeasured(unsigned kinds, const std::string& slice) const
+{
+    auto check = [&](bool isSet, const char* target, QoeCounts::Kind kind, const char* sources) {
+        if (isSet && (kinds & kind) == 0)
+        {
+            Fail("slice '",
+                 slice,
+                 "' has the Qoe target ",
+                 target,
+                 ", which none of its sources measures. It needs ",
+                 sources,
+                 " traffic, and in a script a call to Controller::FollowQoe before the run");
+        }
+    };
+    const char* media = "Xr, CloudGaming, XrPose or Voip";
+    check(minFramesOnTime > 0, "MinFramesOnTime", QoeCounts::MEDIA_FRAMES, media);
+    check(minSatisfiedUsers > 0, "MinSatisfiedUsers", QoeCounts::MEDIA_FRAMES, media);
+    check(!maxFileTime.IsZero(), "MaxFileTime", QoeCounts::FILES, "Ftp1 or Ftp3");
+    check(minFileRate.GetBitRate() > 0, "MinFileRate", QoeCounts::FILES, "Ftp1 or Ftp3");
+    check(maxStallTime < 100, "MaxStallTime", QoeCounts::PLAYBACK, "AdaptiveVideo");
+}
+
+void
 QoeMeter::Add(Ptr<const Source> source)
 {
-    m_sources.push_back(source);
+    m_sources.push_back({source, {}});
+    m_kinds |= source->GetQoe()->kinds;
+}
+
+std::vector<QoeMeter::Followed>::const_iterator
+QoeMeter::Find(Ptr<const Source> source) const
+{
+    return std::find_if(m_sources.begin(), m_sources.end(), [&source](const Followed& followed) {
+        return followed.source == source;
+    });
+}
+
+bool
+QoeMeter::Has(Ptr<const Source> source) const
+{
+    return Find(source) != m_sources.end();
+}
+
+void
+QoeMeter::HandOver(Ptr<const Source> source, QoeMeter& target)
+{
+    const auto followed = Find(source);
+    const QoeCounts reported = followed->reported;
+    m_sources.erase(followed);
+    target.Add(source);
+    target.m_sources.back().reported = reported;
+}
+
+unsigned
+QoeMeter::GetKinds() const
+{
+    return m_kinds;
 }
 
 void
 QoeMeter::Report(Time now, const QoeSla* sla, LinkReport& report)
 {
-    if (m_sources.empty())
+    if (m_kinds == 0)
     {
         return;
     }
-    QoeCounts sums;
-    for (const auto& source : m_sources)
+    QoeCounts frame;
+    for (auto& [source, reported] : m_sources)
     {
-        sums += *source->GetQoe();
+        const QoeCounts& counts = *source->GetQoe();
+        frame += counts.Since(reported);
+        reported = counts;
     }
-    report.qoe = sums.Since(m_reported);
-    m_reported = sums;
+    report.qoe = frame;
+    m_sums = m_sums.Then(frame);
     if (!sla)
     {
         return;
@@ -119,10 +177,10 @@ QoeMeter::Report(Time now, const QoeSla* sla, LinkReport& report)
     {
         m_marks.pop_front();
     }
-    sla->Judge(sums.Since(m_marks.front().second), report.sla);
+    sla->Judge(m_sums.Since(m_marks.front().second), report.sla);
     if (now - m_marks.back().first >= sla->window / MARKS_PER_WINDOW)
     {
-        m_marks.emplace_back(now, sums);
+        m_marks.emplace_back(now, m_sums);
     }
 }
 

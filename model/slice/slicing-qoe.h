@@ -12,15 +12,26 @@ namespace ns3::slicing
  */
 struct QoeCounts
 {
-    double frames{0};       //!< whose delay budget has run out
-    double lateFrames{0};   //!< of those, the ones that had not arrived whole
-    double files{0};        //!< that have arrived whole
-    double fileSeconds{0};  //!< the sum of their completion times
-    double fileRates{0};    //!< the sum of their sizes over those times, in bit/s
-    double fileBytes{0};    //!< delivered, also of files that are not whole
-    double waitSeconds{0};  //!< waited for files, also for those that are not whole
-    double segments{0};     //!< of adaptive video, that have arrived
-    double segmentRates{0}; //!< the sum of their bit rates
+    enum Kind : unsigned
+    {
+        MEDIA_FRAMES = 1,
+        FILES = 2,
+        PLAYBACK = 4
+    };
+
+    /// In a source's own counts, the kinds that it measures.
+    unsigned kinds{MEDIA_FRAMES | FILES | PLAYBACK};
+
+    double frames{0};         //!< whose delay budget has run out
+    double lateFrames{0};     //!< of those, the ones that had not arrived whole
+    double files{0};          //!< that have arrived whole
+    double fileSeconds{0};    //!< the sum of their completion times
+    double fileRates{0};      //!< the sum of their sizes over those times, in bit/s
+    double fileBytes{0};      //!< delivered, also of files that are not whole
+    double waitSeconds{0};    //!< waited for files, also for those that are not whole
+    double abandonedFiles{0}; //!< given up because their user left
+    double segments{0};       //!< of adaptive video, that have arrived
+    double segmentRates{0};   //!< the sum of their bit rates
     double stalls{0};
     double stallSeconds{0};
     double playSeconds{0};

@@ -34,7 +34,8 @@ struct DemandSource::Draws
             silence = rbs > 0 ? 0 : silence + 1;
             if (rbs > 0)
             {
-                kept.push_back({steps, rbs, sources});
+                const Nanos time = static_cast<Nanos>(steps) * static_cast<Nanos>(period);
+                kept.push_back({steps, load ? rbs * load->GetStep(time).factor : rbs, sources});
             }
             ++steps;
         }
@@ -49,6 +50,7 @@ struct DemandSource::Draws
     }
 
     Ptr<Law> law;
+    Ptr<const LoadSchedule> load;
     double period{};
     uint32_t bursts{};   //!< in a period
     double bytesPerRb{}; //!< for one source, in one burst
@@ -101,6 +103,12 @@ DemandSource::Spread(Ptr<Law> demand,
     }
     sources.front()->m_first = true;
     return sources;
+}
+
+void
+DemandSource::SetLoad(Ptr<const LoadSchedule> load)
+{
+    m_draws->load = load;
 }
 
 void

@@ -6,6 +6,7 @@
 #include "slicing-message-source.h"
 
 #include "ns3/slicing-law.h"
+#include "ns3/slicing-load.h"
 
 #include <memory>
 
@@ -37,6 +38,9 @@ class DemandSource : public MessageSource
                                                  double bytesPerRb,
                                                  uint32_t ues = 1,
                                                  uint32_t packetSize = 1400);
+
+    /// Multiplies the draws of all the sources of its Spread, without rounding the product.
+    void SetLoad(Ptr<const LoadSchedule> load);
 
     void Validate() override;
     Direction GetDirection() const override;

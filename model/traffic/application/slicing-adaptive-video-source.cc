@@ -31,14 +31,27 @@ AdaptiveVideoSource::GetTypeId()
     static TypeId tid =
         AddAttributes(TypeId("ns3::slicing::AdaptiveVideoSource"))
             .AddConstructor<AdaptiveVideoSource>()
-            .AddAttribute("Bitrates", "The rates at which the video is encoded, with commas between them.",
+            .AddAttribute("Bitrates",
+                          "The rates at which the video is encoded, with commas between them.",
                           StringValue("1Mbps,2.5Mbps,5Mbps,8Mbps,16Mbps"),
-                          UntilSealed(MakeStringAccessor(&AdaptiveVideoSource::m_bitrates)), MakeStringChecker())
-            .AddAttribute("SegmentDuration", "The playing time of a segment.", TimeValue(Seconds(2)),
-                          UntilSealed(MakeTimeAccessor(&AdaptiveVideoSource::m_segment)), MakeTimeChecker(MilliSeconds(10), Seconds(100)))
-            .AddAttribute("MaxBuffer", "The playing time that the buffer holds.", TimeValue(Seconds(30)),
-                          UntilSealed(MakeTimeAccessor(&AdaptiveVideoSource::m_maxBuffer)), MakeTimeChecker(MilliSeconds(20), Days(1)));
+                          UntilSealed(MakeStringAccessor(&AdaptiveVideoSource::m_bitrates)),
+                          MakeStringChecker())
+            .AddAttribute("SegmentDuration",
+                          "The playing time of a segment.",
+                          TimeValue(Seconds(2)),
+                          UntilSealed(MakeTimeAccessor(&AdaptiveVideoSource::m_segment)),
+                          MakeTimeChecker(MilliSeconds(10), Seconds(100)))
+            .AddAttribute("MaxBuffer",
+                          "The playing time that the buffer holds.",
+                          TimeValue(Seconds(30)),
+                          UntilSealed(MakeTimeAccessor(&AdaptiveVideoSource::m_maxBuffer)),
+                          MakeTimeChecker(MilliSeconds(20), Days(1)));
     return tid;
+}
+
+AdaptiveVideoSource::AdaptiveVideoSource()
+{
+    m_qoe.kinds = QoeCounts::PLAYBACK;
 }
 
 void
@@ -52,7 +65,9 @@ AdaptiveVideoSource::Validate()
     std::vector<std::string> texts;
     for (const auto& text : boost::split(texts, m_bitrates, boost::is_any_of(",")))
     {
-        const auto rate = DynamicCast<const DataRateValue>(ParseValue("Bitrates", MakeDataRateChecker(), text))->Get();
+        const auto rate =
+            DynamicCast<const DataRateValue>(ParseValue("Bitrates", MakeDataRateChecker(), text))
+                ->Get();
         if (rate < DataRate(1000) || rate > DataRate(10'000'000'000))
         {
             Fail("Bitrates: '", text, "' is not from 1kbps to 10Gbps");
@@ -96,7 +111,8 @@ AdaptiveVideoSource::ChooseRate() const
     {
         slowness += 1 / throughput;
     }
-    const double estimate = m_throughputs.empty() ? 0 : static_cast<double>(m_throughputs.size()) / slowness;
+    const double estimate =
+        m_throughputs.empty() ? 0 : static_cast<double>(m_throughputs.size()) / slowness;
     return *(std::upper_bound(m_ladder.begin() + 1, m_ladder.end(), estimate) - 1);
 }
 
@@ -126,7 +142,8 @@ AdaptiveVideoSource::Complete(const File& file, Nanos time)
     const double bits = 8 * static_cast<double>(file.bytes);
     ++m_qoe.segments;
     m_qoe.segmentRates += bits / m_segment.GetSeconds();
-    m_throughputs.push_back(bits * 1e9 / static_cast<double>(std::max<Nanos>(1, time - file.start)));
+    m_throughputs.push_back(bits * 1e9 /
+                            static_cast<double>(std::max<Nanos>(1, time - file.start)));
     if (m_throughputs.size() > REMEMBERED_DOWNLOADS)
     {
         m_throughputs.pop_front();

@@ -11,14 +11,15 @@ namespace ns3::slicing
 {
 
 /**
- * A player that fetches a video segment by segment, as in DASH, into a playback buffer. It takes the
- * highest bit rate below the harmonic mean of its last five downloads: the rate-based rule of
+ * A player that fetches a video segment by segment, as in DASH, into a playback buffer. It takes
+ * the highest bit rate below the harmonic mean of its last five downloads: the rate-based rule of
  * X. Yin et al., SIGCOMM 2015.
  */
 class AdaptiveVideoSource : public TransferSource
 {
   public:
     static TypeId GetTypeId();
+    AdaptiveVideoSource();
 
     void Validate() override;
 

@@ -14,7 +14,8 @@ namespace ns3::slicing
 TypeId
 ApplicationSource::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::ApplicationSource").SetParent<Source>().SetGroupName("Slicing");
+    static TypeId tid =
+        TypeId("ns3::slicing::ApplicationSource").SetParent<Source>().SetGroupName("Slicing");
     return tid;
 }
 
@@ -61,6 +62,24 @@ ApplicationSource::JoinGroup(Ptr<const ApplicationSource> first, uint32_t ue, ui
     m_ues = ues;
 }
 
+void
+ApplicationSource::SetWarmUp(Time duration)
+{
+    m_warmUp = duration.GetNanoSeconds();
+}
+
+bool
+ApplicationSource::EndWarmUp(Nanos now)
+{
+    if (m_warmedUp || now < m_warmUp)
+    {
+        return false;
+    }
+    m_qoe.users = m_qoe.satisfiedUsers = 0;
+    m_warmedUp = true;
+    return true;
+}
+
 Nanos
 ApplicationSource::After(Nanos time, double span)
 {
@@ -75,7 +94,9 @@ ApplicationSource::DrawUser(Time interval)
     while (true)
     {
         Random random(seed, m_users);
-        m_userTime = After(m_userTime, -static_cast<double>(interval.GetNanoSeconds()) * std::log1p(-random.Uniform()));
+        m_userTime =
+            After(m_userTime,
+                  -static_cast<double>(interval.GetNanoSeconds()) * std::log1p(-random.Uniform()));
         if (m_users++ % m_ues == m_ue)
         {
             return {m_userTime, m_users - 1, Dice(random())};

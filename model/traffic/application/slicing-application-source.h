@@ -34,13 +34,16 @@ class ApplicationSource : public Source
      */
     virtual void JoinGroup(Ptr<const ApplicationSource> first, uint32_t ue, uint32_t ues);
 
+    /// Before the source starts: from this time on, only later frames decide who is satisfied.
+    void SetWarmUp(Time duration);
+
   protected:
     /// A user who comes to this UE.
     struct User
     {
         Nanos time;
         uint64_t number; //!< in the group, from 0
-        Dice dice; //!< the same in both directions
+        Dice dice;       //!< the same in both directions
     };
 
     /// Makes a type a subclass with the attribute Direction.
@@ -64,6 +67,10 @@ class ApplicationSource : public Source
     /// \param interval the mean time between two users of the whole group
     User DrawUser(Time interval);
 
+    /// Forgets the users of the warm-up, once that is over. \return whether this call did
+    bool EndWarmUp(Nanos now);
+
+    Nanos m_warmUp{0};
     Dice m_dice;
     QoeCounts m_qoe;
 
@@ -74,6 +81,7 @@ class ApplicationSource : public Source
     uint32_t m_ues{1};
     uint64_t m_users{0}; //!< of the group so far
     Nanos m_userTime{0};
+    bool m_warmedUp{false};
 };
 
 } // namespace ns3::slicing

@@ -54,6 +54,11 @@ FtpSource::AddFtpAttributes(TypeId tid, const char* intervalHelp)
                       MakeUintegerChecker<uint64_t>());
 }
 
+FtpSource::FtpSource()
+{
+    m_qoe.kinds = QoeCounts::FILES;
+}
+
 void
 FtpSource::Validate()
 {
@@ -85,6 +90,7 @@ FtpSource::Update(Nanos now)
         m_nextFile = ++m_started == m_maxFiles ? NEVER : DrawUser(m_interval).time;
     }
     m_qoe.pendingFiles = static_cast<double>(GetPendingFiles());
+    m_qoe.abandonedFiles = static_cast<double>(GetAbandonedFiles());
     m_qoe.longestWait = GetLongestWait();
     return m_nextFile;
 }

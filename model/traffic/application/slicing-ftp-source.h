@@ -13,6 +13,7 @@ class FtpSource : public TransferSource
 {
   public:
     static TypeId GetTypeId();
+    FtpSource();
 
     void Validate() override;
     int64_t AssignStreams(int64_t stream) override;

@@ -12,7 +12,9 @@ namespace ns3::slicing
 TypeId
 RealTimeSource::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::RealTimeSource").SetParent<ApplicationSource>().SetGroupName("Slicing");
+    static TypeId tid = TypeId("ns3::slicing::RealTimeSource")
+                            .SetParent<ApplicationSource>()
+                            .SetGroupName("Slicing");
     return tid;
 }
 
@@ -32,6 +34,11 @@ RealTimeSource::AddAttributes(TypeId tid, Direction direction, Nanos budget, dou
                       MakeDoubleChecker<double>(1, 100));
 }
 
+RealTimeSource::RealTimeSource()
+{
+    m_qoe.kinds = QoeCounts::MEDIA_FRAMES;
+}
+
 Arrival
 RealTimeSource::Next()
 {
@@ -44,6 +51,10 @@ RealTimeSource::Next()
         Judge();
         const Frame frame = NextFrame(m_frames++);
         m_now = std::max(m_now, frame.time);
+        if (EndWarmUp(m_now))
+        {
+            m_judged = m_onTime = 0;
+        }
         m_bytesLeft = std::max(1U, frame.bytes);
         m_pending.push_back({m_now, (m_bytesLeft + PACKET_SIZE - 1) / PACKET_SIZE, frame.counts});
     }
@@ -56,7 +67,8 @@ void
 RealTimeSource::NotifyDelivery(uint32_t id, Nanos delay)
 {
     const uint32_t index = ToIndex(id, m_frames - m_pending.size());
-    if (index < m_pending.size() && m_pending[index].packets > 0 && delay <= m_budget.GetNanoSeconds())
+    if (index < m_pending.size() && m_pending[index].packets > 0 &&
+        delay <= m_budget.GetNanoSeconds())
     {
         --m_pending[index].packets;
     }
@@ -75,14 +87,20 @@ RealTimeSource::NotifyWithheld(uint32_t /* id */)
 void
 RealTimeSource::Judge()
 {
-    for (; !m_pending.empty() && m_pending.front().time + m_budget.GetNanoSeconds() < m_now; m_pending.pop_front())
+    for (; !m_pending.empty() && m_pending.front().time + m_budget.GetNanoSeconds() < m_now;
+         m_pending.pop_front())
     {
         if (const Pending& frame = m_pending.front(); frame.counts)
         {
             ++m_qoe.frames;
             m_qoe.lateFrames += frame.packets > 0 ? 1 : 0;
-            m_qoe.users = 1;
-            m_qoe.satisfiedUsers = 100 * (m_qoe.frames - m_qoe.lateFrames) >= m_successRate * m_qoe.frames ? 1 : 0;
+            if (frame.time >= m_warmUp || m_now < m_warmUp)
+            {
+                ++m_judged;
+                m_onTime += frame.packets > 0 ? 0 : 1;
+                m_qoe.users = 1;
+                m_qoe.satisfiedUsers = 100 * m_onTime >= m_successRate * m_judged ? 1 : 0;
+            }
         }
     }
 }

@@ -15,6 +15,7 @@ class RealTimeSource : public ApplicationSource
 {
   public:
     static TypeId GetTypeId();
+    RealTimeSource();
 
     Arrival Next() final;
     void NotifyDelivery(uint32_t id, Nanos delay) final;
@@ -51,6 +52,8 @@ class RealTimeSource : public ApplicationSource
     Nanos m_now{0};
     uint32_t m_bytesLeft{0};
     uint64_t m_frames{0};
+    double m_judged{0};            //!< the frames that decide whether the user is satisfied
+    double m_onTime{0};            //!< of those
     std::deque<Pending> m_pending; //!< the latest frames
 };
 

@@ -138,6 +138,7 @@ SessionSource::Next()
         std::min_element(m_sessions.begin(), m_sessions.end(), [](const auto& a, const auto& b) {
             return a.next.time < b.next.time;
         });
+    EndWarmUp(std::min(m_nextUser->time, first == m_sessions.end() ? NEVER : first->next.time));
     if (first == m_sessions.end() || first->next.time > m_nextUser->time)
     {
         m_sending.reset();
@@ -166,6 +167,10 @@ SessionSource::Begin()
     // Streams far above those that scenarios and scripts assign.
     source->AssignStreams(static_cast<int64_t>(m_dice.random() >> 4 | uint64_t{1} << 61));
     const Nanos start = m_nextUser->time;
+    if (const auto application = DynamicCast<ApplicationSource>(source))
+    {
+        application->SetWarmUp(NanoSeconds(std::max<Nanos>(0, m_warmUp - start)));
+    }
     const Nanos end =
         m_duration
             ? After(start,
@@ -190,6 +195,7 @@ SessionSource::Advance(std::size_t index)
         if (const auto* qoe = session.source->GetQoe())
         {
             m_qoe += *qoe;
+            m_qoe.abandonedFiles += std::exchange(m_qoe.pendingFiles, 0);
             m_qoe.longestWait = 0;
         }
         m_sessions.erase(m_sessions.begin() + static_cast<std::ptrdiff_t>(index));
@@ -242,6 +248,7 @@ SessionSource::GetQoe() const
         return nullptr;
     }
     m_total = m_qoe;
+    m_total.kinds = m_source->GetQoe()->kinds;
     for (const auto& session : m_sessions)
     {
         m_total += *session.source->GetQoe();

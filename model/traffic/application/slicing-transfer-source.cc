@@ -13,7 +13,9 @@ namespace ns3::slicing
 TypeId
 TransferSource::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::TransferSource").SetParent<ApplicationSource>().SetGroupName("Slicing");
+    static TypeId tid = TypeId("ns3::slicing::TransferSource")
+                            .SetParent<ApplicationSource>()
+                            .SetGroupName("Slicing");
     return tid;
 }
 
@@ -21,11 +23,12 @@ TypeId
 TransferSource::AddAttributes(TypeId tid)
 {
     return AddDirection(tid, GetTypeId())
-        .AddAttribute("Window",
-                      "The most bytes of payload that are under way. Keep it below the slice's QueueLimit.",
-                      UintegerValue(500'000),
-                      MakeUintegerAccessor(&TransferSource::m_window),
-                      MakeUintegerChecker<uint32_t>(PACKET_SIZE, 100'000'000));
+        .AddAttribute(
+            "Window",
+            "The most bytes of payload that are under way. Keep it below the slice's QueueLimit.",
+            UintegerValue(500'000),
+            MakeUintegerAccessor(&TransferSource::m_window),
+            MakeUintegerChecker<uint32_t>(PACKET_SIZE, 100'000'000));
 }
 
 void
@@ -54,6 +57,11 @@ TransferSource::Next()
     }
     if (std::exchange(m_withheld, false))
     {
+        TakeFeedback();
+        // A file of this instant has come while the UE is absent, so it was never offered.
+        m_abandonedFiles += std::count_if(m_files.begin(), m_files.end(), [this](const File& file) {
+            return file.undelivered > 0 && file.start < m_now;
+        });
         m_sendingFile = m_firstFile += m_files.size();
         m_firstFlight += m_flights.size();
         m_files.clear();

@@ -54,6 +54,12 @@ class TransferSource : public ApplicationSource
         return m_files.empty() ? 0 : static_cast<double>(m_now - m_files.front().start) * 1e-9;
     }
 
+    /// \return the files that were under way when the UE or its slice left
+    uint64_t GetAbandonedFiles() const
+    {
+        return m_abandonedFiles;
+    }
+
     /// \return the bytes that have been delivered
     uint64_t GetDelivered() const
     {
@@ -91,6 +97,7 @@ class TransferSource : public ApplicationSource
     uint64_t m_firstFile{0};   //!< the number of the front one
     uint64_t m_sendingFile{0}; //!< none before it has unsent bytes
     std::size_t m_pendingFiles{0};
+    uint64_t m_abandonedFiles{0};
     std::deque<Flight> m_flights;
     uint64_t m_firstFlight{0};
     std::deque<uint64_t> m_told; //!< the numbers of delivered packets, in order of delivery

@@ -34,6 +34,7 @@ QOE_METRICS = (
     Metric("file_time_s", "Files", "time (s)", 4),
     Metric("file_rate_mbps", "Files", "Mbit/s", 3),
     Metric("pending_files", "Files", "unfinished", 1),
+    Metric("abandoned_files", "Files", "abandoned", 1),
     Metric("stall_ratio", "Adaptive video", "stalled (%)", 2, scale=100),
     Metric("video_rate_mbps", "Adaptive video", "Mbit/s", 3),
 )
@@ -62,8 +63,9 @@ def _over_ues(rates: Floats) -> dict[str, Any]:
 
 
 def _qoe(figures: Mapping[str, Any]) -> dict[str, float]:
-    has_files = figures.get("completed_files") or figures.get("pending_files")
-    known = {**figures} if has_files else {**figures, "pending_files": None}
+    counts = ("completed_files", "pending_files", "abandoned_files")
+    has_files = any(figures.get(key) for key in counts)
+    known = {**figures} if has_files else {**figures, **dict.fromkeys(counts)}
     return {m.key: math.nan if known.get(m.key) is None else known[m.key] for m in QOE_METRICS}
 
 

@@ -243,7 +243,9 @@ RlcEntity::Reassemble(const Fate& fate, Nanos now)
         }
         if (sdu.source)
         {
-            sdu.source->NotifyDelivery(sdu.id, m_lastDelivery - sdu.arrival);
+            const auto& meter = m_queues->GetStatistics().meters[m_queues->GetDirection()];
+            const Nanos core = meter.GetBudget(sdu.arrival).core;
+            sdu.source->NotifyDelivery(sdu.id, m_lastDelivery - sdu.arrival + core);
         }
     }
 }
