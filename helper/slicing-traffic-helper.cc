@@ -34,7 +34,8 @@ RequireStack(Ptr<Node> node)
     }
 }
 
-/// The sinks that the flows of a node share. ns-3 searches a node's UDP sockets one by one for each packet.
+/// The sinks that the flows of a node share. ns-3 searches a node's UDP sockets one by one for each
+/// packet.
 class NodeSinks : public Object
 {
   public:

@@ -148,7 +148,7 @@ PathSwitch::Redirect(Ptr<Node> node, const IpPrefix& prefix)
         : IsHost(prefix)
             ? NextHop{m_to}
             : NextHop{m_to, FindAddressLike(&m_ue, prefix.address).value_or(IpBytes())};
-    const NextHop before = FindNextHop(node, prefix.address);
+    NextHop before = FindNextHop(node, prefix.address);
     if (before == wanted || !wanted.device)
     {
         return {};

@@ -29,7 +29,8 @@ RollTruncatedGaussian(double stdDev, double bound, Random& random)
 {
     while (true)
     {
-        if (const double x = boost::random::normal_distribution<>(0, stdDev)(random); std::abs(x) <= bound)
+        if (const double x = boost::random::normal_distribution<>(0, stdDev)(random);
+            std::abs(x) <= bound)
         {
             return x;
         }

@@ -91,16 +91,28 @@ ServiceSource::AddAttributes(TypeId tid, const Defaults& defaults)
                       PointerValue(),
                       MakePointerAccessor(&ServiceSource::m_gap),
                       MakePointerChecker<Law>())
-        .AddAttribute("Arrivals",
-                      "Periodic; Poisson; Gaussian or Uniform gaps, from 0 to twice the mean; or Beta, once in each Interval at a time drawn from Beta(3,4), as in TR 37.868.",
-                      ChoiceValue<Arrivals>(PERIODIC),
-                      MakeChoiceAccessor<Arrivals>(&ServiceSource::m_arrivals),
-                      MakeEnumChecker(PERIODIC, "Periodic", POISSON, "Poisson", GAUSSIAN, "Gaussian", UNIFORM, "Uniform", BETA, "Beta"))
-        .AddAttribute("RelativeStdDev",
-                      "The standard deviation of Gaussian gaps over their mean, before they are truncated.",
-                      DoubleValue(0.25),
-                      MakeDoubleAccessor(&ServiceSource::m_relativeStdDev),
-                      MakeDoubleChecker<double>(0, 1))
+        .AddAttribute(
+            "Arrivals",
+            "Periodic; Poisson; Gaussian or Uniform gaps, from 0 to twice the mean; or Beta, once "
+            "in each Interval at a time drawn from Beta(3,4), as in TR 37.868.",
+            ChoiceValue<Arrivals>(PERIODIC),
+            MakeChoiceAccessor<Arrivals>(&ServiceSource::m_arrivals),
+            MakeEnumChecker(PERIODIC,
+                            "Periodic",
+                            POISSON,
+                            "Poisson",
+                            GAUSSIAN,
+                            "Gaussian",
+                            UNIFORM,
+                            "Uniform",
+                            BETA,
+                            "Beta"))
+        .AddAttribute(
+            "RelativeStdDev",
+            "The standard deviation of Gaussian gaps over their mean, before they are truncated.",
+            DoubleValue(0.25),
+            MakeDoubleAccessor(&ServiceSource::m_relativeStdDev),
+            MakeDoubleChecker<double>(0, 1))
         .AddAttribute("RandomStart",
                       "If true, the first message comes at a random phase, so that UEs are not in "
                       "step; if false, at once.",
@@ -262,7 +274,8 @@ ServiceSource::RollPhase()
     {
         return m_arrivals == POISSON ? RollGap() : m_dice.random.Uniform();
     }
-    // In the steady state, the start falls into a gap with a probability in proportion to its length.
+    // In the steady state, the start falls into a gap with a probability in proportion to its
+    // length.
     while (true)
     {
         if (const double phase = 2 * m_dice.random.Uniform(); phase < RollGap())

@@ -25,8 +25,8 @@ class ServiceSource : public MessageSource
         PERIODIC,
         POISSON,
         GAUSSIAN, //!< gaps truncated at 0 and twice the mean
-        UNIFORM, //!< gaps from 0 to twice the mean
-        BETA //!< once in each Interval, by the Beta(3,4) law of TR 37.868
+        UNIFORM,  //!< gaps from 0 to twice the mean
+        BETA      //!< once in each Interval, by the Beta(3,4) law of TR 37.868
     };
 
     struct Defaults

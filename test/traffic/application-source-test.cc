@@ -104,6 +104,7 @@ TEST(ServiceSource, HasGaussianAndUniformArrivalsOnEachService)
 TEST(ServiceSource, StartsUniformArrivalsInTheirSteadyState)
 {
     std::vector<double> waits;
+    waits.reserve(2000);
     for (int ue = 0; ue < 2000; ++ue)
     {
         waits.push_back(

@@ -51,7 +51,8 @@ TEST(Trace, PicksAColumnByItsPlace)
                              "0,1;1,5\n0,2;20\n",
                              "  0   1.5\n 10  20 \n",
                              "2020-01-01 10:00,1.5\n2020-01-01 10:01,20\n",
-                             "# Load\n,\n0,1.5\n1,20\n", "Load in May\nt,rb\n0,1.5\n1,20\n"})
+                             "# Load\n,\n0,1.5\n1,20\n",
+                             "Load in May\nt,rb\n0,1.5\n1,20\n"})
     {
         EXPECT_THAT(Play(text, {{"ColumnNumber", "2"}}, 3), ElementsAre(1.5, 20, 1.5)) << text;
     }

@@ -44,7 +44,8 @@ constexpr float NEGLIGIBLE_EXPONENT = 30;
 inline float
 HalveTimes(float x)
 {
-    const auto whole = static_cast<int32_t>(x + 0.5F);
+    // x is not negative, and lround would keep the loop from being vectorised.
+    const auto whole = static_cast<int32_t>(x + 0.5F); // NOLINT(bugprone-incorrect-roundings)
     const float y = (static_cast<float>(whole) - x) * static_cast<float>(M_LN2);
     const float series =
         1 + y * (1 + y * (1 / 2.F +

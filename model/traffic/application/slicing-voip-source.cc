@@ -23,14 +23,27 @@ VoipSource::GetTypeId()
     static TypeId tid =
         AddAttributes(TypeId("ns3::slicing::VoipSource"), DOWNLINK, 50'000'000, 98)
             .AddConstructor<VoipSource>()
-            .AddAttribute("MeanTalk", "The mean length of a talk spurt.", TimeValue(Seconds(2)),
-                          MakeTimeAccessor(&VoipSource::m_meanTalk), MakeTimeChecker(NanoSeconds(SPEECH_PERIOD)))
-            .AddAttribute("MeanSilence", "The mean time between talk spurts.", TimeValue(Seconds(2)),
-                          MakeTimeAccessor(&VoipSource::m_meanSilence), MakeTimeChecker(NanoSeconds(SPEECH_PERIOD)))
-            .AddAttribute("PacketSize", "The UDP payload of a frame of speech: 32 B of AMR at 12.2 kbit/s, and 12 B of RTP.", UintegerValue(44),
-                          MakeUintegerAccessor(&VoipSource::m_speechSize), MakeUintegerChecker<uint32_t>(1, PACKET_SIZE))
-            .AddAttribute("SidSize", "The UDP payload of a silence descriptor: 7 B, and 12 B of RTP.", UintegerValue(19),
-                          MakeUintegerAccessor(&VoipSource::m_sidSize), MakeUintegerChecker<uint32_t>(1, PACKET_SIZE));
+            .AddAttribute("MeanTalk",
+                          "The mean length of a talk spurt.",
+                          TimeValue(Seconds(2)),
+                          MakeTimeAccessor(&VoipSource::m_meanTalk),
+                          MakeTimeChecker(NanoSeconds(SPEECH_PERIOD)))
+            .AddAttribute("MeanSilence",
+                          "The mean time between talk spurts.",
+                          TimeValue(Seconds(2)),
+                          MakeTimeAccessor(&VoipSource::m_meanSilence),
+                          MakeTimeChecker(NanoSeconds(SPEECH_PERIOD)))
+            .AddAttribute("PacketSize",
+                          "The UDP payload of a frame of speech: 32 B of AMR at 12.2 kbit/s, and "
+                          "12 B of RTP.",
+                          UintegerValue(44),
+                          MakeUintegerAccessor(&VoipSource::m_speechSize),
+                          MakeUintegerChecker<uint32_t>(1, PACKET_SIZE))
+            .AddAttribute("SidSize",
+                          "The UDP payload of a silence descriptor: 7 B, and 12 B of RTP.",
+                          UintegerValue(19),
+                          MakeUintegerAccessor(&VoipSource::m_sidSize),
+                          MakeUintegerChecker<uint32_t>(1, PACKET_SIZE));
     return tid;
 }
 

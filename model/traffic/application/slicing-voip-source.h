@@ -9,8 +9,8 @@ namespace ns3::slicing
 {
 
 /**
- * One side of a call, by the two-state Markov chain of TR 36.814 and ITU-R M.2135: a frame of speech
- * every 20 ms in a talk spurt, and a silence descriptor (SID) every 160 ms between spurts.
+ * One side of a call, by the two-state Markov chain of TR 36.814 and ITU-R M.2135: a frame of
+ * speech every 20 ms in a talk spurt, and a silence descriptor (SID) every 160 ms between spurts.
  */
 class VoipSource : public RealTimeSource
 {

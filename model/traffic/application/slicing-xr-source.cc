@@ -33,7 +33,8 @@ constexpr uint32_t POSE_BYTES = 100;
 TypeId
 XrVideoSource::GetTypeId()
 {
-    static TypeId tid = TypeId("ns3::slicing::XrVideoSource").SetParent<RealTimeSource>().SetGroupName("Slicing");
+    static TypeId tid =
+        TypeId("ns3::slicing::XrVideoSource").SetParent<RealTimeSource>().SetGroupName("Slicing");
     return tid;
 }
 
@@ -78,8 +79,9 @@ XrVideoSource::NextFrame(uint64_t number)
     {
         m_phase = period * m_dice.random.Uniform() + (jitter ? JITTER_BOUND : 0);
     }
-    const double time = m_phase + static_cast<double>(number) * period +
-                        (jitter ? RollTruncatedGaussian(JITTER_DEVIATION, JITTER_BOUND, m_dice.random) : 0);
+    const double time =
+        m_phase + static_cast<double>(number) * period +
+        (jitter ? RollTruncatedGaussian(JITTER_DEVIATION, JITTER_BOUND, m_dice.random) : 0);
     const double bytes = static_cast<double>(m_rate.GetBitRate()) / 8 / m_frameRate *
                          (1 + RollTruncatedGaussian(SIZE_DEVIATION, SIZE_BOUND, m_dice.random));
     return {std::llround(time), static_cast<uint32_t>(std::lround(bytes))};
@@ -88,21 +90,24 @@ XrVideoSource::NextFrame(uint64_t number)
 TypeId
 XrSource::GetTypeId()
 {
-    static TypeId tid = AddVideoAttributes(TypeId("ns3::slicing::XrSource"), 10'000'000).AddConstructor<XrSource>();
+    static TypeId tid =
+        AddVideoAttributes(TypeId("ns3::slicing::XrSource"), 10'000'000).AddConstructor<XrSource>();
     return tid;
 }
 
 TypeId
 CloudGamingSource::GetTypeId()
 {
-    static TypeId tid = AddVideoAttributes(TypeId("ns3::slicing::CloudGamingSource"), 15'000'000).AddConstructor<CloudGamingSource>();
+    static TypeId tid = AddVideoAttributes(TypeId("ns3::slicing::CloudGamingSource"), 15'000'000)
+                            .AddConstructor<CloudGamingSource>();
     return tid;
 }
 
 TypeId
 XrPoseSource::GetTypeId()
 {
-    static TypeId tid = AddAttributes(TypeId("ns3::slicing::XrPoseSource"), UPLINK, 10'000'000, 99).AddConstructor<XrPoseSource>();
+    static TypeId tid = AddAttributes(TypeId("ns3::slicing::XrPoseSource"), UPLINK, 10'000'000, 99)
+                            .AddConstructor<XrPoseSource>();
     return tid;
 }
 
