@@ -53,7 +53,8 @@ macro(slicing_sort_headers)
     slicing_stub(${header})
   endforeach()
   if(NOT PROJECT_NAME STREQUAL slicing)
-    include_directories(${CMAKE_CURRENT_BINARY_DIR}/include)
+    # ns-3 would export a plain path, which CMake refuses for one in the build folder.
+    include_directories($<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/include>)
   endif()
 endmacro()
 

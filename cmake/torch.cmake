@@ -15,6 +15,7 @@ endfunction()
 
 # CMAKE_PREFIX_PATH would also take a conda environment's other libraries, for ns-3 as well.
 set(SLICING_TORCH_ROOT "" CACHE PATH "The folder of LibTorch, if it is not the system's")
+set(torch_search "")
 if(SLICING_TORCH_ROOT)
   unset(SLICING_TORCH_INCLUDE CACHE)
   unset(SLICING_TORCH_LIBRARY CACHE)
