@@ -21,28 +21,7 @@ RowsOf(const Matrix& m)
     return {const_cast<float*>(m.data), m.rows, m.columns, Eigen::OuterStride<>(m.rowStride)};
 }
 
-/// Hands `use` a view whose type tells Eigen which way the matrix is contiguous.
-template <typename Use>
-void
-WithView(const Matrix& m, Use use)
-{
-    m.columnStride == 1 ? use(RowsOf(m)) : use(RowsOf(m.Transposed()).transpose());
-}
-
 } // namespace
-
-void
-Multiply(const Matrix& c, const Matrix& a, const Matrix& b, bool add)
-{
-    auto result = RowsOf(c);
-    if (!add)
-    {
-        result.setZero();
-    }
-    WithView(a, [&](const auto& left) {
-        WithView(b, [&](const auto& right) { result.noalias() += left * right; });
-    });
-}
 
 void
 Sigmoid(const Matrix& result, const Matrix& x)
