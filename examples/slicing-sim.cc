@@ -121,7 +121,7 @@ void
 CheckSaveIsNoResult(const SimOptions& options, const Scenario& scenario)
 {
     auto resolve = [](const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); };
-    for (const auto& file : AgentSaver::ListFiles(options.save, CountAgents(scenario)))
+    for (const auto& file : ListCheckpoints(scenario, options.save))
     {
         for (const auto& result : Recorder::FILES)
         {

@@ -53,7 +53,7 @@ ListDataFiles(const Scenario& scenario, const std::string& load)
     std::vector<DataFile> files(names.begin(), names.end());
     if (!load.empty())
     {
-        for (const auto& file : FindCheckpoints(load, CountAgents(scenario)))
+        for (const auto& file : FindCheckpoints(scenario, load))
         {
             files.emplace_back(file);
         }

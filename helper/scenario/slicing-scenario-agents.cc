@@ -2,7 +2,6 @@
 
 #include "slicing-scenario-agents.h"
 
-#include "slicing-agent-files.h"
 #include "slicing-streams.h"
 
 namespace ns3::slicing
@@ -14,6 +13,18 @@ CountAgents(const Scenario& scenario)
     const bool shared =
         scenario.run->sharedAgent || scenario.agent.type == BestStaticAgent::GetTypeId();
     return shared ? 1 : scenario.layout->cells;
+}
+
+std::vector<std::string>
+ListCheckpoints(const Scenario& scenario, const std::string& name)
+{
+    return AgentSaver::ListFiles(name, CountAgents(scenario));
+}
+
+std::vector<std::string>
+FindCheckpoints(const Scenario& scenario, const std::string& name)
+{
+    return FindCheckpoints(name, CountAgents(scenario));
 }
 
 std::vector<Ptr<Agent>>

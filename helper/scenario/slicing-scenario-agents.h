@@ -3,6 +3,7 @@
 #ifndef SLICING_SCENARIO_AGENTS_H
 #define SLICING_SCENARIO_AGENTS_H
 
+#include "slicing-agent-files.h"
 #include "slicing-best-static-agent.h"
 
 namespace ns3::slicing
@@ -10,6 +11,12 @@ namespace ns3::slicing
 
 /// \return 1 if the cells share an agent, and else the number of cells
 std::size_t CountAgents(const Scenario& scenario);
+
+/// \return the files that a scenario's agents are saved in under this name
+std::vector<std::string> ListCheckpoints(const Scenario& scenario, const std::string& name);
+
+/// \return the files that a scenario's agents are loaded from under this name
+std::vector<std::string> FindCheckpoints(const Scenario& scenario, const std::string& name);
 
 /**
  * Makes a scenario's agents, seeded from RngRun. The best static split is searched for here, so no

@@ -53,8 +53,10 @@ LockOf(const fs::path& name)
     return fs::absolute(name) += ".slicing-lock";
 }
 
+} // namespace
+
 void
-CheckReplaceable(const fs::path& file, bool overwrite)
+CheckWritable(const fs::path& file, bool overwrite)
 {
     std::error_code absent;
     if (fs::exists(file, absent) && !fs::is_regular_file(file))
@@ -68,8 +70,6 @@ CheckReplaceable(const fs::path& file, bool overwrite)
              "second argument)");
     }
 }
-
-} // namespace
 
 OutputFile::OutputFile(fs::path path)
     : m_path(std::move(path)),
@@ -118,13 +118,13 @@ OutputFiles::OutputFiles(const fs::path& name, std::vector<fs::path> files, bool
     {
         for (const auto& file : m_files)
         {
-            CheckReplaceable(file, true);
+            CheckWritable(file, true);
         }
         Lock(name);
         RenameListed();
         for (const auto& file : m_files)
         {
-            CheckReplaceable(file, overwrite);
+            CheckWritable(file, overwrite);
             // What a writer that was killed has left.
             unlink(PartOf(file).c_str());
         }

@@ -12,6 +12,9 @@
 namespace ns3::slicing
 {
 
+/// Throws an Error if a file exists and either is not to be overwritten or is no regular file.
+void CheckWritable(const std::filesystem::path& file, bool overwrite);
+
 /// One of some OutputFiles, under its temporary name. A failure, such as a full disk, is an Error.
 class OutputFile
 {
