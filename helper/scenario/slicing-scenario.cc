@@ -37,7 +37,7 @@ ReadText(const std::string& file)
 {
     if (std::error_code absent; !fs::is_regular_file(file, absent))
     {
-        std::vector<std::string> names;
+        std::vector<std::string> names{"random-1"};
         for (const auto& [name, text] : GetBuiltInScenarios())
         {
             names.push_back(name);
@@ -350,10 +350,9 @@ LoadScenario(const std::string& nameOrFile,
     Scenario scenario;
     scenario.overrides = overrides;
     std::vector<fs::path> folders;
-    if (auto builtIn = GetBuiltInScenarios().find(nameOrFile);
-        builtIn != GetBuiltInScenarios().end())
+    if (const auto builtIn = FindBuiltInScenario(nameOrFile))
     {
-        scenario.text = builtIn->second;
+        scenario.text = *builtIn;
     }
     else
     {

@@ -42,6 +42,7 @@ const char* const HELP =
   --learn=false            freezes the agent: it neither learns nor explores
   --overwrite              replaces earlier results and saved agents
   --list                   lists the built-in scenarios and the agents
+  --print=NAME             prints a built-in scenario, to start your own from
   --types                  lists all attributes and trace sources, as JSON
   --version                prints the versions
 
@@ -83,6 +84,7 @@ PrintList()
                                  name,
                                  ParseToml(text, name).Take("Run").Take("Description").text);
     }
+    std::cout << fmt::format("  {:<18}{}\n", "random-N", "a random cell for each N from 1");
     std::cout << fmt::format("Agents:\n  {}\n", fmt::join(ListAgentNames(), "\n  "));
 }
 
@@ -97,6 +99,15 @@ Answer(const std::string& name, const std::string& value)
     else if (name == "list")
     {
         PrintList();
+    }
+    else if (name == "print")
+    {
+        const auto text = FindBuiltInScenario(value);
+        if (!text)
+        {
+            Fail("--print: '", value, "' is not a built-in scenario; see --list");
+        }
+        std::cout << *text;
     }
     else if (name == "types")
     {
@@ -123,7 +134,7 @@ Answer(const std::string& name, const std::string& value)
 [[noreturn]] void
 RefuseFlag(const std::string& name)
 {
-    std::vector<std::string> known{"set", "overwrite", "list", "types", "version", "help"};
+    std::vector<std::string> known{"set", "overwrite", "list", "print", "types", "version", "help"};
     known.insert(known.end(), NS3_GLOBALS.begin(), NS3_GLOBALS.end());
     known.insert(known.end(), NS3_QUESTIONS.begin(), NS3_QUESTIONS.end());
     auto key = [](const auto& entry) { return entry.first; };

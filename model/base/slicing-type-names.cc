@@ -68,13 +68,14 @@ FindType(TypeId base, const std::string& name)
     const bool qualified = name.find(':') != std::string::npos;
     std::vector<TypeId> matches;
     std::vector<std::string> known;
-    for (TypeId type : ListTypes(base))
+    const auto types = ListTypes(base);
+    const bool exact = std::any_of(types.begin(), types.end(), [&name](TypeId type) {
+        return type.GetName() == name;
+    });
+    for (TypeId type : types)
     {
-        if (type.GetName() == name)
-        {
-            return type;
-        }
-        if (FoldName(ShortName(type)) == folded || FoldName(ClassName(type)) == folded)
+        if (exact ? type.GetName() == name
+                  : FoldName(ShortName(type)) == folded || FoldName(ClassName(type)) == folded)
         {
             matches.push_back(type);
         }
@@ -83,6 +84,13 @@ FindType(TypeId base, const std::string& name)
     if (matches.empty())
     {
         Fail("there is no ", ClassName(base), " named '", name, "'", Suggest(name, known));
+    }
+    // An optimised ns-3 lets a program register a name that the module has taken.
+    if (matches.size() > 1 && matches[0].GetName() == matches[1].GetName())
+    {
+        Fail("two types are registered as ",
+             matches[0].GetName(),
+             "; give your own class and its TypeId another name");
     }
     if (matches.size() > 1)
     {

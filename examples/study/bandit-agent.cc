@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-// An agent that learns, has an attribute, and can be saved: --agent=margin.
+// An agent that learns, has an attribute, and can be saved: --agent=bandit.
 
 #include "ns3/double.h"
 #include "ns3/slicing-agent.h"
@@ -12,18 +12,18 @@ using namespace ns3;
 using namespace ns3::slicing;
 
 /// A bandit for each slice learns how many RBs to ask for beyond the estimated demand.
-class MarginAgent : public Agent
+class BanditAgent : public Agent
 {
   public:
     static TypeId GetTypeId()
     {
-        static TypeId tid = TypeId("ns3::slicing::MarginAgent")
+        static TypeId tid = TypeId("ns3::slicing::BanditAgent")
                                 .SetParent<Agent>()
-                                .AddConstructor<MarginAgent>()
+                                .AddConstructor<BanditAgent>()
                                 .AddAttribute("Exploration",
                                               "The chance of trying a random margin.",
                                               DoubleValue(0.05),
-                                              MakeDoubleAccessor(&MarginAgent::m_exploration),
+                                              MakeDoubleAccessor(&BanditAgent::m_exploration),
                                               MakeDoubleChecker<double>(0, 1));
         return tid;
     }
@@ -74,4 +74,4 @@ class MarginAgent : public Agent
     std::map<std::pair<uint32_t, SliceId>, Bandit> m_bandits; //!< by cell and slice
 };
 
-NS_OBJECT_ENSURE_REGISTERED(MarginAgent);
+NS_OBJECT_ENSURE_REGISTERED(BanditAgent);
