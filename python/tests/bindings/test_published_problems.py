@@ -32,7 +32,7 @@ def test_coloran_sets_ppo_beside_the_built_in_agents(tmp_path: Path) -> None:
 
 
 def test_agents_learn_to_keep_their_intents() -> None:
-    output = python(EXAMPLES / "intent_slicing.py", "--episodes=4", "--seeds=1")
+    output = python(EXAMPLES / "intent_slicing.py")
     equal, learnt = (sum(map(float, re.findall(r"\d\.\d+", row))) for row in output.splitlines())
     assert learnt < equal
 

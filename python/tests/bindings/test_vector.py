@@ -143,12 +143,13 @@ def test_several_agents_make_up_one(by: Any, count: int) -> None:
 
 @pytest.mark.parametrize("processes", [1, 2])
 def test_a_pickled_copy_is_closed_until_it_is_reset(processes: int) -> None:
+    others = psutil.Process().children()
     shares = np.full((2, 3), 1 / 3)
     with closing(SlicingVectorEnv(2, scenario="thesis-2", processes=processes)) as envs:
         envs.reset(seed=1)
         copy = pickle.loads(pickle.dumps(envs))
         expected = envs.step(shares)[1]
-    assert not psutil.Process().children()
+    assert psutil.Process().children() == others
     with closing(copy):
         with pytest.raises(SlicingError, match="call reset"):
             copy.step(shares)
