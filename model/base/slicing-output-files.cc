@@ -66,8 +66,8 @@ CheckWritable(const fs::path& file, bool overwrite)
     if (fs::exists(file, absent) && !overwrite)
     {
         Fail(file.string(),
-             " exists; choose another place, or give --overwrite (in a script, the Recorder's "
-             "second argument)");
+             " exists; choose another place, or give --overwrite (in Python, overwrite=True; in a "
+             "script, the Recorder's second argument)");
     }
 }
 

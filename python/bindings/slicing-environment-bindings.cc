@@ -93,7 +93,8 @@ BindArrays(Environment& self, const py::list& buffers, const Environment::OwnRew
 
 using StartTuple = std::tuple<uint64_t, std::vector<std::string>, std::string, std::string, bool>;
 
-void
+/// \return for each member, the frames of its warm-up and of its ReportDelay
+std::vector<std::pair<uint64_t, uint64_t>>
 ResetMembers(Environment& self, const std::vector<StartTuple>& given)
 {
     std::vector<EpisodeStart> starts;
@@ -103,6 +104,13 @@ ResetMembers(Environment& self, const std::vector<StartTuple>& given)
         starts.push_back({run, overrides, out, name, overwrite});
     }
     self.Reset(starts);
+    std::vector<std::pair<uint64_t, uint64_t>> frames(starts.size());
+    for (std::size_t member = 0; member < frames.size(); ++member)
+    {
+        const Episode& episode = self.GetEpisode(member);
+        frames[member] = {episode.GetWarmUpFrames(), episode.GetReportFrames()};
+    }
+    return frames;
 }
 
 std::unique_ptr<Stepper>

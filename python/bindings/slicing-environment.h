@@ -43,6 +43,11 @@ class Environment
     /// Begins an episode in each member.
     void Reset(const std::vector<EpisodeStart>& starts);
 
+    const Episode& GetEpisode(std::size_t member) const
+    {
+        return *m_episodes.at(member);
+    }
+
     /// Throws an Error if a step cannot begin.
     void CheckStep(uint32_t command) const;
 

@@ -106,6 +106,14 @@ Episode::Episode(const Format& format,
     }
 }
 
+uint64_t
+Episode::GetReportFrames() const
+{
+    TimeValue delay;
+    m_controllers.front()->GetAttribute("ReportDelay", delay);
+    return Div(delay.Get(), m_controllers.front()->GetCell()->GetFrameDuration());
+}
+
 void
 Episode::UseRun() const
 {

@@ -80,6 +80,14 @@ class Episode
     /// Ends the frame, and writes its values and the next observation.
     void Conclude(Payment payment);
 
+    uint64_t GetWarmUpFrames() const
+    {
+        return m_warmUp;
+    }
+
+    /// \return for how many steps the ReportDelay holds a frame's report back
+    uint64_t GetReportFrames() const;
+
     Simulation& GetSimulation()
     {
         return m_simulation;

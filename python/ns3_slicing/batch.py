@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Episodes that run in lockstep, with the user's reward and observation. It needs no Gymnasium."""
 
-import os
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from typing import Any
@@ -14,8 +13,8 @@ from .errors import SlicingError, suggest
 from .extension import core, whole
 from .options import File, Options, Settings, absolute, assignments
 from .pool import Pool
-from .values import Search, Values
-from .warm_up import warm_up_frames
+from .report_delay import DelayedValues
+from .values import Array, Search, Values
 
 RESET_OPTIONS = ("settings", "out", "name", "overwrite")
 
@@ -33,6 +32,8 @@ class Batch:
         self._open()
         self.frame = 0
         self.settings: list[Settings | None] = [None] * members  # of the last reset
+        self.warm_up_frames = [0] * members
+        self._delayed: DelayedValues | None = None
         self._in_step = False
         self._addendum: Addendum | None = None
 
@@ -79,7 +80,11 @@ class Batch:
             self._open()
         self.frame = 0
         self._addendum = Addendum(folders, self.options.reward) if any(folders) else None
-        self._pool.call("reset", lambda own: (starts[own.start : own.stop],))
+        answers = self._pool.call("reset", lambda own: (starts[own.start : own.stop],))
+        self.warm_up_frames = [frames for answer in answers for frames, _ in answer]
+        delays = [frames for answer in answers for _, frames in answer]
+        values, fields = self.buffers.values, self.layout.slice_fields
+        self._delayed = DelayedValues(values, fields, delays) if any(delays) else None
         self.settings = [deepcopy(dict(own)) if own else None for own in each("settings")]
         self._in_step = False
 
@@ -107,6 +112,8 @@ class Batch:
     def _end_step(self, command: int | None) -> None:
         if command is not None:
             self._pool.run(command)
+        if self._delayed:
+            self._delayed.advance()
         if self._addendum and self.frame == self.layout.frames:
             self._addendum.write()
         self._in_step = False
@@ -120,17 +127,15 @@ class Batch:
         """Whether the user's reward of the last frame was one number."""
         return self._values.paid_team
 
-    def warm_up(self, member: int) -> int:
-        """Return the WarmUpFrames of the member's episode."""
-        overrides = self._arguments["overrides"] + assignments(self.settings[member])
-        return warm_up_frames(os.fsdecode(self._arguments["scenario"]), overrides)
+    def _table(self, delayed: bool) -> list[Array]:
+        return self._delayed.table if delayed and self._delayed else self.buffers.values
 
-    def info(self, member: int) -> dict[str, Any]:
-        return self._values.of_member(self.buffers.values, member)
+    def info(self, member: int, delayed: bool = True) -> dict[str, Any]:
+        return self._values.of_member(self._table(delayed), member)
 
-    def infos(self) -> dict[str, Any]:
+    def infos(self, delayed: bool = True) -> dict[str, Any]:
         """Return the info of all members, who have the first axis."""
-        return self._values.of_members(self.buffers.values, self._all)
+        return self._values.of_members(self._table(delayed), self._all)
 
     def observations(self) -> NDArray[np.float32]:
         if self.options.observation is None:

@@ -100,6 +100,10 @@ class SlicingEnv(gymnasium.Env[Observation, Any], Scenario, EzPickle):
         reward = batch.buffers.rewards.item()
         return batch.observations()[0], reward, False, truncated, batch.info(0)
 
+    def frame_info(self) -> dict[str, Any]:
+        """Return the info of the frame that has just run, which no ReportDelay holds back."""
+        return self.batch.info(0, delayed=False)
+
     def act(self) -> Any:
         """Return what the built-in agent will do in step(None), as an action of this space."""
         self.batch.act()

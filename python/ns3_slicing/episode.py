@@ -27,7 +27,7 @@ def run_episode(
     """
     observation, info = env.reset(seed=seed, options=options)
     batch = env.get_wrapper_attr("batch")
-    warm_up = batch.warm_up(0)
+    warm_up = batch.warm_up_frames[0]
     total, frames, ended = 0.0, 0, False
     while not ended:
         action = policy(observation, info) if policy else None
@@ -72,15 +72,17 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
             # A user's function failed in the frame between, so what was observed then is unknown.
             self._cut()
             return observation, reward, terminated, truncated, info
+        # Costs belong with the reward, to the frame that has just run.
+        measured = info | self._batch.info(0, delayed=False)
         row = {
             "observations": before,
             "next_observations": observation,
             "rewards": reward,
-            "costs": info["sla_shortfall"].sum(),
+            "costs": measured["sla_shortfall"].sum(),
             "terminals": terminated,
             "timeouts": truncated,
             **(_under("actions", taken) if isinstance(taken, Mapping) else {"actions": taken}),
-            **_under("infos", {k: v for k, v in info.items() if isinstance(v, np.ndarray)}),
+            **_under("infos", {k: v for k, v in measured.items() if isinstance(v, np.ndarray)}),
         }
         for name, value in row.items():
             self._columns[name].append(np.array(value))

@@ -26,6 +26,12 @@ def assignments(settings: Settings | None) -> list[str]:
     """Return settings as --set takes them."""
     if not isinstance(settings, Mapping | None):
         raise SlicingError("settings is a dict, such as {'Cell.ResourceBlocks': 100}")
+    for path in settings or {}:
+        if str(path).startswith("ns3::"):
+            raise SlicingError(
+                f"settings takes keys of the scenario, such as 'Slice.*.MinRb', but {path!r} is a "
+                "default of ns-3; set that in NS_ATTRIBUTE_DEFAULT before Python starts"
+            )
     return [f"{path}={value_text(value)}" for path, value in (settings or {}).items()]
 
 

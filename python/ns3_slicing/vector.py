@@ -99,6 +99,10 @@ class SlicingVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], Scenario):
         truncated = ~nobody if batch.frame == batch.layout.frames else nobody.copy()
         return batch.observations(), batch.buffers.rewards.copy(), nobody.copy(), truncated, infos
 
+    def frame_info(self) -> dict[str, Any]:
+        """Return the infos of the frame that has just run, which no ReportDelay holds back."""
+        return self.batch.infos(delayed=False)
+
     def act(self) -> Any:
         """Return what the members' built-in agents will do in step(None)."""
         self.batch.act()

@@ -87,11 +87,9 @@ def test_an_interrupted_reward_ends_the_episode_but_keeps_the_agent(tmp_path: Pa
         (None, {}, {}, 0),
         (None, {"Run.WarmUpFrames": 4}, {}, 4),
         (3, {}, {}, 3),
-        (3, {WARM_UP: 5}, {}, 5),
         (3, {"Run": {"WarmUpFrames": 2}}, {}, 2),
         (3, {"Run": {"Model": "slot"}}, {}, 0),
         (3, {"Run.WarmUpFrames": 4}, {"Run.WarmUpFrames": 6}, 6),
-        (3, {"Run.WarmUpFrames": 4, WARM_UP: 5}, {}, 4),
     ],
 )
 def test_the_mean_reward_leaves_out_the_warm_up(
@@ -121,6 +119,28 @@ print(run_episode(SlicingEnv(frames=9, agent="static"), seed=1, out={str(tmp_pat
     mean = float(python("-c", script))
     summary = json.loads((tmp_path / "summary.json").read_text())
     assert (summary["first_frame"], summary["mean_reward"]) == (4, pytest.approx(mean))
+
+
+def test_a_default_of_ns3_is_refused_as_a_setting() -> None:
+    settings = {"ns3::slicing::Slice::MinRb": 4}
+    with pytest.raises(SlicingError, match="NS_ATTRIBUTE_DEFAULT"):
+        SlicingEnv(settings=settings)
+    with SlicingEnv() as env, pytest.raises(SlicingError, match="NS_ATTRIBUTE_DEFAULT"):
+        env.reset(options={"settings": settings})
+
+
+def test_each_member_has_its_own_report_delay() -> None:
+    settings = [{"Controller.ReportDelay": delay} for delay in ("9ms", "10ms", "35ms")]
+    with closing(SlicingVectorEnv(3, processes=2, scenario="default", info="all")) as envs:
+        measured = [envs.reset(seed=1, options={"settings": settings})[1]]
+        for frame in range(1, 7):
+            infos = envs.step(np.tile(EQUAL, (3, 1)))[4]
+            measured.append(envs.frame_info())
+            assert measured[-1]["offered_bytes"].any(axis=1).all()
+            for member, late in enumerate([0, 1, 3]):
+                for name in measured[-1]:
+                    expected = measured[max(0, frame - late)][name][member]
+                    np.testing.assert_array_equal(infos[name][member], expected, name)
 
 
 def test_an_episode_that_ends_in_the_warm_up_has_no_mean() -> None:

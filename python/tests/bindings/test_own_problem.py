@@ -58,7 +58,7 @@ def test_own_functions_see_the_raw_values() -> None:
         np.testing.assert_array_equal(observation, info["ue_backlog_bytes"] / 4)
 
 
-def test_a_report_delay_holds_back_the_observation_alone() -> None:
+def test_a_report_delay_holds_back_the_observation_and_the_info() -> None:
     def observe(delay: str) -> tuple[list[Any], list[Any]]:
         settings = {"Controller.ReportDelay": delay}
         with SlicingEnv("thesis-2", settings=settings, observation=lambda i: i["demand_rb"]) as env:
@@ -66,9 +66,20 @@ def test_a_report_delay_holds_back_the_observation_alone() -> None:
             steps = [env.step(EQUAL) for _ in range(6)]
         return [s[0].tolist() for s in steps], [s[4]["demand_rb"].tolist() for s in steps]
 
-    (prompt, demands), (late, same) = observe("0"), observe("20ms")
-    assert prompt == demands == same
-    assert late == [[0, 0, 0]] * 2 + prompt[:-2]
+    (prompt, demands), (late, told) = observe("0"), observe("20ms")
+    assert prompt == demands
+    assert late == told == [[0, 0, 0]] * 2 + prompt[:-2]
+
+
+def test_a_report_delay_holds_back_neither_rewards_nor_what_a_data_set_keeps() -> None:
+    settings = {"Controller.ReportDelay": "20ms"}
+    plain = SlicingEnv("thesis-2", settings=settings, reward=lambda info: info["demand_rb"])
+    with RecordDataset(plain) as env:
+        env.reset(seed=1)
+        for _ in range(4):
+            assert env.step(EQUAL)[1] == plain.frame_info()["demand_rb"].sum() > 0
+        kept = env.arrays()
+    np.testing.assert_array_equal(kept["infos/demand_rb"].sum(axis=1), kept["rewards"])
 
 
 @pytest.mark.parametrize("failure", [ZeroDivisionError, np.nan, np.ones(2)])
@@ -220,7 +231,7 @@ def test_result_files_leave_out_the_warm_up_and_are_not_overwritten(tmp_path: Pa
     assert expected["frame"].unique().tolist() == [4, 5, 6, 7, 8]
     with SlicingEnv(frames=9, settings={"Run.WarmUpFrames": 4}) as env:
         run_episode(env, equal, seed=1, out=tmp_path, name="mine")
-        with pytest.raises(SlicingError, match="overwrite"):
+        with pytest.raises(SlicingError, match="overwrite=True"):
             run_episode(env, equal, seed=2, out=tmp_path)
         # An episode that is left half way replaces nothing.
         env.reset(seed=2, options={"out": tmp_path, "overwrite": True})
