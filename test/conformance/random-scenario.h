@@ -163,17 +163,30 @@ inline const std::vector<RandomKey> SLICE_KEYS{
     {"Ues.Churn", {"", "", CHURN}},
 };
 
-/// What the last of several slices may carry in place of the Traffic above.
-inline const RandomKey APPLICATION{
-    "Traffic",
-    {"",
-     "",
-     "",
-     "{ Type = 'Xr', DataRate = '2Mbps' }",
-     "{ Type = 'Voip', Direction = 'Both' }",
-     "{ Type = 'Ftp3', Size = 20000, Window = 10000 }",
-     "{ Type = 'FullBuffer', Window = 10000, Direction = 'Uplink' }"},
-    NOT_ON_NR | ONCE | CLOSED_LOOP};
+/// What the last of several slices may carry in place of the Traffic above: the first one drawn.
+inline const std::vector<RandomKey> APPLICATIONS{
+    {"Traffic",
+     {"",
+      "",
+      "",
+      "",
+      "",
+      "",
+      "{ Type = 'Ftp1', Size = 20000, Window = 10000, Interval = '50ms' }",
+      "{ Type = 'Ftp3', Size = 20000, Window = 10000 }",
+      "{ Type = 'FullBuffer', Window = 10000, Direction = 'Uplink' }",
+      "{ Type = 'AdaptiveVideo', SegmentDuration = '100ms', Window = 10000 }"},
+     NOT_ON_NR | ONCE | CLOSED_LOOP},
+    {"Traffic",
+     {"",
+      "",
+      "",
+      "",
+      "{ Type = 'Xr', DataRate = '2Mbps' }",
+      "[{ Type = 'CloudGaming', DataRate = '2Mbps' }, { Type = 'XrPose' }]",
+      "{ Type = 'Voip', Direction = 'Both' }",
+      "{ Type = 'Session', Source = 'Voip', Interval = '50ms', Duration = 0.1 }"},
+     NOT_ON_NR}};
 
 /**
  * A valid scenario with random features, whose seed is also the RngRun while it lives. A key's
@@ -200,9 +213,9 @@ class RandomScenario
                 m_slices[i]["MinRb"] = "9";
             }
         }
-        if (m_slices.size() > 1)
+        for (std::size_t i = 0; m_slices.size() > 1 && i < APPLICATIONS.size(); ++i)
         {
-            m_slices.back().merge(Draw({APPLICATION}, "", {}));
+            m_slices.back().merge(Draw({APPLICATIONS[i]}, std::to_string(i), {}));
         }
     }
 

@@ -66,12 +66,27 @@ struct Outcome
         Note(packet, -1 - static_cast<int64_t>(reason));
     }
 
-    /// \return the packets that were delivered, of one slice or of all
-    double Delivered(Direction direction, std::optional<SliceId> slice = {}) const
+    double Delivered(Direction direction) const
     {
         return static_cast<double>(std::count_if(fates.begin(), fates.end(), [&](const Fate& fate) {
-            return fate[5] >= 0 && fate[3] == direction && (!slice || fate[2] == *slice);
+            return fate[5] >= 0 && fate[3] == direction;
         }));
+    }
+
+    /// \return a slice's delivered bytes in units of its largest packet, since fragments differ
+    double Goodput(Direction direction, SliceId slice) const
+    {
+        int64_t bytes = 0;
+        int64_t largest = 1;
+        for (const Fate& fate : fates)
+        {
+            if (fate[2] == slice && fate[3] == direction)
+            {
+                bytes += fate[5] >= 0 ? fate[4] : 0;
+                largest = std::max(largest, fate[4]);
+            }
+        }
+        return static_cast<double>(bytes) / static_cast<double>(largest);
     }
 
     std::vector<Fate> fates;
@@ -135,6 +150,23 @@ TEST(Relation, SlotEqualsIp)
     });
 }
 
+TEST(Relation, SlotEqualsIpBehindACoreDelay)
+{
+    // Under ip, a change at a source, or in what it hears of its packets, must cross the core
+    // first.
+    ForEachCase(15, BY_FRAME | ONCE | CLOSED_LOOP, [](RandomScenario& scenario) {
+        scenario.Set("Core.Delay", "'3ms'").SetSlices("Ues.Churn", "");
+        // There the backhaul's queue is before the core, and on slot behind it.
+        scenario.Set("Cell.BackhaulRate", "");
+        const std::string text = scenario.Write(MilliSeconds(500));
+        const Outcome slot(text);
+        const Outcome ip(text, {"Run.Model=ip"});
+        EXPECT_EQ(FirstDifference(slot.fates, ip.fates), "") << text;
+        EXPECT_TRUE(testing::Test::HasFailure() || slot.rewards == ip.rewards) << text;
+        return slot.fates.size();
+    });
+}
+
 TEST(Relation, HandoversWithABackhaulQueueAreAlikeOnSlotAndIp)
 {
     ForEachCase(5, CORE, [](RandomScenario& scenario) {
@@ -165,26 +197,36 @@ TEST(Relation, FixedQuotasGiveTheSameFatesAtAnyFrameDuration)
     });
 }
 
+/// Raises the load of the first slice. \return the most packets that it delivered
+double
+ExpectRisingGoodput(RandomScenario& scenario, const char* loaded)
+{
+    scenario.SetSlices("Demand", "", 1).SetSlices("Traffic.Direction", loaded, 1);
+    PerDirection<double> most{};
+    for (const char* interval : {"'8ms'", "'2ms'", "'250us'"})
+    {
+        const auto text = scenario.SetSlices("Traffic.Interval", interval, 1).Write(Seconds(1));
+        const Outcome outcome(text);
+        for (auto direction : DIRECTIONS)
+        {
+            const double delivered = outcome.Goodput(direction, 0);
+            EXPECT_GE(delivered, most[direction] - Chance(most[direction]))
+                << DIRECTION_NAMES[direction] << '\n'
+                << text;
+            most[direction] = std::max(most[direction], delivered);
+        }
+    }
+    return most[DOWNLINK] + most[UPLINK];
+}
+
 TEST(Relation, MoreLoadNeverGivesLessGoodput)
 {
     ForEachCase(30, BY_FRAME | CONTENDED | ONCE, [](RandomScenario& scenario) {
-        // The slice's packets have one size, so their number is its goodput.
-        scenario.SetSlices("Demand", "", 1);
-        PerDirection<double> most{};
-        for (const char* interval : {"'8ms'", "'2ms'", "'250us'"})
-        {
-            const auto text = scenario.SetSlices("Traffic.Interval", interval, 1).Write(Seconds(1));
-            const Outcome outcome(text);
-            for (auto direction : DIRECTIONS)
-            {
-                const double delivered = outcome.Delivered(direction, 0);
-                EXPECT_GE(delivered, most[direction] - Chance(most[direction]))
-                    << DIRECTION_NAMES[direction] << '\n'
-                    << text;
-                most[direction] = std::max(most[direction], delivered);
-            }
-        }
-        return most[DOWNLINK] + most[UPLINK];
+        double packets = ExpectRisingGoodput(scenario, "'Downlink'");
+        packets += ExpectRisingGoodput(scenario, "'Uplink'");
+        // The directions share the processing: where that is short, one gains at the other's cost.
+        return packets +
+               ExpectRisingGoodput(scenario.Set("Cell.ProcessingCapacity", "0"), "'Both'");
     });
 }
 

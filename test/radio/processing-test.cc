@@ -76,6 +76,32 @@ TEST_F(ProcessingTest, AWeakUplinkTakesTheDecodersFourIterations)
     }
 }
 
+TEST_F(ProcessingTest, TheDirectionsTakeTurnsAtAShareThatIsLessThanAnRb)
+{
+    // The share does 0.204 RBs a slot in the downlink, and an RB of the weak uplink is more work.
+    const double dearer = (131.1 + 24.2 * 6 + 25.5 * 5.55 * 4) / (131.1 + 24.2 * 6 + 25.5 * 5.55);
+    for (const std::string pattern : {"FDD", "DDDSU"})
+    {
+        auto& cell = AddCell(Ideal({{"Pattern", pattern},
+                                    {"ProcessingCapacity", "0.002"},
+                                    {"ProcessingWork", "DecodingTime"}}));
+        Flood(Flood(AddUe(cell, cell.AddSlice(51), {{"Sinr", Constant(12)}})), UPLINK);
+        Simulate(2);
+        const double uplink = cell.UsedRb(0, UPLINK);
+        if (pattern == "FDD")
+        {
+            EXPECT_NEAR(uplink, 0.204 / (1 + dearer), 0.003);
+            EXPECT_NEAR(cell.UsedRb(0), uplink, 0.003);
+        }
+        else
+        {
+            // Both RBs take 15 slots to save for, and a turn at most one more period of 5.
+            EXPECT_THAT(uplink, testing::AllOf(testing::Gt(0.24), testing::Lt(0.35)));
+        }
+        Reset();
+    }
+}
+
 TEST(ProcessingPool, DecodingTimeChangesOnlyTheUplink)
 {
     Capacity capacity;

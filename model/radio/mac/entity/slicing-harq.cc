@@ -94,9 +94,8 @@ Harq::PutOnAir(HarqProcess& process,
         return;
     }
     bearer.channel->Occupy(slice.direction, {placement.rbs, placement.rbgs, symbols.share});
-    const Nanos decoded =
-        m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
-        static_cast<Nanos>(slice.account->Spend(work) * static_cast<double>(m_wholeSlot));
+    const Nanos decoded = m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
+                          static_cast<Nanos>(slice.Spend(work) * static_cast<double>(m_wholeSlot));
 
     Transmission& transmission = process.transmission;
     const bool isWhole = isLast && transmission.rbgs == 0;
@@ -198,11 +197,12 @@ Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t
     {
         Bearer& bearer = *process->bearer;
         const uint32_t owed = GetRbsOwed(*process, *slot.format);
-        const uint32_t given =
-            slice.account->Afford(std::min<uint32_t>({owed, process->widest, rbs - used}),
-                                  process->work * share);
+        const uint32_t given = slice.Afford(std::min<uint32_t>({owed, process->widest, rbs - used}),
+                                            process->work * share,
+                                            slot);
         if (given == 0)
         {
+            slice.AwaitProcessing(process->work * share, slot, m_context.carrier);
             break;
         }
         if (!MayGo(*process, slot) || IsSending(bearer, slot) ||

@@ -11,6 +11,7 @@
 #include "ns3/slicing-radio-environment.h"
 
 #include <deque>
+#include <memory>
 
 namespace ns3::slicing
 {
@@ -66,6 +67,17 @@ struct HarqProcess
     int64_t due{0};       //!< the first slot of that
 };
 
+/**
+ * Whose turn it is to spend an account of processing. A small share saves up for an RB over several
+ * slots, and the direction whose RBs are less work would always spend the savings first.
+ */
+struct ProcessingTurn
+{
+    Direction last{DOWNLINK}; //!< to spend
+    double keptWork{0};       //!< of the RB that the other direction waits for
+    int64_t keptUntil{-1};    //!< the slot in which that direction can ask again
+};
+
 /// One slice in one direction, as the parts of the MAC share it.
 struct MacSlice
 {
@@ -99,11 +111,48 @@ struct MacSlice
     std::deque<HarqProcess> retransmissions{}; //!< in the order in which they are due
     uint32_t carriedRbs{0};                    //!< that it was granted, but that made no whole RBG
     uint64_t turns{0};
+    std::shared_ptr<ProcessingTurn> processingTurn{std::make_shared<ProcessingTurn>()};
     uint32_t ues{0};
 
     bool IsBusy() const
     {
         return !backlog.empty() || !retransmissions.empty();
+    }
+
+    /// \return for how many of the RBs, each of this much work, it has the processing
+    uint32_t Afford(uint32_t rbs, double work, const SlotTime& slot) const
+    {
+        if (slot.number > processingTurn->keptUntil || processingTurn->last != direction)
+        {
+            return account->Afford(rbs, work);
+        }
+        ProcessingPool::Account rest = *account;
+        rest.Spend(processingTurn->keptWork);
+        return rest.Afford(rbs, work);
+    }
+
+    /// If the other direction was the last to spend, it must now leave the work of this RB.
+    void AwaitProcessing(double work, const SlotTime& slot, const Carrier& carrier) const
+    {
+        if (processingTurn->last != direction)
+        {
+            int64_t slots = 1;
+            while (!carrier.Format(direction, slot.airNumber + slots))
+            {
+                ++slots;
+            }
+            *processingTurn = {processingTurn->last, work, slot.number + slots};
+        }
+    }
+
+    /// \return when the work is done, in slots
+    double Spend(double work) const
+    {
+        if (processingTurn->last != direction)
+        {
+            *processingTurn = {direction};
+        }
+        return account->Spend(work);
     }
 
     /// \return the MCS that is used for one that link adaptation chose

@@ -84,6 +84,12 @@ Mac::Allocate(const CellState& state)
             }
             slice.account = &m_context.processing.GetAccount(
                 m_context.ledger.IsPooled() ? 0 : slice.statistics->claim);
+            if (!HasMiniSlots(slice))
+            {
+                const MacSlice& owner = m_context.ledger.IsPooled() ? *m_pooled[DOWNLINK].front()
+                                                                    : m_slices[DOWNLINK][s.id];
+                slice.processingTurn = owner.processingTurn;
+            }
             slice.control = s.control;
             slice.mcsOffset = s.control ? s.control->mcsOffset[direction] : 0;
             slice.maxMcs = static_cast<int32_t>(

@@ -168,7 +168,7 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
 }
 
 inline bool
-SliceScheduler::NeedsNoRanking(const MacSlice& slice, uint32_t rbs) const
+SliceScheduler::NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint32_t rbs) const
 {
     if (slice.assessed != slice.backlog.size())
     {
@@ -177,7 +177,7 @@ SliceScheduler::NeedsNoRanking(const MacSlice& slice, uint32_t rbs) const
     const ProcessingPool& pool = m_context.processing;
     return slice.assessed == 1 ||
            (rbs >= slice.newRbs && m_control.Suffices(slice.controlShare) &&
-            slice.account->Afford(rbs, pool.GetLargestWork(slice.direction)) == rbs);
+            slice.Afford(rbs, pool.GetLargestWork(slice.direction), slot) == rbs);
 }
 
 void
@@ -191,7 +191,7 @@ SliceScheduler::Serve(MacSlice& slice,
     {
         rbs -= m_harq.Retransmit(slice, slot, region, rbs);
     }
-    if (NeedsNoRanking(slice, rbs))
+    if (NeedsNoRanking(slice, slot, rbs))
     {
         slack += rbs - std::min(rbs, slice.newRbs);
         for (Bearer* bearer : slice.backlog)
@@ -330,9 +330,11 @@ SliceScheduler::Send(Bearer& bearer,
                         bearer.link.GetSinr() *
                             std::min(1.0, 1.0 * bearer.link.GetFullPowerRbs() / placement.rbs))
             : pool.Work(mcs);
-    placement.rbs = slice.account->Afford(placement.rbs, work * slot.format->GetSymbols().share);
+    const double workOfRb = work * slot.format->GetSymbols().share;
+    placement.rbs = slice.Afford(placement.rbs, workOfRb, slot);
     if (placement.rbs == 0)
     {
+        slice.AwaitProcessing(workOfRb, slot, m_context.carrier);
         NS_LOG_DEBUG("slot " << slot.number << ": UE " << bearer.channel->GetId()
                              << " waits, since its slice's processing is spent");
         return 0;

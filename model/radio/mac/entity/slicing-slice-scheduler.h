@@ -122,7 +122,7 @@ class SliceScheduler
     /// Sets the bearer's need for this slot. \return the need
     uint32_t Assess(Bearer& bearer, const SlotTime& slot);
     /// \return whether the slice has one UE with data, or enough of everything for all
-    bool NeedsNoRanking(const MacSlice& slice, uint32_t rbs) const;
+    bool NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint32_t rbs) const;
     void ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack);
     /// Fits a share to the UE's power and to its place, and sends it. \return the RBs used
     uint32_t ServeShare(const UeAllocator::Share& share,
