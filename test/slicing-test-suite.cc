@@ -45,6 +45,8 @@ class CellCase : public TestCase
             slicing.SetCellAttribute("ResourceBlocks", StringValue("10"));
             slicing.SetCellAttribute("Mcs", StringValue("28"));
             slicing.SetCellAttribute("Bler", StringValue("0"));
+            // The control channel of 10 RBs would carry only two of a slot's four grants.
+            slicing.SetCellAttribute("ControlChannelElements", StringValue("0"));
             slicing.SetCellAttribute("ProcessingCapacity", StringValue("0"));
             slicing.SetCellAttribute("BackhaulRate", StringValue(backhaul));
             slicing.SetCellAttribute("BackhaulQueue", StringValue("20000"));
