@@ -35,6 +35,24 @@ TEST_F(RlcTest, DiscardSparesAHalfSentPacketSoOverloadKeepsItsGoodput)
     }
 }
 
+TEST_F(RlcTest, AnUplinkWhoseOldestPacketsExpireBeforeEachGrantRecovers)
+{
+    for (const char* raw : {"false", "true"})
+    {
+        auto& cell = AddCell(Ideal({{"Mcs", "16"}, {"RawBufferReports", raw}}));
+        Load(AddUe(cell, cell.AddSlice(0, {{"DiscardTime", "100ms"}, {"MinRb", "0"}})),
+             UPLINK,
+             {{"DataRate", "20Mbps"}});
+        Simulate(1);
+        EXPECT_EQ(cell.Mbps(0, UPLINK), 0);
+        // These RBs carry about 7 Mbit/s, for half of the run.
+        cell.Wanted(0)[DOWNLINK_RB] = 10;
+        Simulate(1);
+        EXPECT_NEAR(cell.Mbps(0, UPLINK), 3.5, 0.2) << raw;
+        Reset();
+    }
+}
+
 TEST_F(RlcTest, APacketExpiresAtItsOwnTimeWhateverTheFrame)
 {
     for (const char* frame : {"500us", "10ms", "500ms"})

@@ -33,11 +33,26 @@ class BufferStatus
         m_known -= std::min(bytes, GetKnownBytes(rlc));
     }
 
+    /**
+     * The gNB does not hear of a UE's discards. So if the bytes that were reported have expired,
+     * their grant still comes, and carries up to so many later ones.
+     */
+    void KeepGrant(uint64_t bytes, const RlcEntity& rlc)
+    {
+        if (m_known > m_served && GetKnownBytes(rlc) == 0)
+        {
+            m_served = rlc.GetRemovedBytes();
+            m_known = std::min(rlc.GetArrivedBytes(), m_served + bytes);
+            m_reported = std::max(m_reported, m_known);
+        }
+    }
+
   private:
     friend class Signalling;
 
     uint64_t m_known{0};    //!< raw buffer status reports make it too high
     uint64_t m_reported{0}; //!< covered by a report, which may still be on its way
+    uint64_t m_served{0};   //!< those that were gone after its last grant
     uint32_t m_timers{0};
     uint16_t m_preambles{0};
     bool m_requesting{false}; //!< it awaits an occasion

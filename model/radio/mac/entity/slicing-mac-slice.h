@@ -114,6 +114,12 @@ struct MacSlice
     std::shared_ptr<ProcessingTurn> processingTurn{std::make_shared<ProcessingTurn>()};
     uint32_t ues{0};
 
+    /// \return whether its grants follow buffer status reports
+    bool ReportsBuffers() const
+    {
+        return direction == UPLINK && access != CONFIGURED_GRANT;
+    }
+
     bool IsBusy() const
     {
         return !backlog.empty() || !retransmissions.empty();

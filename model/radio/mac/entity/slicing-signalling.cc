@@ -137,6 +137,7 @@ Signalling::SendStatusReport(Bearer& bearer, int64_t slot)
 void
 Signalling::ReportBuffer(Bearer& bearer, int64_t slot)
 {
+    bearer.status.m_served = bearer.rlc.GetRemovedBytes();
     if (IsRaw(bearer))
     {
         const uint64_t queued = bearer.rlc.GetQueuedBytes();
@@ -173,6 +174,7 @@ Signalling::Cancel(Bearer& bearer)
     bearer.status.m_requesting = bearer.status.m_reporting = false;
     bearer.status.m_preambles = 0;
     bearer.status.m_reported = bearer.status.m_known = bearer.rlc.GetRemovedBytes();
+    bearer.status.m_served = bearer.status.m_known;
 }
 
 PerDirection<bool>
@@ -197,6 +199,7 @@ Signalling::Run(int64_t slot)
             break;
         case RAW_REPORT:
             bearer.status.m_known = 0;
+            bearer.status.m_served = bearer.rlc.GetRemovedBytes();
             bearer.slice->MakeKnown(bearer, bearer.rlc.GetRemovedBytes() + timer.bytes);
             break;
         case STATUS_REPORT:

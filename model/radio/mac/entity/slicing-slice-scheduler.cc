@@ -106,6 +106,10 @@ SliceScheduler::Assess(Bearer& bearer, const SlotTime& slot)
     const MacSlice& slice = *bearer.slice;
     LinkAdaptation& link = bearer.link;
     link.Update(*slice.mcsRule, *bearer.channel, slot.decided);
+    if (slice.ReportsBuffers())
+    {
+        bearer.status.KeepGrant(m_context.parameters.firstGrantBytes, bearer.rlc);
+    }
     if (bearer.GetKnownBytes() == 0 || link.GetSinr() == 0 || !m_harq.HasFreeProcess(bearer) ||
         bearer.nextGrant > slot.number)
     {
@@ -379,6 +383,10 @@ SliceScheduler::Prune(MacSlice& slice, int64_t nextSlot)
     std::size_t kept = 0;
     for (Bearer* bearer : slice.backlog)
     {
+        if (slice.ReportsBuffers())
+        {
+            bearer->status.KeepGrant(m_context.parameters.firstGrantBytes, bearer->rlc);
+        }
         bearer->listed = bearer->GetKnownBytes() > 0;
         if (bearer->listed)
         {
