@@ -2,8 +2,6 @@
 
 #include "slicing-best-static-agent.h"
 
-#include "slicing-simulation.h"
-
 #include "ns3/slicing-static-agent.h"
 #include "ns3/uinteger.h"
 
@@ -28,52 +26,30 @@ struct Replay
 };
 
 Replay
-Run(const Scenario& scenario,
-    Ptr<Agent> agent,
-    uint64_t frames,
-    const ReplayReward& reward,
-    const std::function<void(uint64_t)>& progress)
+Run(const Scenario& scenario, Replayer& replayer, Ptr<Agent> agent)
 {
     const std::vector<double> zeros(scenario.slices.size());
     Replay replay{zeros, zeros, {zeros, zeros}, {zeros, zeros}, {}};
-    auto owner = std::make_shared<FrameClock>();
-    FrameClock& clock = *owner;
-    Simulation simulation(scenario, {agent}, std::move(owner));
-    for (uint64_t frame = 0; frame < frames; ++frame)
-    {
-        progress(frame);
-        simulation.BeginFrame();
-        clock.Run(simulation.GetState().frameDuration);
-        if (reward)
+    replayer.Run(agent, [&](const CellState& state) {
+        for (const auto& s : state.slices)
         {
-            reward(simulation.GetControllers());
-        }
-        simulation.EndFrame();
-        for (std::size_t cell = 0;
-             frame >= scenario.run->warmUpFrames && cell < scenario.layout->cells;
-             ++cell)
-        {
-            const CellState& state = simulation.GetState(cell);
-            for (const auto& s : state.slices)
+            replay.rewards[s.id] += s.reward.Total();
+            ++replay.frames[s.id];
+            for (auto direction : DIRECTIONS)
             {
-                replay.rewards[s.id] += s.reward.Total();
-                ++replay.frames[s.id];
-                for (auto direction : DIRECTIONS)
-                {
-                    replay.demands[direction][s.id] += s.report.link[direction].demandRb;
-                    replay.quotas[direction][s.id] += s.quota.amount[direction];
-                }
+                replay.demands[direction][s.id] += s.report.link[direction].demandRb;
+                replay.quotas[direction][s.id] += s.quota.amount[direction];
             }
-            replay.bounds.sharedByAll |= state.slices.size() == zeros.size();
         }
-    }
-    const auto controller = simulation.GetControllers().front();
+        replay.bounds.sharedByAll |= state.slices.size() == zeros.size();
+        replay.bounds.rbs = state.capacity.rb;
+    });
     for (SliceId id = 0; id < zeros.size(); ++id)
     {
-        replay.bounds.minimums.push_back(static_cast<int>(controller->GetSlice(id)->minRb));
+        const uint32_t minimum = scenario.slices[id].slice.Create<Slice>()->minRb;
+        replay.bounds.minimums.push_back(static_cast<int>(minimum));
         replay.bounds.sharedByAll &= replay.frames[id] == replay.frames[0];
     }
-    replay.bounds.rbs = controller->GetCapacity().rb;
     return replay;
 }
 
@@ -118,19 +94,8 @@ BestStaticAgent::Search(const Scenario& scenario,
                         const SearchProgress& progress,
                         const ReplayReward& reward)
 {
-    const uint64_t frames =
-        m_searchFrames > 0
-            ? std::min(scenario.run->warmUpFrames + m_searchFrames, scenario.run->frames)
-            : scenario.run->frames;
-    uint64_t replays = 0;
-    auto replay = [&](Ptr<Agent> agent) {
-        return Run(scenario, agent, frames, reward, [&, number = replays++](uint64_t frame) {
-            if (progress)
-            {
-                progress(number, frame, frames);
-            }
-        });
-    };
+    Replayer replayer(scenario, m_searchFrames, progress, reward);
+    auto replay = [&](Ptr<Agent> agent) { return Run(scenario, replayer, agent); };
 
     const Replay first = replay(CreateObject<StaticAgent>());
     std::vector<Split> starts{Scale(first.quotas, first.frames, 1)};

@@ -3,21 +3,13 @@
 #ifndef SLICING_BEST_STATIC_AGENT_H
 #define SLICING_BEST_STATIC_AGENT_H
 
-#include "slicing-scenario.h"
+#include "slicing-replay.h"
 #include "slicing-split-search.h"
 
 #include "ns3/slicing-agent.h"
 
-#include <functional>
-
 namespace ns3::slicing
 {
-
-/// Is told of each frame of each replay, both from 0. It may throw to end the search.
-using SearchProgress = std::function<void(uint64_t replay, uint64_t frame, uint64_t frames)>;
-
-/// May replace the rewards of a frame that the controllers have measured, by Controller::SetReward.
-using ReplayReward = std::function<void(const std::vector<Ptr<Controller>>& controllers)>;
 
 /// The fixed split of RBs that earns most on one scenario and seed, found in hindsight.
 class BestStaticAgent : public Agent

@@ -2,16 +2,22 @@
 
 #include "slicing-scenario-agents.h"
 
+#include "slicing-best-margin-agent.h"
 #include "slicing-streams.h"
 
 namespace ns3::slicing
 {
 
+bool
+IsFoundByReplays(TypeId agent)
+{
+    return agent == BestStaticAgent::GetTypeId() || agent == BestMarginAgent::GetTypeId();
+}
+
 std::size_t
 CountAgents(const Scenario& scenario)
 {
-    const bool shared =
-        scenario.run->sharedAgent || scenario.agent.type == BestStaticAgent::GetTypeId();
+    const bool shared = scenario.run->sharedAgent || IsFoundByReplays(scenario.agent.type);
     return shared ? 1 : scenario.layout->cells;
 }
 
@@ -46,6 +52,10 @@ CreateAgents(const Scenario& scenario,
     else if (auto best = DynamicCast<BestStaticAgent>(agents.front()))
     {
         best->Search(scenario, progress, reward);
+    }
+    else if (auto margin = DynamicCast<BestMarginAgent>(agents.front()))
+    {
+        margin->Search(scenario, progress, reward);
     }
     return agents;
 }

@@ -9,6 +9,9 @@
 namespace ns3::slicing
 {
 
+/// \return whether CreateAgents searches for such an agent in hindsight
+bool IsFoundByReplays(TypeId agent);
+
 /// \return 1 if the cells share an agent, and else the number of cells
 std::size_t CountAgents(const Scenario& scenario);
 
@@ -19,7 +22,7 @@ std::vector<std::string> ListCheckpoints(const Scenario& scenario, const std::st
 std::vector<std::string> FindCheckpoints(const Scenario& scenario, const std::string& name);
 
 /**
- * Makes a scenario's agents, seeded from RngRun. The best static split is searched for here, so no
+ * Makes a scenario's agents, seeded from RngRun. Any search in hindsight happens here, so no
  * Simulation may be alive.
  * \param load the checkpoint to start from, if any
  */

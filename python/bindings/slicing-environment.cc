@@ -191,8 +191,7 @@ Environment::Start(const std::vector<EpisodeStart>& starts)
             }
             CheckFixedSlices(scenario, controller);
         }
-        const bool searches =
-            scenario.agent.type == BestStaticAgent::GetTypeId() && m_options.load.empty();
+        const bool searches = IsFoundByReplays(scenario.agent.type) && m_options.load.empty();
         if (m_options.hasAgent && (m_agents[i].empty() || searches))
         {
             m_agents[i] = MakeAgents(scenario, starts[i].overrides, i);

@@ -36,7 +36,7 @@ class Environment
 
     /**
      * Makes a member for each set of arrays, and fills these as before the first frame.
-     * \param reward for the search of best-static; may be empty
+     * \param reward for a search in hindsight; may be empty
      */
     void Bind(std::vector<MemberArrays> members, OwnReward reward);
 

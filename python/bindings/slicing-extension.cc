@@ -235,12 +235,8 @@ PYBIND11_MODULE(_core, module)
     module.attr("MAX_SLICES") = MAX_SLICES;
     module.attr("MAX_RBS") = MAX_RBS;
     module.attr("OBSERVATION_COLUMNS") = py::tuple(py::cast(GetObservationColumns()));
-    py::list scenarios;
-    for (const auto& [name, text] : GetBuiltInScenarios())
-    {
-        scenarios.append(name);
-    }
-    module.attr("SCENARIOS") = py::tuple(scenarios);
+    module.def("is_built_in",
+               [](const std::string& name) { return FindBuiltInScenario(name).has_value(); });
     BindEnvironment(module);
     BindDriver(module);
 }

@@ -13,7 +13,9 @@ MAX_RBS: int
 OBSERVATION_COLUMNS: tuple[str, ...]
 FIELDS: tuple[str, ...]
 DEFAULT_FIELDS: tuple[str, ...]
-SCENARIOS: tuple[str, ...]
+
+def is_built_in(name: bytes) -> bool: ...
+
 BEGIN: int
 WITH_ACTIONS: int
 CONCLUDE: int

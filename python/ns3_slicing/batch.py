@@ -39,7 +39,7 @@ class Batch:
 
     def _open(self) -> None:
         search: Search = None
-        if self.options.reward and self.options.agent == "best-static":
+        if self.options.reward and self.options.agent in ("best-static", "best-margin"):
             import cloudpickle  # comes with Gymnasium
 
             search = cloudpickle.dumps(self.options.reward), self.options.batched

@@ -89,7 +89,10 @@ class Options:
             "Agent.Type": self.agent or "static",
             "Controller.AgentAdmits": True if "admit" in parts else None,
         }
-        is_file = self.scenario not in core.SCENARIOS and Path(self.scenario).is_file()
+        is_built_in = isinstance(self.scenario, str) and core.is_built_in(
+            os.fsencode(self.scenario)
+        )
+        is_file = not is_built_in and Path(self.scenario).is_file()
         return {
             "scenario": absolute(self.scenario) if is_file else os.fsencode(self.scenario),
             "overrides": assignments(self.settings)

@@ -94,7 +94,7 @@ def bind(
     members: range,
     search: Search,
 ) -> None:
-    """Give an Environment its members' rows, and the reward by which best-static is to search.
+    """Give an Environment its members' rows, and the reward by which a search in hindsight goes.
 
     `search` is the pickled function, since it is called in that process, and whether it is batched.
     """

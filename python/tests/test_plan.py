@@ -18,6 +18,7 @@ def plan(folder: Path, text: str, data: Path | None = None) -> list[Job]:
 def test_the_examples(tmp_path: Path) -> None:
     examples = Path(__file__).parents[2] / "examples/campaigns"
     assert len(read_campaign(examples / "thesis.toml").jobs) == 9 * 3 * 5
+    assert len(read_campaign(examples / "random-cells.toml").jobs) == 200 * 8
     folders = {tmp_path / "tractor-kpi", tmp_path / "korea-5g"}
     for folder in folders:
         folder.mkdir()
@@ -26,6 +27,19 @@ def test_the_examples(tmp_path: Path) -> None:
     counts = {"sla-isolation": 8 * 7 + 3, "sla-lending": 9 * 4, "regret": 3 * 3, "transfer": 3 * 4}
     for name, count in counts.items():
         assert len(read_campaign(examples / f"{name}.toml", tmp_path).jobs) == count * 5
+
+
+def test_a_range_stands_for_each_random_cell(tmp_path: Path) -> None:
+    rest = "\nAgents = ['static']\nSeeds = 1"
+    labelled = "{ Name = 'random-9..10', Label = 'short', Frames = 7 }"
+    jobs = plan(tmp_path, f"Scenarios = ['random-9..11', {labelled}]{rest}")
+    assert [(job.scenario, job.labels.setting, job.frames) for job in jobs] == [
+        *((f"random-{n}", f"random-{n}", 0) for n in (9, 10, 11)),
+        *((f"random-{n}", f"short-{n}", 7) for n in (9, 10)),
+    ]
+    for cells in ("0..3", "5..4", "1..999999999"):
+        with pytest.raises(SlicingError, match="range of random cells"):
+            plan(tmp_path, f"Scenarios = ['random-{cells}']{rest}")
 
 
 def test_grids_multiply_and_name_the_setting_or_the_agent(tmp_path: Path) -> None:

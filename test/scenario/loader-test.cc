@@ -155,7 +155,7 @@ TEST(Loader, KeysOfAnotherAgentAreCheckedLeftOutAndNoted)
     EXPECT_THAT(
         other.notes,
         testing::ElementsAre(testing::HasSubstr("s.toml:9: TotalRb is for the agent static"),
-                             testing::HasSubstr("SearchFrames is for the agent best-static")));
+                             testing::HasSubstr("SearchFrames is for the agent best-")));
     EXPECT_FALSE(CreateAgents(other)[0]->IsLearning());
     EXPECT_THAT([&] { FromText(text + "\nTotalRB = 1", {"Agent.Type=random"}); },
                 FailsWith("s.toml:11"));

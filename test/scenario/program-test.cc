@@ -153,6 +153,8 @@ TEST_F(Program, BadInputIsAMessageAndTouchesNothing)
 TEST_F(Program, AnswersQuestionsAndTakesNs3Defaults)
 {
     Expect(0, {"--list"}, "reference-cell");
+    Expect(0, {"--print=random-3"}, "# The scenario random-3.");
+    Expect(1, {"--print=random-0"}, "not a built-in scenario");
     Expect(0, {"--help"}, "--overwrite");
     Expect(0, {"--version"}, " on ns-3");
     Expect(0, {"--PrintAttributes=ns3::slicing::UeGroup"}, "Radius");

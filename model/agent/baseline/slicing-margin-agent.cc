@@ -81,13 +81,13 @@ MarginAgent::GetTypeId()
                           MakeDoubleChecker<double>(0, 1000))
             .AddAttribute("Floor",
                           "The fewest RBs of a direction that has had traffic.",
-                          UintegerValue(4),
+                          UintegerValue(2),
                           MakeUintegerAccessor(&MarginAgent::m_floor),
                           MakeUintegerChecker<uint32_t>(0, MAX_RBS))
             .AddAttribute("TimeConstant",
                           "That of the exponential mean of demand. Up to a frame, only the last "
                           "frame counts.",
-                          TimeValue(MilliSeconds(200)),
+                          TimeValue(MilliSeconds(500)),
                           MakeTimeAccessor(&MarginAgent::m_timeConstant),
                           MakeTimeChecker(Time(0)));
     return tid;

@@ -20,8 +20,10 @@ class MarginAgent : public Agent
     Allocation Decide(const CellState& state) override;
     void Observe(const CellState& state) override;
 
-  private:
+  protected:
     void Serialize(Archive& archive) override;
+
+  private:
     /// Asks for the processing and backhaul that each slice's RBs can use.
     void ReserveScarceShares(const CellState& state, Allocation& allocation) const;
 

@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """From a campaign file to the list of its runs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from .fingerprint import checksum
 from .schema import FUNCTION_OPTIONS, Entry, function_file
 
 SEED_OFFSET = 1000
+MOST_IN_RANGE = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,23 @@ class Campaign:
 
 def _merged(*tables: Mapping[str, str]) -> dict[str, str]:
     return in_effect(change for table in tables for change in table.items())
+
+
+def _expanded(scenario: Entry) -> list[Entry]:
+    """Return an entry for each cell of a range such as random-1..200, and else the entry itself."""
+    match = re.fullmatch(r"random-([0-9]{1,19})\.\.([0-9]{1,19})", scenario.name)
+    if not match:
+        return [scenario]
+    first, last = map(int, match.groups())
+    if not 1 <= first <= last < first + MOST_IN_RANGE:
+        scenario.fail(f"a range of random cells rises from 1 or more, by less than {MOST_IN_RANGE}")
+    entries = []
+    for number in range(first, last + 1):
+        own = {"Name": f"random-{number}"}
+        if "Label" in scenario:
+            own["Label"] = f"{scenario.get('Label', '')}-{number}"
+        entries.append(Entry({**scenario.values, **own}, scenario.place, "Scenarios"))
+    return entries
 
 
 class _Planner:
@@ -178,7 +197,8 @@ class _Planner:
         top = self.top
         jobs: list[Job] = []
         agents: list[str] = []
-        for scenario in top.entries("Scenarios") or top.fail("Scenarios is missing"):
+        listed = top.entries("Scenarios") or top.fail("Scenarios is missing")
+        for scenario in chain.from_iterable(map(_expanded, listed)):
             own = scenario.entries("Agents") or top.entries("Agents")
             for agent in own or top.fail("Agents is missing"):
                 agents.append(agent.get("Label", agent.name))

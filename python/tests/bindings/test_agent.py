@@ -130,6 +130,7 @@ def test_bad_arguments_are_named(tmp_path: Path) -> None:
         ("forecast", "reward's formula"),
         ("optimal", "law of each demand"),
         ("best-static", "search"),
+        ("best-margin", "search"),
     ],
 )
 def test_yardsticks_are_refused(name: str, message: str) -> None:

@@ -215,6 +215,15 @@ def test_best_static_searches_by_an_own_reward() -> None:
         assert [run_episode(env, seed=1) for env in (here, apart)] == [0, 0]
 
 
+def test_best_margin_searches_a_random_cell_by_an_own_reward() -> None:
+    def reward(info: Any) -> Any:
+        return info["allocated_rb"].astype(float)
+
+    # Whoever is paid for RBs takes all 24 of this cell, which margin's defaults do not.
+    with SlicingEnv("random-1003", frames=5, agent="best-margin", reward=reward) as env:
+        assert run_episode(env, seed=1) == 24
+
+
 def test_a_data_set_has_no_transition_across_a_failure() -> None:
     results = iter([1, 2, np.nan, 4, 5])
     with RecordDataset(SlicingEnv("thesis-2", reward=lambda _: next(results))) as env:
