@@ -26,8 +26,17 @@ namespace ns3::slicing
 namespace
 {
 
-/// TS 38.214 gives 469 B for 5 RBs at MCS 28 of table 1, and there are 2,000 slots in a second.
-constexpr double BYTE_RATE_OF_5_RBS = 469 * 2000;
+/**
+ * TS 38.214 gives 469 B for 5 RBs at MCS 28 of table 1, and there are 2,000 slots in a second. A
+ * block starts with a later segment, whose headers take 8 B, and in the uplink has a buffer status
+ * report of 2 B. Each packet has 9 B of headers.
+ * \return the bytes a second that these RBs carry of IP packets of a size
+ */
+double
+ByteRate(double size, Direction direction)
+{
+    return (469 - 8 - (direction == UPLINK ? 2 : 0)) * 2000 * size / (size + 9);
+}
 
 /// Cells of 10 RBs with two isolated slices of 5 each, a UE in each slice, and a server.
 class CellCase : public TestCase
@@ -135,7 +144,7 @@ struct OverloadCase : CellCase
         for (auto direction : DIRECTIONS)
         {
             const auto& flooded = network.Totals(0, direction);
-            const double used = flooded.deliveredBytes / (0.5 * BYTE_RATE_OF_5_RBS);
+            const double used = flooded.deliveredBytes / (0.5 * ByteRate(1028, direction));
             NS_TEST_EXPECT_MSG_EQ_TOL(used, 0.98, 0.02, "the share of the quota that was used");
             NS_TEST_EXPECT_MSG_GT(flooded.Dropped(), 0U, "the flood overflows its queue");
             NS_TEST_EXPECT_MSG_EQ(network.Totals(1, direction).delivered, 40U, "the other slice");
@@ -164,10 +173,11 @@ struct TcpCase : CellCase
         const std::array sinks{Transfer(network.server, network.ues.Get(0)->GetNode()),
                                Transfer(network.ues.Get(1)->GetNode(), network.server)};
         network.Run(0.5);
-        for (const auto& sink : sinks)
+        for (auto direction : DIRECTIONS)
         {
             // ns-3's segments carry 536 B in 588. The handshake and slow start take the rest.
-            const double used = sink->GetTotalRx() / (0.5 * BYTE_RATE_OF_5_RBS * 536 / 588);
+            const double used =
+                sinks[direction]->GetTotalRx() / (0.5 * ByteRate(588, direction) * 536 / 588);
             NS_TEST_EXPECT_MSG_EQ_TOL(used, 0.95, 0.05, "the share of the quota that was used");
         }
     }
