@@ -56,6 +56,8 @@ class CellCase : public TestCase
             slicing.SetCellAttribute("Bler", StringValue("0"));
             // The control channel of 10 RBs would carry only two of a slot's four grants.
             slicing.SetCellAttribute("ControlChannelElements", StringValue("0"));
+            // Five interruptions of the default 40 ms would overflow a busy UE's queue.
+            slicing.SetCellAttribute("HandoverInterruption", StringValue("10ms"));
             slicing.SetCellAttribute("ProcessingCapacity", StringValue("0"));
             slicing.SetCellAttribute("BackhaulRate", StringValue(backhaul));
             slicing.SetCellAttribute("BackhaulQueue", StringValue("20000"));
