@@ -8,6 +8,7 @@
 #include "ns3/inet-socket-address.h"
 #include "ns3/packet-sink-helper.h"
 #include "ns3/simulator.h"
+#include "ns3/slicing-backhaul-queue-disc.h"
 #include "ns3/slicing-controller.h"
 #include "ns3/slicing-core-helper.h"
 #include "ns3/slicing-flow-monitor-helper.h"
@@ -18,7 +19,6 @@
 #include "ns3/slicing-traffic-helper.h"
 #include "ns3/string.h"
 #include "ns3/test.h"
-#include "ns3/traffic-control-layer.h"
 
 namespace ns3::slicing
 {
@@ -227,12 +227,12 @@ struct BackhaulCase : CellCase
     void DoRun() override
     {
         Network network(1, "8Mbps");
+        const auto disc =
+            CoreHelper::InstallBackhaul(network.server->GetDevice(1), network.gnbs.Get(0));
         network.Stream(0, "1ms", 500);
         network.Run(0.5);
         const auto& totals = network.Totals(0, DOWNLINK);
         NS_TEST_EXPECT_MSG_EQ_TOL(totals.deliveredBytes * 8 / 0.5, 4e6, 1e5, "half of the link");
-        const auto control = network.server->GetObject<TrafficControlLayer>();
-        const auto disc = control->GetRootQueueDiscOnDevice(network.server->GetDevice(1));
         NS_TEST_EXPECT_MSG_GT(totals.Dropped(), 0U, "the queue overflows");
         NS_TEST_EXPECT_MSG_EQ(disc->GetStats().nTotalDroppedPackets, totals.Dropped(), "drops");
     }
