@@ -10,6 +10,8 @@ include(cmake/sources.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/built-in.cmake)
 include(cmake/nr.cmake)
+include(cmake/python.cmake)
+include(cmake/torch.cmake)
 slicing_sort_headers()
 
 # ns-3 finds a module's dependencies by searching this file's text, so they are spelt out here.
@@ -32,9 +34,6 @@ build_lib(
   TEST_SOURCES ${slicing_suite}
   IGNORE_PCH
 )
-
-include(cmake/python.cmake)
-include(cmake/torch.cmake)
 
 if(SLICING_PYTHON)
   add_subdirectory(python/bindings)

@@ -13,6 +13,9 @@ target_link_libraries(slicing INTERFACE $<INSTALL_INTERFACE:Boost::headers>)
 
 install(TARGETS slicing EXPORT targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS slicing-sim)
+if(TARGET slicing-torch)
+  install(TARGETS slicing-torch EXPORT targets)
+endif()
 install(FILES ${slicing_headers} ${PROJECT_BINARY_DIR}/include/ns3/slicing-module.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ns3)
 install(DIRECTORY examples/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/${package})

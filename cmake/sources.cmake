@@ -77,7 +77,7 @@ if(SLICING_JOIN_LAYERS)
                               "$<$<CONFIG:Release>:-O3>;$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>")
 endif()
 
-# As in libslicing-learn, these loops are vectorised, and round alike on every processor.
+# These loops are vectorised, and round alike on every processor.
 foreach(source ${slicing_sources})
   file(STRINGS ${source} vectorised REGEX "^#include .*slicing-vectorised.h")
   if(vectorised)

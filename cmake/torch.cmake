@@ -1,4 +1,5 @@
 # Builds libslicing-learn, the only part that links LibTorch. The module loads it at run time.
+# The target slicing-torch is for programs that include slicing-torch-module.h.
 # LibTorch's own CMake package is not used: it changes global flags, and asks for CUDA and Protobuf.
 set(SLICING_TORCH AUTO CACHE STRING "Build the agents that need LibTorch: ON, OFF or AUTO")
 if(NOT SLICING_TORCH)
@@ -32,10 +33,17 @@ if(NOT (SLICING_TORCH_INCLUDE AND SLICING_TORCH_LIBRARY AND SLICING_C10_LIBRARY)
 endif()
 set(torch_links ${SLICING_TORCH_LIBRARY} ${SLICING_C10_LIBRARY} ${CMAKE_DL_LIBS})
 
+# Each LibTorch names the oldest C++ that its headers take.
+file(STRINGS ${SLICING_TORCH_INCLUDE}/ATen/ATen.h torch_standard REGEX "^#error C\\+\\+2")
+string(REGEX MATCH "2[0-9]" torch_standard "${torch_standard}")
+if(NOT torch_standard)
+  set(torch_standard 17)
+endif()
+
 # No string crosses to the module, so this library can take whichever ABI LibTorch has.
 include(CheckCXXSourceCompiles)
 function(slicing_check_torch_abi abi)
-  set(CMAKE_CXX_STANDARD 17)
+  set(CMAKE_CXX_STANDARD ${torch_standard})
   set(CMAKE_REQUIRED_INCLUDES ${SLICING_TORCH_INCLUDE})
   set(CMAKE_REQUIRED_LIBRARIES ${SLICING_C10_LIBRARY})
   set(CMAKE_REQUIRED_DEFINITIONS -D_GLIBCXX_USE_CXX11_ABI=${abi})
@@ -63,25 +71,40 @@ if(torch_blas MATCHES "/blas/libblas")
 slower. Install libopenblas0.")
 endif()
 
+get_filename_component(learn_folder ${CMAKE_CURRENT_LIST_DIR}/../model/learn ABSOLUTE)
+set(torch_stubs ${CMAKE_CURRENT_BINARY_DIR}/torch-include)
+file(RELATIVE_PATH header ${torch_stubs}/ns3 ${learn_folder}/torch/slicing-torch-module.h)
+file(CONFIGURE OUTPUT ${torch_stubs}/ns3/slicing-torch-module.h CONTENT "#include \"${header}\"\n")
+
 add_library(slicing-torch INTERFACE)
+add_library(ns3::slicing-torch ALIAS slicing-torch)
 target_link_libraries(slicing-torch INTERFACE ${torch_links})
+# Conda's LibTorch needs a newer C++ runtime than the compiler's, and finds it in its own folder.
+target_link_options(slicing-torch INTERFACE LINKER:--allow-shlib-undefined)
+target_compile_features(slicing-torch INTERFACE cxx_std_${torch_standard})
+target_include_directories(slicing-torch INTERFACE
+  $<BUILD_INTERFACE:${torch_stubs}> $<BUILD_INTERFACE:${learn_folder}>)
 target_include_directories(slicing-torch SYSTEM INTERFACE
   ${SLICING_TORCH_INCLUDE} ${SLICING_TORCH_INCLUDE}/torch/csrc/api/include)
 
-get_filename_component(learn_folder ${CMAKE_CURRENT_LIST_DIR}/../model/learn ABSOLUTE)
-file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/network/*.cc ${learn_folder}/torch/*.cc)
+file(GLOB learn_sources CONFIGURE_DEPENDS ${learn_folder}/torch/*.cc)
 add_library(slicing-learn MODULE ${learn_sources})
 target_link_libraries(slicing-learn PRIVATE slicing-torch)
 target_compile_definitions(slicing-learn PRIVATE
   _GLIBCXX_USE_CXX11_ABI=$<BOOL:${SLICING_TORCH_STRING_ABI_1}>)
 set_target_properties(slicing-learn PROPERTIES
-  CXX_STANDARD 17 CXX_VISIBILITY_PRESET hidden SUFFIX .so INSTALL_RPATH_USE_LINK_PATH ON)
-# The loops are vectorised in every build type, and round alike on every processor.
-target_compile_options(slicing-learn PRIVATE -O3 -fno-math-errno -fno-trapping-math -ffp-contract=off)
-set_source_files_properties(${learn_folder}/torch/slicing-script.cc PROPERTIES COMPILE_OPTIONS -O1)
+  CXX_STANDARD ${torch_standard} CXX_VISIBILITY_PRESET hidden SUFFIX .so INSTALL_RPATH_USE_LINK_PATH ON)
+# The time is spent in LibTorch, and its headers compile far sooner so.
+target_compile_options(slicing-learn PRIVATE -O1)
 
 include(GNUInstallDirs)
 install(TARGETS slicing-learn LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-if(TARGET "${libslicing}")
-  add_dependencies(${libslicing} slicing-learn)
-endif()
+install(FILES ${learn_folder}/torch/slicing-torch-module.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ns3)
+
+# The module's own target is made after this file is read.
+function(slicing_build_with_module)
+  if(TARGET "${libslicing}")
+    add_dependencies(${libslicing} slicing-learn)
+  endif()
+endfunction()
+cmake_language(DEFER CALL slicing_build_with_module)

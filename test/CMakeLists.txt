@@ -60,10 +60,11 @@ target_compile_definitions(slicing-test-scenario PRIVATE
                            SLICING_RELEASED="${CMAKE_CURRENT_SOURCE_DIR}/released")
 
 # Each example must run to its last table, and succeed. CTest would check only one of the two.
-set(examples tutorial own-agent own-scheduler multi-cell flow-analysis city-block)
+set(examples tutorial own-agent own-scheduler multi-cell flow-analysis city-block own-network)
 set(outputs "video +downlink" "own agent: 1" "Mlwdf +[1-9]"
             "car is in cell 2.*driving +uplink" "downloads downlink"
-            "3 handovers, each with an interruption of 40 ms.*delay of xr is 4[0-9] ms")
+            "3 handovers, each with an interruption of 40 ms.*delay of xr is 4[0-9] ms"
+            "loaded and frozen: .* in 0% of")
 foreach(example output IN ZIP_LISTS examples outputs)
   if(TARGET slicing-${example})
     add_test(NAME example.${example}

@@ -243,12 +243,16 @@ struct BackhaulCase : CellCase
 class ScenarioCase : public TestCase
 {
   public:
-    ScenarioCase(const std::string& model, const std::string& agent, bool needsTorch)
+    ScenarioCase(const std::string& model, const std::string& agent, bool recurrent)
         : TestCase("One seed gives one result for " + agent + " on " + model),
           m_overrides{"Run.Model=" + model, "Agent.Type=" + agent},
           m_frames(model == "frame" ? 300 : 20),
-          m_needsTorch(needsTorch)
+          m_needsTorch(recurrent)
     {
+        if (recurrent)
+        {
+            m_overrides.emplace_back("Agent.Network=Recurrent");
+        }
     }
 
   private:
@@ -303,7 +307,7 @@ struct SlicingTestSuite : TestSuite
         AddTestCase(new HandoverCase);
         AddTestCase(new BackhaulCase);
         AddTestCase(new ScenarioCase("frame", "double-dqn", true));
-        AddTestCase(new ScenarioCase("frame", "actor-critic", true));
+        AddTestCase(new ScenarioCase("frame", "actor-critic", false));
         AddTestCase(new ScenarioCase("frame", "q-learning", false));
         AddTestCase(new ScenarioCase("slot", "factored", false));
         AddTestCase(new ScenarioCase("ip", "proportional", false));

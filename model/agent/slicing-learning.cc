@@ -20,6 +20,7 @@ constexpr uint32_t MAX_UNITS = 4096;
 constexpr std::size_t MAX_LAYERS = 16;
 
 void (*g_guard)() = nullptr;
+void (*g_autogradRunner)(const std::function<void()>&) = nullptr;
 
 /// Lets an Archive take a block for a string, without a copy. The string cannot change its size.
 struct FixedBytes
@@ -38,7 +39,8 @@ struct FixedBytes
     {
         if (bytes != block.bytes)
         {
-            Fail("its network or memory has other sizes");
+            Fail("its network or memory has other sizes. If it was saved with a module of your "
+                 "own, hand the agent that module before Load");
         }
     }
 
@@ -67,7 +69,7 @@ OpenLibrary()
         Fail("this agent needs LibTorch, and ",
              file,
              " is missing. Install LibTorch and build again with -DSLICING_TORCH=ON, or take an "
-             "agent that needs none, such as forecast or q-learning");
+             "agent that needs none, such as double-dqn with its dense network");
     }
     if (g_guard)
     {
@@ -103,6 +105,18 @@ SetLearnLibraryGuard(void (*guard)())
     g_guard = guard;
 }
 
+void
+SetAutogradRunner(void (*runner)(const std::function<void()>&))
+{
+    g_autogradRunner = runner;
+}
+
+void
+RunAutograd(const std::function<void()>& update)
+{
+    g_autogradRunner ? g_autogradRunner(update) : update();
+}
+
 bool
 HasLearnLibrary()
 {
@@ -116,7 +130,18 @@ SerializeState(Archive& archive, learn::Stateful& object)
     for (const auto& block : object.GetState())
     {
         FixedBytes bytes{block};
-        archive(bytes);
+        if (!block.constant)
+        {
+            archive(bytes);
+            continue;
+        }
+        const std::string own(bytes.data(), bytes.size());
+        std::string saved = own;
+        archive(saved);
+        if (saved != own)
+        {
+            Fail("it was not saved with this module, whose tensors are", own);
+        }
     }
 }
 

@@ -22,6 +22,15 @@ const learn::Library& GetLearnLibrary();
  */
 void SetLearnLibraryGuard(void (*guard)());
 
+/**
+ * Names a function that is handed each update of the library's networks, and runs it. Python lets
+ * go of its global lock there, without which PyTorch refuses to compute a gradient.
+ */
+void SetAutogradRunner(void (*runner)(const std::function<void()>& update));
+
+/// Runs an update through that function, or directly if none was named.
+void RunAutograd(const std::function<void()>& update);
+
 /// \return whether the library's file exists, as it does in a build with LibTorch
 bool HasLearnLibrary();
 

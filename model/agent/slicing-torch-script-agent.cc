@@ -9,10 +9,30 @@
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
+#include <algorithm>
+#include <fstream>
+
 namespace ns3::slicing
 {
 
 NS_OBJECT_ENSURE_REGISTERED(TorchScriptAgent);
+
+namespace
+{
+
+/// \return whether the list of members that ends a ZIP file names one that torch.export.save writes
+bool
+IsExportedProgram(const std::string& file)
+{
+    std::ifstream in(file, std::ios::binary | std::ios::ate);
+    std::string tail(std::clamp<std::streamoff>(in.tellg(), 0, 1 << 20), '\0');
+    const auto size = static_cast<std::streamsize>(tail.size());
+    in.seekg(-size, std::ios::end).read(tail.data(), size);
+    return tail.find("serialized_exported_program.json") != std::string::npos || // to PyTorch 2.7
+           tail.find("/archive_format") != std::string::npos;
+}
+
+} // namespace
 
 TypeId
 TorchScriptAgent::GetTypeId()
@@ -62,7 +82,14 @@ TorchScriptAgent::Open() const
     }
     catch (const std::exception& error)
     {
-        Fail("cannot load ", m_file, " as TorchScript: ", error.what());
+        Fail("cannot load ",
+             m_file,
+             " as TorchScript: ",
+             IsExportedProgram(m_file)
+                 ? "torch.export wrote it. In Python, save the model with "
+                   "torch.jit.save(torch.jit.trace(model, example), file) instead; "
+                   "torch.export.load(file).module() gives the model back"
+                 : error.what());
     }
 }
 

@@ -3,11 +3,12 @@
 #ifndef SLICING_LEARN_H
 #define SLICING_LEARN_H
 
-// What the module sees of the learning library. No std::string crosses this boundary, so the
-// library may follow a LibTorch of the other string ABI. Failures are std::exceptions.
+// What the module shares with code that links LibTorch. No std::string crosses this boundary, so
+// libslicing-learn may follow a LibTorch of the other string ABI. Failures are std::exceptions.
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Block
 {
     void* data;
     std::size_t bytes;
+    bool constant{false}; //!< it describes the object: a loaded one must have the same
 };
 
 class Stateful
@@ -35,8 +37,7 @@ struct Shape
     uint32_t inputs;
     std::vector<uint32_t> hidden; //!< the sizes of the ReLU layers
     uint32_t outputs;             //!< linear
-    uint32_t steps{
-        0}; //!< if not 0, the first hidden layer is an LSTM that reads the inputs in so many parts
+    uint32_t steps{0};            //!< if not 0, a row of inputs is so many frames, the oldest first
 };
 
 /**
@@ -60,71 +61,28 @@ class Network : public Stateful
     /// Takes a step of Adam, with PyTorch's default betas and epsilon, and clears the gradient.
     virtual void Step(double learningRate) = 0;
 
-    /**
-     * \return the parameters: for each layer the weights, outputs by inputs, then the biases. An
-     * LSTM has PyTorch's order of gates, one bias, and the recurrent weights after the bias.
-     */
+    /// \return the parameters: for each dense layer the weights, outputs by inputs, then the biases
     virtual float* GetParameters() = 0;
     virtual std::size_t GetNParameters() const = 0;
-};
 
-struct Transition
-{
-    const float* state;
-    uint32_t action;
-    float reward;
-    const float* next;
-};
-
-struct DqnSizes
-{
-    Shape network;
-    uint32_t memory;
-    uint32_t batch;
-    bool doubled; //!< the online network picks the next action, and the target network values it
-};
-
-struct DqnRates
-{
-    double discount;
-    double learningRate;
-    uint32_t targetPeriod; //!< in updates
-};
-
-class Dqn : public Stateful
-{
-  public:
-    virtual Network& GetNetwork() = 0;
-
-    /// \return the action of the highest value; ties are broken at random
-    virtual uint32_t Best(const float* state) = 0;
+    /// \return what a copy needs to give the same outputs: the parameters, and any buffers
+    virtual std::vector<Block> GetWeights()
+    {
+        return {{GetParameters(), GetNParameters() * sizeof(float)}};
+    }
 
     /**
-     * Stores the transition and, once the memory holds a batch, learns from one drawn from it.
-     * \return the mean squared TD error, or 0 if nothing was learnt
+     * Says how the next passes run. It matters to layers such as dropout, and not to dense ones.
+     * \param training whether Backward may follow, as it may at first
+     * \param seed of the random numbers that they draw
      */
-    virtual double Learn(const Transition& transition, const DqnRates& rates) = 0;
+    virtual void SetMode([[maybe_unused]] bool training, [[maybe_unused]] uint64_t seed)
+    {
+    }
 };
 
-struct ActorCriticRates
-{
-    double discount;
-    double actor;
-    double critic;
-};
-
-class ActorCritic : public Stateful
-{
-  public:
-    virtual Network& GetActor() = 0;
-    virtual Network& GetCritic() = 0;
-
-    /// \return an action drawn from the policy or, if `greedy`, its most likely one
-    virtual uint32_t Act(const float* state, bool greedy) = 0;
-
-    /// Updates both networks from one transition. \return the squared TD error
-    virtual double Learn(const Transition& transition, const ActorCriticRates& rates) = 0;
-};
+/// Makes a new network at each call, whose first weights depend only on the seed.
+using NetworkFactory = std::function<std::unique_ptr<Network>(const Shape& shape, uint64_t seed)>;
 
 /// A TorchScript module.
 class Script
@@ -142,20 +100,21 @@ class Script
     virtual Output Run(const std::vector<float>& input) = 0;
 };
 
-/// Makes the objects above. Weights are drawn from the seed, with PyTorch's default distribution.
+/// What libslicing-learn makes with LibTorch.
 class Library
 {
   public:
     /// Changes with this file, so that a library built from another one is refused.
-    static constexpr uint32_t VERSION = 1;
+    static constexpr uint32_t VERSION = 2;
 
     virtual ~Library() = default;
 
+    /**
+     * Makes a network on autograd. If the shape has steps, its first hidden layer is an LSTM, whose
+     * parameters are the input weights, one bias and the recurrent weights, in PyTorch's gate
+     * order.
+     */
     virtual std::unique_ptr<Network> MakeNetwork(const Shape& shape, uint64_t seed) const = 0;
-    virtual std::unique_ptr<Dqn> MakeDqn(const DqnSizes& sizes, uint64_t seed) const = 0;
-    virtual std::unique_ptr<ActorCritic> MakeActorCritic(const Shape& actor,
-                                                         const Shape& critic,
-                                                         uint64_t seed) const = 0;
     virtual std::unique_ptr<Script> LoadScript(const char* file) const = 0;
 };
 

@@ -9,8 +9,9 @@ namespace ns3::slicing::learn
 {
 
 /**
- * Makes the same network as Library::MakeNetwork, with Eigen in place of LibTorch. It is part of
- * the module, so it is there in every build, and is the faster of the two for a few dozen units.
+ * Makes a dense network, for a shape without steps. It needs no LibTorch, is several times as fast
+ * as autograd at these sizes, and gives the same bits on every x86-64 processor. Its weights are
+ * drawn from the seed, with PyTorch's default distribution.
  */
 std::unique_ptr<Network> MakePlainNetwork(const Shape& shape, uint64_t seed);
 

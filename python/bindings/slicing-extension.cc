@@ -229,6 +229,10 @@ PYBIND11_MODULE(_core, module)
 {
     py::register_local_exception_translator(&TranslateError);
     SetLearnLibraryGuard([] { py::module_::import("ns3_slicing.libtorch").attr("claim")(); });
+    SetAutogradRunner([](const std::function<void()>& update) {
+        const py::gil_scoped_release released;
+        update();
+    });
 
     module.attr("PYTORCH_VERSION") = SLICING_PYTORCH_VERSION;
     module.attr("RESOURCES") = RESOURCES.size();

@@ -2,6 +2,9 @@
 
 #include "agent-fixture.h"
 
+#include "ns3/slicing-learners.h"
+#include "ns3/slicing-plain-network.h"
+
 #include <sys/resource.h>
 
 #include <csignal>
@@ -40,7 +43,7 @@ class Learner : public testing::TestWithParam<Kind>
   protected:
     void SetUp() override
     {
-        if (GetParam().type != std::string("QLearning"))
+        if (GetParam().name == std::string("Recurrent"))
         {
             SKIP_WITHOUT_TORCH();
         }
@@ -190,7 +193,6 @@ TEST(QLearningAgent, RefusesMinimumsThatTheUplinkCannotHold)
 
 TEST(DqnAgent, StopsWhenItDiverges)
 {
-    SKIP_WITHOUT_TORCH();
     EXPECT_THAT(
         [] {
             FrameRun(MakeAgent("Dqn", {{"LearningRate", "1000"}}), ThesisLaws(2)).Steps(500);
@@ -200,7 +202,6 @@ TEST(DqnAgent, StopsWhenItDiverges)
 
 TEST(DqnAgent, KeepsItsSizesOnceItHasDecided)
 {
-    SKIP_WITHOUT_TORCH();
     const auto agent = MakeAgent("Dqn", {});
     FrameRun(agent, ThesisLaws(1)).Step();
     EXPECT_THAT([&] { agent->SetAttribute("Layers", StringValue("8")); },
@@ -285,14 +286,43 @@ TEST(Checkpoint, SurvivesASaveThatRunsOutOfRoom)
     EXPECT_EQ(std::distance(std::filesystem::directory_iterator(scratch.folder), {}), 1);
 }
 
+TEST(PlainNetwork, AddsItsTermsFirstToLastAtAnySize)
+{
+    // That order is what gives the same bits at every width of vector.
+    Random random(1);
+    for (const auto [inputs, outputs] : {std::array{1U, 1U}, {13U, 16U}, {48U, 7U}, {75U, 43U}})
+    {
+        auto network = learn::MakePlainNetwork({inputs, {}, outputs}, 1);
+        const float* weights = network->GetParameters();
+        for (const uint32_t rows : {1, 15, 32})
+        {
+            std::vector<float> x(rows * inputs);
+            std::generate(x.begin(), x.end(), [&] { return random.Uniform(); });
+            const float* y = network->Forward(x.data(), rows);
+            for (uint32_t i = 0; i < rows * outputs; ++i)
+            {
+                float sum = 0;
+                for (uint32_t k = 0; k < inputs; ++k)
+                {
+                    const volatile float term =
+                        x[i / outputs * inputs + k] * weights[i % outputs * inputs + k];
+                    sum += term;
+                }
+                ASSERT_EQ(y[i], weights[inputs * outputs + i % outputs] + sum);
+            }
+        }
+    }
+}
+
 TEST(DoubleDqn, OverestimatesLessThanDqn)
 {
-    SKIP_WITHOUT_TORCH();
     // Every reward is noise around 0, so every true value is 0 and a maximum over them is biased.
     constexpr uint32_t STATES = 8;
     constexpr uint32_t ACTIONS = 16;
     auto bias = [](bool doubled, uint64_t seed) {
-        auto dqn = GetLearnLibrary().MakeDqn({{STATES, {16}, ACTIONS}, 200, 16, doubled}, seed);
+        auto dqn = learn::MakeDqn({{STATES, {16}, ACTIONS}, 200, 16, doubled},
+                                  learn::MakePlainNetwork,
+                                  seed);
         std::array<float, STATES * STATES> states{};
         for (uint32_t s = 0; s < STATES; ++s)
         {

@@ -2,10 +2,20 @@
 
 #include "agent-fixture.h"
 
+#include "ns3/slicing-actor-critic-agent.h"
+#include "ns3/slicing-dqn-agent.h"
 #include "ns3/slicing-observation.h"
 #include "ns3/slicing-plain-network.h"
+#include "ns3/slicing-torch-module.h"
 
+#include <caffe2/serialize/inline_container.h>
 #include <torch/csrc/jit/api/module.h>
+#include <torch/nn/modules/activation.h>
+#include <torch/nn/modules/batchnorm.h>
+#include <torch/nn/modules/container/functional.h>
+#include <torch/nn/modules/container/sequential.h>
+#include <torch/nn/modules/dropout.h>
+#include <torch/nn/modules/linear.h>
 #include <torch/optim/adam.h>
 
 namespace ns3::slicing
@@ -15,8 +25,9 @@ namespace
 {
 
 using torch::Tensor;
+namespace nn = torch::nn;
 
-/// The same network in plain autograd, with LibTorch's own LSTM cell and Adam.
+/// The same network in plain autograd, with LibTorch's Adam.
 struct Reference
 {
     Reference(const learn::Shape& shape, learn::Network& network, double rate)
@@ -122,13 +133,37 @@ ExpectAgreement(const learn::Shape& shape, std::unique_ptr<learn::Network> netwo
     }
 }
 
+std::unique_ptr<learn::Network>
+MakeByLibrary(const learn::Shape& shape, uint64_t seed)
+{
+    return GetLearnLibrary().MakeNetwork(shape, seed);
+}
+
+nn::Sequential
+MakeDenseModule(const learn::Shape& shape)
+{
+    nn::Sequential module;
+    int64_t inputs = shape.inputs;
+    for (int64_t units : shape.hidden)
+    {
+        module->push_back(nn::Linear(std::exchange(inputs, units), units));
+        module->push_back(nn::ReLU());
+    }
+    module->push_back(nn::Linear(inputs, shape.outputs));
+    return module;
+}
+
 TEST(Autograd, AgreesWithNetworksOnBatchesOfAnySize)
 {
     for (const learn::Shape& shape :
          {learn::Shape{12, {20, 17}, 5}, {12, {9, 17}, 5, 4}, {12, {9}, 1, 3}, {1, {}, 1}})
     {
-        ExpectAgreement(shape, GetLearnLibrary().MakeNetwork(shape, 1));
-        ExpectAgreement(shape, learn::MakePlainNetwork(shape, 1));
+        ExpectAgreement(shape, MakeByLibrary(shape, 1));
+        if (shape.steps == 0)
+        {
+            ExpectAgreement(shape, learn::MakePlainNetwork(shape, 1));
+            ExpectAgreement(shape, learn::FromModule(&MakeDenseModule)(shape, 1));
+        }
     }
 }
 
@@ -141,7 +176,9 @@ TEST(Autograd, AgreesWithDqnAndDoubleDqn)
     for (auto [doubled, steps] : {std::pair{false, 0U}, {true, 0U}, {true, 2U}})
     {
         const learn::Shape shape{6, {20, 17}, 37, steps};
-        auto dqn = GetLearnLibrary().MakeDqn({shape, MEMORY, BATCH, doubled}, SEED);
+        auto dqn = learn::MakeDqn({shape, MEMORY, BATCH, doubled},
+                                  steps > 0 ? MakeByLibrary : learn::MakePlainNetwork,
+                                  SEED);
         Reference online(shape, dqn->GetNetwork(), RATE);
         Tensor target = online.flat.detach().clone();
         // The learner's generator seeds its network, and then draws its batches.
@@ -191,11 +228,12 @@ TEST(Autograd, AgreesWithDqnAndDoubleDqn)
     }
 }
 
-TEST(Autograd, AgreesWithActorCritic)
+void
+ExpectActorCriticAgreement(const learn::NetworkFactory& make)
 {
     const learn::Shape actorShape{6, {20, 17}, 37};
     const learn::Shape criticShape{6, {20}, 1};
-    auto learner = GetLearnLibrary().MakeActorCritic(actorShape, criticShape, 5);
+    auto learner = learn::MakeActorCritic(actorShape, make, criticShape, make, 5);
     Reference actor(actorShape, learner->GetActor(), RATE / 2);
     Reference critic(criticShape, learner->GetCritic(), RATE);
     Random random(6);
@@ -216,6 +254,175 @@ TEST(Autograd, AgreesWithActorCritic)
         ASSERT_LT(actor.DistanceTo(learner->GetActor()), ROUNDING);
         ASSERT_LT(critic.DistanceTo(learner->GetCritic()), ROUNDING);
     }
+}
+
+TEST(Autograd, AgreesWithActorCritic)
+{
+    ExpectActorCriticAgreement(learn::MakePlainNetwork);
+    ExpectActorCriticAgreement(learn::FromModule(&MakeDenseModule));
+}
+
+class OwnModule : public testing::Test
+{
+  protected:
+    template <typename Make>
+    static Ptr<DqnAgent> Dqn(Make make, int64_t stream = 100)
+    {
+        auto agent = DynamicCast<DqnAgent>(MakeAgent("DoubleDqn",
+                                                     {{"EpsilonStart", "0.8"},
+                                                      {"BatchSize", "8"},
+                                                      {"TargetPeriod", "25"},
+                                                      {"ActionStep", "4"}},
+                                                     stream));
+        agent->SetNetwork(learn::FromModule(make));
+        return agent;
+    }
+
+    /// With buffers, and with random numbers in each training pass.
+    static nn::Sequential MakeNormalised(const learn::Shape& shape)
+    {
+        return nn::Sequential(nn::Linear(shape.inputs, 8),
+                              nn::BatchNorm1d(8),
+                              nn::Dropout(0.3),
+                              nn::Linear(8, shape.outputs));
+    }
+
+    static Ptr<Agent> ActorCritic(int64_t stream)
+    {
+        const auto factory = learn::FromModule([](const learn::Shape& shape) {
+            return nn::Sequential(nn::Linear(shape.inputs, 8),
+                                  nn::Dropout(0.3),
+                                  nn::Linear(8, shape.outputs));
+        });
+        auto agent = DynamicCast<ActorCriticAgent>(MakeAgent("ActorCritic", {}, stream));
+        agent->SetActor(factory);
+        agent->SetCritic(factory);
+        return agent;
+    }
+
+    /// \return a run of a dense module whose output goes through `last`
+    static auto EndingIn(std::function<Tensor(Tensor)> last)
+    {
+        return [last] {
+            auto make = [last](const learn::Shape& shape) {
+                return nn::Sequential(nn::Linear(shape.inputs, shape.outputs),
+                                      nn::Functional(last));
+            };
+            FrameRun(Dqn(make), ThesisLaws(1)).Steps(10);
+        };
+    }
+
+    static auto Running(std::function<nn::Sequential(const learn::Shape&)> make)
+    {
+        return [make] { FrameRun(Dqn(make), ThesisLaws(1)).Steps(10); };
+    }
+
+    Scratch m_scratch;
+};
+
+TEST_F(OwnModule, FollowsItsStreamAndGoesOnAlikeWhenLoaded)
+{
+    const std::function<Ptr<Agent>(int64_t)> kinds[]{
+        [](int64_t stream) { return Dqn(&MakeNormalised, stream); },
+        &ActorCritic};
+    for (const auto& make : kinds)
+    {
+        FrameRun whole(make(100), ThesisLaws(2));
+        const auto first = whole.Steps(60);
+        // Whatever else draws from LibTorch's generator has no effect.
+        torch::rand({1});
+        FrameRun resumed(make(100), ThesisLaws(2));
+        ASSERT_EQ(resumed.Steps(60), first);
+        EXPECT_NE(FrameRun(make(101), ThesisLaws(2)).Steps(60), first);
+
+        resumed.controller->GetAgent()->Save(m_scratch.file);
+        resumed.controller->SetAgent(make(7));
+        resumed.controller->GetAgent()->Load(m_scratch.file);
+        EXPECT_EQ(whole.Steps(100), resumed.Steps(100));
+    }
+}
+
+TEST_F(OwnModule, LeavesLibTorchsGeneratorAlone)
+{
+    auto generator = at::detail::getDefaultCPUGenerator();
+    const Tensor before = generator.get_state();
+    FrameRun(Dqn(&MakeNormalised), ThesisLaws(2)).Steps(20);
+    EXPECT_TRUE(generator.get_state().equal(before));
+}
+
+TEST_F(OwnModule, HandsItsBuffersToTheTargetAndChangesThemOnlyInUpdates)
+{
+    std::vector<nn::Sequential> made;
+    FrameRun run(
+        Dqn([&](const learn::Shape& shape) { return made.emplace_back(MakeNormalised(shape)); }),
+        ThesisLaws(2));
+    // The 8th frame brings the first update, so these bring 30, and the 25th replaces the target.
+    run.Steps(37);
+    ASSERT_EQ(made.size(), 2U);
+    EXPECT_EQ(made[0]->named_buffers()["1.num_batches_tracked"].item<int64_t>(), 30);
+    EXPECT_EQ(made[1]->named_buffers()["1.num_batches_tracked"].item<int64_t>(), 25);
+}
+
+TEST_F(OwnModule, KeepsFrozenParameters)
+{
+    nn::Sequential module = MakeDenseModule({3, {4}, 2});
+    const auto parameters = module->parameters();
+    parameters[0].requires_grad_(false);
+    auto network = learn::FromModule([&](const learn::Shape&) { return module; })({3, {}, 2}, 1);
+    const Tensor frozen = parameters[0].clone();
+    const Tensor bias = parameters[3].clone();
+    const std::array<float, 3> ones{1, 1, 1};
+    network->Forward(ones.data(), 1);
+    network->Backward(ones.data());
+    network->Step(RATE);
+    EXPECT_TRUE(parameters[0].equal(frozen));
+    // Adam's first step is the learning rate, against the slope.
+    EXPECT_LT((parameters[3] - (bias - RATE)).abs().max().item<double>(), ROUNDING);
+}
+
+TEST_F(OwnModule, IsRefusedWithTheCause)
+{
+    EXPECT_THAT(EndingIn([](Tensor y) { return y.narrow(1, 0, 3); }),
+                FailsWith("DoubleDqnAgent cannot be made: its module turns inputs of shape [2, 12] "
+                          "into [2, 3], but must give [2, 35]"));
+    EXPECT_THAT(EndingIn([](Tensor y) { return y.to(torch::kDouble); }), FailsWith("not floats"));
+    EXPECT_THAT(EndingIn([](Tensor) { return Tensor(); }), FailsWith("returns no tensor"));
+    EXPECT_THAT(EndingIn([](Tensor y) { return y.detach(); }),
+                FailsWith("cannot learn: its module has an output that no gradient"));
+    EXPECT_THAT(EndingIn([](Tensor y) {
+                    return y.view({2, -1});
+                }),
+                FailsWith("cannot act: its module"));
+    EXPECT_THAT(EndingIn([](Tensor y) { return y.exp().mul_(2); }), FailsWith("fails in backward"));
+    EXPECT_THAT(EndingIn([](Tensor y) { return y * NAN; }), FailsWith("has diverged"));
+
+    EXPECT_THAT(Running([](const auto&) {
+                    return MakeDenseModule({5, {}, 35});
+                }),
+                FailsWith("fails in forward"));
+    EXPECT_THAT(Running([](const auto&) { return nn::Sequential(nullptr); }), FailsWith("is null"));
+    EXPECT_THAT(Running([](const auto&) { return nn::Sequential(nn::ReLU()); }),
+                FailsWith("no parameter to learn"));
+    EXPECT_THAT(Running([one = MakeDenseModule({12, {}, 35})](const auto&) { return one; }),
+                FailsWith("make a new module at each call"));
+    uint32_t units = 4;
+    EXPECT_THAT(Running([&units](const auto&) {
+                    return MakeDenseModule({12, {++units}, 35});
+                }),
+                FailsWith("differ in size"));
+}
+
+TEST_F(OwnModule, LoadsOnlyWhatWasSavedWithIt)
+{
+    auto agent = Dqn(&MakeNormalised);
+    FrameRun(agent, ThesisLaws(1)).Step();
+    agent->Save(m_scratch.file);
+    EXPECT_THAT([&] { MakeAgent("DoubleDqn")->Load(m_scratch.file); },
+                FailsWith("hand the agent that module before Load"));
+    EXPECT_THAT([&] { Dqn(&MakeDenseModule)->Load(m_scratch.file); },
+                FailsWith("not saved with this module, whose tensors are 0.weight[75, 12]"));
+    EXPECT_THAT([&] { agent->SetNetwork(learn::FromModule(&MakeDenseModule)); },
+                FailsWith("has made its networks"));
 }
 
 class TorchScript : public testing::Test
@@ -284,6 +491,22 @@ TEST_F(TorchScript, NamesWhatIsWrongBeforeTheRun)
                 .controller->Validate();
         },
         FailsWith("cannot load " + text.path + " as TorchScript"));
+}
+
+TEST_F(TorchScript, SaysWhatToDoWithAnExportedProgram)
+{
+    for (const char* member : {"serialized_exported_program.json", "archive_format"})
+    {
+        caffe2::serialize::PyTorchStreamWriter archive(m_scratch.file);
+        archive.writeRecord(member, "pt2", 3);
+        archive.writeEndOfFile();
+        EXPECT_THAT(
+            [&] {
+                FrameRun(MakeAgent("TorchScript", {{"File", m_scratch.file}}), ThesisLaws(1))
+                    .controller->Validate();
+            },
+            FailsWith("torch.export wrote it. In Python, save the model with torch.jit.save"));
+    }
 }
 
 } // namespace

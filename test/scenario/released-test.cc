@@ -36,9 +36,7 @@ class ReleasedAgent : public testing::TestWithParam<std::string>
 
     void SetUp() override
     {
-        const bool needsTorch = m_name == "recurrent" || m_name == "actor-critic" ||
-                                m_name.find("dqn") != std::string::npos;
-        if (needsTorch && !HasLearnLibrary())
+        if (m_name == "recurrent" && !HasLearnLibrary())
         {
             GTEST_SKIP() << "built without LibTorch";
         }

@@ -4,6 +4,7 @@
 
 #include "ns3/double.h"
 #include "ns3/slicing-learning.h"
+#include "ns3/slicing-plain-network.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -54,12 +55,23 @@ ActorCriticAgent::GetTypeId()
 }
 
 void
+ActorCriticAgent::SetActor(learn::NetworkFactory factory)
+{
+    KeepFactory(m_actorFactory, std::move(factory));
+}
+
+void
+ActorCriticAgent::SetCritic(learn::NetworkFactory factory)
+{
+    KeepFactory(m_criticFactory, std::move(factory));
+}
+
+void
 ActorCriticAgent::Validate(const CellState& state)
 {
     JointAgent::Validate(state);
     ParseLayers("ActorLayers", m_actorLayers);
     ParseLayers("CriticLayers", m_criticLayers);
-    GetLearnLibrary();
 }
 
 uint32_t
@@ -71,9 +83,15 @@ ActorCriticAgent::GetHistory() const
 void
 ActorCriticAgent::Build(uint32_t features)
 {
-    m_learner = GetLearnLibrary().MakeActorCritic(
-        {features * m_history, ParseLayers("ActorLayers", m_actorLayers), GetNActions()},
-        {features * m_history, ParseLayers("CriticLayers", m_criticLayers), 1},
+    const uint32_t inputs = features * m_history;
+    m_learner = learn::MakeActorCritic(
+        {inputs,
+         ParseLayers("ActorLayers", m_actorLayers),
+         GetNActions(),
+         m_actorFactory ? m_history : 0},
+        m_actorFactory ? m_actorFactory : learn::MakePlainNetwork,
+        {inputs, ParseLayers("CriticLayers", m_criticLayers), 1, m_criticFactory ? m_history : 0},
+        m_criticFactory ? m_criticFactory : learn::MakePlainNetwork,
         m_random());
 }
 

@@ -14,6 +14,14 @@ class ActorCriticAgent : public JointAgent
   public:
     static TypeId GetTypeId();
 
+    /**
+     * Takes an actor of one's own, as learn::FromModule gives it. The shape has an output for each
+     * action's logit, `ActorLayers` as its hidden sizes and `History` as steps.
+     */
+    void SetActor(learn::NetworkFactory factory);
+    /// The same for the critic, with `CriticLayers` and one output: the state's value.
+    void SetCritic(learn::NetworkFactory factory);
+
     void Validate(const CellState& state) override;
 
   private:
@@ -24,6 +32,8 @@ class ActorCriticAgent : public JointAgent
     void Serialize(Archive& archive) override;
     std::vector<std::string> GetShapingAttributes() const override;
 
+    learn::NetworkFactory m_actorFactory;
+    learn::NetworkFactory m_criticFactory;
     std::string m_actorLayers;
     std::string m_criticLayers;
     uint32_t m_history{};

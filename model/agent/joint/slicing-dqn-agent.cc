@@ -4,6 +4,7 @@
 
 #include "ns3/slicing-compat.h"
 #include "ns3/slicing-learning.h"
+#include "ns3/slicing-plain-network.h"
 #include "ns3/string.h"
 #include "ns3/uinteger.h"
 
@@ -23,7 +24,7 @@ DqnAgent::GetTypeId()
             .AddConstructor<DqnAgent>()
             .AddAttribute("Network",
                           "Recurrent makes the first hidden layer an LSTM that reads the history "
-                          "frame by frame.",
+                          "frame by frame, and needs LibTorch.",
                           ChoiceValue<NetworkKind>(DENSE),
                           UntilSealed(MakeChoiceAccessor<NetworkKind>(&DqnAgent::m_network)),
                           MakeEnumChecker(DENSE, "Dense", RECURRENT, "Recurrent"))
@@ -56,6 +57,12 @@ DqnAgent::GetTypeId()
 }
 
 void
+DqnAgent::SetNetwork(learn::NetworkFactory factory)
+{
+    KeepFactory(m_factory, std::move(factory));
+}
+
+void
 DqnAgent::Validate(const CellState& state)
 {
     EpsilonGreedyAgent::Validate(state);
@@ -68,7 +75,10 @@ DqnAgent::Validate(const CellState& state)
              ", above its MemorySize of ",
              m_memorySize);
     }
-    GetLearnLibrary();
+    if (m_network == RECURRENT && !m_factory)
+    {
+        GetLearnLibrary();
+    }
 }
 
 bool
@@ -86,12 +96,23 @@ DqnAgent::GetHistory() const
 void
 DqnAgent::Build(uint32_t features)
 {
-    const learn::Shape shape{features * m_history,
-                             ParseLayers("Layers", m_layers),
-                             GetNActions(),
-                             m_network == RECURRENT ? m_history : 0};
-    m_learner =
-        GetLearnLibrary().MakeDqn({shape, m_memorySize, m_batchSize, IsDouble()}, m_random());
+    learn::Shape shape{features * m_history,
+                       ParseLayers("Layers", m_layers),
+                       GetNActions(),
+                       m_history};
+    learn::NetworkFactory make = m_factory;
+    if (!make && m_network == RECURRENT)
+    {
+        make = [](const learn::Shape& sizes, uint64_t seed) {
+            return GetLearnLibrary().MakeNetwork(sizes, seed);
+        };
+    }
+    if (!make)
+    {
+        make = learn::MakePlainNetwork;
+        shape.steps = 0;
+    }
+    m_learner = learn::MakeDqn({shape, m_memorySize, m_batchSize, IsDouble()}, make, m_random());
 }
 
 uint32_t
@@ -103,7 +124,12 @@ DqnAgent::Best(const float* state)
 double
 DqnAgent::Update(const learn::Transition& transition)
 {
-    return m_learner->Learn(transition, {m_discount, m_learningRate, m_targetPeriod});
+    double loss = 0;
+    auto update = [&] {
+        loss = m_learner->Learn(transition, {m_discount, m_learningRate, m_targetPeriod});
+    };
+    m_network == RECURRENT ? RunAutograd(update) : update();
+    return loss;
 }
 
 std::vector<std::string>

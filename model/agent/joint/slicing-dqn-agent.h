@@ -20,6 +20,12 @@ class DqnAgent : public EpsilonGreedyAgent
 
     static TypeId GetTypeId();
 
+    /**
+     * Takes a network of one's own, as learn::FromModule gives it, whatever `Network` is. The shape
+     * has an output for each action's value, `Layers` as its hidden sizes and `History` as steps.
+     */
+    void SetNetwork(learn::NetworkFactory factory);
+
     void Validate(const CellState& state) override;
 
   private:
@@ -33,6 +39,7 @@ class DqnAgent : public EpsilonGreedyAgent
     std::vector<std::string> GetShapingAttributes() const override;
 
     NetworkKind m_network{};
+    learn::NetworkFactory m_factory;
     std::string m_layers;
     uint32_t m_history{};
     uint32_t m_memorySize{};

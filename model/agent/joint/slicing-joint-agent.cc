@@ -103,6 +103,32 @@ JointAgent::Refuse(const std::string& cause) const
     }
 }
 
+void
+JointAgent::KeepFactory(learn::NetworkFactory& kept, learn::NetworkFactory factory)
+{
+    if (GetSealMoment())
+    {
+        Refuse("has made its networks: hand it a module before it first decides or is loaded");
+    }
+    kept = std::move(factory);
+}
+
+void
+JointAgent::BuildAndSeal()
+{
+    try
+    {
+        Build(GetNFeatures());
+    }
+    catch (const std::exception& error)
+    {
+        m_layout = {};
+        m_actions = 0;
+        Fail(Describe(), " cannot be made: ", error.what());
+    }
+    Seal(SIZES_FIXED);
+}
+
 uint32_t
 JointAgent::GetNFeatures() const
 {
@@ -120,8 +146,7 @@ JointAgent::Decide(const CellState& state)
         m_layout = JointLayout(state);
         m_centred =
             m_centring == ALWAYS || (m_centring == WITH_PACKETS && state.capacity.hasPackets);
-        Build(GetNFeatures());
-        Seal(SIZES_FIXED);
+        BuildAndSeal();
     }
     Refuse(m_layout.FindMisfit(state));
     if (!m_table)
@@ -142,6 +167,10 @@ JointAgent::Decide(const CellState& state)
     catch (const std::range_error& error)
     {
         Diverged(state, error.what());
+    }
+    catch (const std::invalid_argument& error)
+    {
+        Fail(Describe(), " cannot act: ", error.what());
     }
     return m_table->Decode(episode.action, state);
 }
@@ -168,8 +197,16 @@ JointAgent::Observe(const CellState& state)
     m_meanReward +=
         (reward - m_meanReward) / static_cast<double>(std::min(++m_updates, MEAN_REWARD_FRAMES));
     reward -= m_centred ? m_meanReward : 0;
-    const double loss =
-        Update({m_before.data(), action, static_cast<float>(reward), episode.history.data()});
+    double loss = 0;
+    try
+    {
+        loss =
+            Update({m_before.data(), action, static_cast<float>(reward), episode.history.data()});
+    }
+    catch (const std::invalid_argument& error)
+    {
+        Fail(Describe(), " cannot learn: ", error.what());
+    }
     m_loss = loss;
     if (!(std::sqrt(loss) < DIVERGED_ERROR * (1 + m_largestReward)))
     {
@@ -180,7 +217,6 @@ JointAgent::Observe(const CellState& state)
 void
 JointAgent::Remember(const CellState& state, std::vector<float>& history) const
 {
-
     auto newest = std::copy(history.begin() + GetNFeatures(), history.end(), history.begin());
     for (uint32_t direction = 0; direction < m_layout.directions; ++direction)
     {
@@ -234,8 +270,7 @@ JointAgent::Serialize(Archive& archive)
         const Random loaded = m_random;
         if (m_layout.band > 0)
         {
-            Build(GetNFeatures());
-            Seal(SIZES_FIXED);
+            BuildAndSeal();
         }
         m_random = loaded;
     }

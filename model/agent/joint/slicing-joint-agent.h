@@ -7,7 +7,7 @@
 
 #include "ns3/slicing-action-table.h"
 #include "ns3/slicing-agent.h"
-#include "ns3/slicing-learn.h"
+#include "ns3/slicing-learners.h"
 #include "ns3/traced-value.h"
 
 #include <map>
@@ -54,6 +54,9 @@ class JointAgent : public Agent
     /// \return whether a state holds the backlogs too, where there are queues
     virtual bool SeesBacklog() const;
 
+    /// Keeps a factory of the user's, or throws an Error if the networks have been made already.
+    void KeepFactory(learn::NetworkFactory& kept, learn::NetworkFactory factory);
+
   private:
     struct Episode
     {
@@ -78,6 +81,8 @@ class JointAgent : public Agent
 
     /// Throws an Error that names the agent, unless the cause is empty.
     void Refuse(const std::string& cause) const;
+    /// Calls Build. If that fails, the agent is left as before its first frame.
+    void BuildAndSeal();
     uint32_t GetNFeatures() const;
     void Remember(const CellState& state, std::vector<float>& history) const;
     [[noreturn]] void Diverged(const CellState& state, const std::string& sign) const;

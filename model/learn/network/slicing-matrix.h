@@ -10,7 +10,7 @@
 namespace ns3::slicing::learn
 {
 
-/// Aligned, since the rounding of some BLAS libraries depends on addresses.
+/// Aligned, since the rounding of Eigen's sums depends on addresses.
 using Floats = std::vector<float, boost::alignment::aligned_allocator<float, 64>>;
 
 /// \return the buffer's data, which is made to hold at least so many values and never shrinks
@@ -31,7 +31,7 @@ BlockOf(Vector& vector)
     return {vector.data(), vector.size() * sizeof(vector[0])};
 }
 
-/// A view of a matrix in someone else's memory.
+/// A view of a matrix in someone else's memory. Its rows or its columns are contiguous.
 struct Matrix
 {
     const float* data;
@@ -46,15 +46,8 @@ struct Matrix
     }
 };
 
-// These write through the first argument. LibTorch computes them in libslicing-learn, and Eigen in
-// the module, which needs no Softmax.
-
-/// c = a b, or c += a b
-void Multiply(const Matrix& c, const Matrix& a, const Matrix& b, bool add);
-void Sigmoid(const Matrix& result, const Matrix& x);
-void Tanh(const Matrix& result, const Matrix& x);
-/// Of each row.
-void Softmax(const Matrix& result, const Matrix& x);
+/// c += a b, with the same bits on every processor. \param c stored row by row
+void AddProduct(float* c, const Matrix& a, const Matrix& b);
 
 } // namespace ns3::slicing::learn
 

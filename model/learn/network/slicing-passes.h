@@ -3,8 +3,7 @@
 #ifndef SLICING_PASSES_H
 #define SLICING_PASSES_H
 
-// Loops that would each take LibTorch several passes over memory. The vector instructions are
-// chosen at run time, and every choice rounds alike.
+// The vector instructions of these loops are chosen at run time, and every choice rounds alike.
 
 #include "../../base/slicing-random.h"
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "slicing-torch-library.h"
+#include "slicing-torch-module.h"
 
 #include <ATen/ops/tensor.h>
 #include <torch/csrc/jit/serialization/import.h>
@@ -10,21 +11,6 @@ namespace ns3::slicing::learn
 
 namespace
 {
-
-/// Calls a function, and keeps LibTorch's C++ backtrace out of the message if it fails.
-template <typename Function>
-auto
-Briefly(Function function)
-{
-    try
-    {
-        return function();
-    }
-    catch (const c10::Error& error)
-    {
-        throw std::runtime_error(error.what_without_backtrace());
-    }
-}
 
 class TorchScript final : public Script
 {
@@ -40,7 +26,7 @@ class TorchScript final : public Script
 
     Output Run(const std::vector<float>& input) override
     {
-        return Briefly([&] {
+        return detail::Briefly([&] {
             at::NoGradGuard noGradient;
             c10::IValue result =
                 m_module.forward({at::tensor(at::ArrayRef<float>(input)).unsqueeze(0)});
@@ -61,7 +47,7 @@ class TorchScript final : public Script
 std::unique_ptr<Script>
 TorchLibrary::LoadScript(const char* file) const
 {
-    return Briefly([file] { return std::make_unique<TorchScript>(file); });
+    return detail::Briefly([file] { return std::make_unique<TorchScript>(file); });
 }
 
 } // namespace ns3::slicing::learn

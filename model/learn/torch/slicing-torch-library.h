@@ -8,20 +8,13 @@
 namespace ns3::slicing::learn
 {
 
-/// The learners and the script define the functions that make them.
+/// The network and the script define the functions that make them.
 class TorchLibrary final : public Library
 {
   public:
     std::unique_ptr<Network> MakeNetwork(const Shape& shape, uint64_t seed) const override;
-    std::unique_ptr<Dqn> MakeDqn(const DqnSizes& sizes, uint64_t seed) const override;
-    std::unique_ptr<ActorCritic> MakeActorCritic(const Shape& actor,
-                                                 const Shape& critic,
-                                                 uint64_t seed) const override;
     std::unique_ptr<Script> LoadScript(const char* file) const override;
 };
-
-/// Keeps LibTorch and its BLAS to the calling thread, which is fastest at these sizes.
-void UseOneThread();
 
 } // namespace ns3::slicing::learn
 

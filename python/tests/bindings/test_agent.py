@@ -147,17 +147,17 @@ def test_another_pytorch_is_refused(tmp_path: Path, monkeypatch: pytest.MonkeyPa
     script = """
 from ns3_slicing import SlicingError
 from ns3_slicing.agent import Agent, Cell
-for name in ("q-learning", "dqn"):
-    agent = Agent(name, Cell(10))
+for name in ("Dense", "Recurrent"):
+    agent = Agent("dqn", Cell(10), Network=name)
     agent.add_slice("a")
     try:
         print(name, len(agent.decide()))
     except SlicingError as error:
         print(error)
 """
-    tabular, network = python("-c", script).splitlines()
-    assert tabular == "q-learning 1"
-    assert "cannot share a process with the PyTorch 9.9" in network
+    dense, recurrent = python("-c", script).splitlines()
+    assert dense == "Dense 1"
+    assert "cannot share a process with the PyTorch 9.9" in recurrent
 
 
 def test_factored_beats_static_in_the_example() -> None:

@@ -99,7 +99,7 @@ def test_the_ppo_example_learns_and_acts_alike_in_slicing_sim(tmp_path: Path) ->
 def test_agents_share_pytorchs_libtorch(first: str) -> None:
     script = f"""{first}
 from ns3_slicing.agent import Agent, Cell, Link, Report
-agent = Agent("double-dqn", Cell(10))
+agent = Agent("double-dqn", Cell(10), Network="Recurrent")
 agent.add_slice("a")
 for _ in range(50):
     agent.observe({{"a": Report(1, Link(5, agent.decide()["a"].downlink_rb))}})

@@ -22,6 +22,7 @@ def command(name: str, *arguments: str, folder: Path) -> str:
 
 def test_runs_a_scenario_with_a_network(tmp_path: Path) -> None:
     flags = ["--scenario=default", "--model=ip", "--agent=double-dqn", "--frames=50"]
+    flags.append("--set=Agent.Network=Recurrent")  # which loads LibTorch
     assert "agent double-dqn, RngRun 1: 50 frames" in command(
         "slicing-sim", *flags, folder=tmp_path
     )

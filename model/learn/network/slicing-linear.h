@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#ifndef SLICING_LAYERS_H
-#define SLICING_LAYERS_H
+#ifndef SLICING_LINEAR_H
+#define SLICING_LINEAR_H
 
 #include "slicing-matrix.h"
 
@@ -33,38 +33,6 @@ struct Linear
                         float* xSlopes) const;
 };
 
-/// An LSTM that starts from a zero state, reads each row in equal parts, and gives its last output.
-class Lstm
-{
-  public:
-    Lstm(std::size_t inputs, std::size_t steps, std::size_t units);
-
-    std::size_t GetNParameters() const;
-    void Place(float* parameters, float* gradient);
-
-    Matrix Forward(const Matrix& x);
-    /// Adds to the gradient. \param slopes of the output; they are used up
-    void Backward(const Matrix& x, float* slopes);
-
-  private:
-    struct Step
-    {
-        Floats gates; //!< for each row: input, forget, candidate and output
-        Floats cell;
-        Floats squashedCell;
-        Floats output;
-    };
-
-    Matrix Part(const Matrix& x, std::size_t step) const;
-    Matrix Recurrent(const float* base) const;
-
-    int64_t m_units;
-    Linear m_input;
-    std::vector<Step> m_steps;
-    Floats m_gateSlopes;
-    Floats m_cellSlopes;
-};
-
 } // namespace ns3::slicing::learn
 
-#endif // SLICING_LAYERS_H
+#endif // SLICING_LINEAR_H

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "../network/slicing-network.h"
-#include "../network/slicing-passes.h"
-#include "slicing-torch-library.h"
+#include "../base/slicing-vectorised.h"
+#include "network/slicing-matrix.h"
+#include "network/slicing-passes.h"
+#include "slicing-learners.h"
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <stdexcept>
 
 namespace ns3::slicing::learn
 {
@@ -16,12 +19,12 @@ namespace
 class ReplayDqn final : public Dqn
 {
   public:
-    ReplayDqn(const DqnSizes& sizes, uint64_t seed)
+    ReplayDqn(const DqnSizes& sizes, const NetworkFactory& make, uint64_t seed)
         : m_sizes(sizes),
           m_width(sizes.network.inputs),
           m_random(seed),
-          m_online(sizes.network, m_random()),
-          m_target(sizes.network, 0),
+          m_online(make(sizes.network, m_random())),
+          m_target(make(sizes.network, Random(seed)())),
           m_states(sizes.memory * m_width),
           m_nexts(sizes.memory * m_width),
           m_actions(sizes.memory),
@@ -32,22 +35,23 @@ class ReplayDqn final : public Dqn
           m_chosen(sizes.batch),
           m_slopes(sizes.batch)
     {
-        m_target.CopyParameters(m_online);
+        ReplaceTarget();
     }
 
     Network& GetNetwork() override
     {
-        return m_online;
+        return *m_online;
     }
 
     uint32_t Best(const float* state) override
     {
-        std::copy_n(state, m_width, m_inputs.begin());
-        return ArgMax(m_online.Forward(m_inputs.data(), 1), m_sizes.network.outputs, m_random);
+        m_online->SetMode(false, m_random.state);
+        return ArgMax(m_online->Forward(state, 1), m_sizes.network.outputs, m_random);
     }
 
     double Learn(const Transition& transition, const DqnRates& rates) override
     {
+        FlushDenormals flush;
         Store(transition);
         if (m_stored < m_sizes.batch)
         {
@@ -55,14 +59,17 @@ class ReplayDqn final : public Dqn
         }
         auto held = static_cast<uint32_t>(std::min<uint64_t>(m_stored, m_sizes.memory));
         std::generate(m_batch.begin(), m_batch.end(), [&] { return m_random.Below(held); });
+        m_online->SetMode(false, Random(m_random.state, 1)());
+        m_target->SetMode(false, Random(m_random.state, 2)());
         m_sizes.doubled ? ValueByOnlineChoice() : ValueByTargetMaximum();
 
         const uint32_t rows = m_sizes.batch;
         std::transform(m_batch.begin(), m_batch.end(), m_chosen.begin(), [&](uint32_t slot) {
             return m_actions[slot];
         });
+        m_online->SetMode(true, Random(m_random.state, 3)());
         const float* values =
-            m_online.ForwardChosen(Gather(m_states, m_batch), rows, m_chosen.data());
+            m_online->ForwardChosen(Gather(m_states, m_batch), rows, m_chosen.data());
         double loss = 0;
         for (uint32_t row = 0; row < rows; ++row)
         {
@@ -72,12 +79,12 @@ class ReplayDqn final : public Dqn
             loss += error * error / rows;
             m_slopes[row] = static_cast<float>(2 * error / rows);
         }
-        m_online.Backward(m_slopes.data());
-        m_online.Step(rates.learningRate);
+        m_online->Backward(m_slopes.data());
+        m_online->Step(rates.learningRate);
 
         if (++m_updates % rates.targetPeriod == 0)
         {
-            m_target.CopyParameters(m_online);
+            ReplaceTarget();
             std::fill(m_nextValues.begin(), m_nextValues.end(), UNKNOWN);
         }
         return loss;
@@ -85,10 +92,11 @@ class ReplayDqn final : public Dqn
 
     std::vector<Block> GetState() override
     {
-        auto blocks = m_online.GetState();
+        auto blocks = m_online->GetState();
+        const auto target = m_target->GetWeights();
+        blocks.insert(blocks.end(), target.begin(), target.end());
         blocks.insert(blocks.end(),
-                      {{m_target.GetParameters(), m_target.GetNParameters() * sizeof(float)},
-                       BlockOf(m_states),
+                      {BlockOf(m_states),
                        BlockOf(m_nexts),
                        BlockOf(m_actions),
                        BlockOf(m_rewards),
@@ -101,6 +109,21 @@ class ReplayDqn final : public Dqn
 
   private:
     static constexpr float UNKNOWN = NAN;
+
+    void ReplaceTarget()
+    {
+        const auto from = m_online->GetWeights();
+        const auto to = m_target->GetWeights();
+        auto sameSize = [](const Block& a, const Block& b) { return a.bytes == b.bytes; };
+        if (!std::equal(from.begin(), from.end(), to.begin(), to.end(), sameSize))
+        {
+            throw std::invalid_argument("its online and target networks differ in size");
+        }
+        for (std::size_t i = 0; i < from.size(); ++i)
+        {
+            std::memmove(to[i].data, from[i].data, from[i].bytes);
+        }
+    }
 
     void Store(const Transition& transition)
     {
@@ -133,7 +156,7 @@ class ReplayDqn final : public Dqn
         {
             return;
         }
-        const float* values = m_target.Forward(Gather(m_nexts, m_unknown), m_unknown.size());
+        const float* values = m_target->Forward(Gather(m_nexts, m_unknown), m_unknown.size());
         for (uint32_t slot : m_unknown)
         {
             m_nextValues[slot] = values[ArgMax(values, m_sizes.network.outputs)];
@@ -144,13 +167,13 @@ class ReplayDqn final : public Dqn
     void ValueByOnlineChoice()
     {
         const float* nexts = Gather(m_nexts, m_batch);
-        const float* values = m_online.Forward(nexts, m_sizes.batch);
+        const float* values = m_online->Forward(nexts, m_sizes.batch);
         for (uint32_t& action : m_chosen)
         {
             action = ArgMax(values, m_sizes.network.outputs);
             values += m_sizes.network.outputs;
         }
-        values = m_target.ForwardChosen(nexts, m_sizes.batch, m_chosen.data());
+        values = m_target->ForwardChosen(nexts, m_sizes.batch, m_chosen.data());
         for (uint32_t slot : m_batch)
         {
             m_nextValues[slot] = *values++;
@@ -160,8 +183,8 @@ class ReplayDqn final : public Dqn
     DqnSizes m_sizes;
     std::size_t m_width;
     Random m_random;
-    FlatNetwork m_online;
-    FlatNetwork m_target;
+    std::unique_ptr<Network> m_online;
+    std::unique_ptr<Network> m_target;
     uint64_t m_updates{0};
 
     // The replay memory, a ring of slots.
@@ -183,9 +206,9 @@ class ReplayDqn final : public Dqn
 } // namespace
 
 std::unique_ptr<Dqn>
-TorchLibrary::MakeDqn(const DqnSizes& sizes, uint64_t seed) const
+MakeDqn(const DqnSizes& sizes, const NetworkFactory& make, uint64_t seed)
 {
-    return std::make_unique<ReplayDqn>(sizes, seed);
+    return std::make_unique<ReplayDqn>(sizes, make, seed);
 }
 
 } // namespace ns3::slicing::learn

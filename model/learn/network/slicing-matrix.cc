@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "../base/slicing-vectorised.h"
-#include "network/slicing-matrix.h"
+#include "slicing-matrix.h"
+
+#include "../../base/slicing-vectorised.h"
 
 #include <Eigen/Core>
 
@@ -148,13 +149,8 @@ AddPanelWidest(float* c, int64_t stride, const Matrix& a, const Matrix& panel)
 } // namespace
 
 void
-Multiply(const Matrix& result, const Matrix& a, const Matrix& b, bool add)
+AddProduct(float* c, const Matrix& a, const Matrix& b)
 {
-    auto* c = const_cast<float*>(result.data);
-    if (!add)
-    {
-        std::fill_n(c, a.rows * b.columns, 0.0F);
-    }
     for (int64_t first = 0; first < b.columns; first += PANEL_COLUMNS)
     {
         AddPanelWidest(c + first, b.columns, a, PanelOf(b, first));
