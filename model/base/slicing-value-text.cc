@@ -21,7 +21,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <map>
 #include <optional>
 
 namespace ns3::slicing
@@ -143,23 +142,6 @@ ReadQuantity(const std::string& text, const Units& units, const char* kind)
     Fail("is not ", kind);
 }
 
-bool
-ReadBoolean(const std::string& text)
-{
-    static const std::map<std::string, bool> words{{"true", true},
-                                                   {"t", true},
-                                                   {"1", true},
-                                                   {"false", false},
-                                                   {"f", false},
-                                                   {"0", false}};
-    auto word = words.find(boost::to_lower_copy(text));
-    if (word == words.end())
-    {
-        Fail("is neither true nor false");
-    }
-    return word->second;
-}
-
 std::string
 ReadChoice(const AttributeChecker& checker, const std::string& text)
 {
@@ -197,7 +179,12 @@ Read(Ptr<const AttributeChecker> checker, const std::string& text)
     }
     if (is("BooleanValue"))
     {
-        return Create<BooleanValue>(ReadBoolean(text));
+        auto value = Create<BooleanValue>();
+        if (!value->DeserializeFromString(boost::to_lower_copy(text), checker))
+        {
+            Fail("is neither true nor false");
+        }
+        return value;
     }
     if (is("TimeValue"))
     {
