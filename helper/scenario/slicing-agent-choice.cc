@@ -48,8 +48,16 @@ Choose(const Setting* setting)
         const TypeId type = FindType(Agent::GetTypeId(), setting->text);
         return {type, DashedName(type)};
     }
-    catch (const Error&)
+    catch (const Error& error)
     {
+        const auto types = ListTypes(Agent::GetTypeId());
+        if (std::any_of(types.begin(), types.end(), [setting](TypeId type) {
+                return type.GetName() == setting->text ||
+                       FoldName(ShortName(type)) == FoldName(setting->text);
+            }))
+        {
+            Fail(setting->place, ": ", error.what()); // which names the types that share the name
+        }
         Fail(setting->place,
              ": there is no single agent named '",
              setting->text,

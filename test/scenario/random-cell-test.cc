@@ -4,6 +4,7 @@
 
 #include "ns3/rng-seed-manager.h"
 #include "ns3/slicing-built-in.h"
+#include "ns3/slicing-margin-agent.h"
 #include "ns3/slicing-random-cell.h"
 
 #include <numeric>
@@ -171,6 +172,24 @@ TEST(Margin, ReservesTheProcessingAndBackhaulThatItsRbsNeed)
     // The default carrier's 51 RBs take 73.8 Mbit/s.
     EXPECT_THAT(LastQuotas(scenario, BACKHAUL),
                 testing::Each(testing::DoubleNear(0.738 * 19 / 51, 0.02)));
+}
+
+TEST(Margin, AUsersAgentOfThatNameIsPointedOut)
+{
+    // In a process of its own, since a TypeId stays for good.
+    auto clash = [] {
+        TypeId("MarginAgent").SetParent<Agent>().AddConstructor<MarginAgent>();
+        try
+        {
+            LoadScenario("default", {"Agent.Type=margin"});
+        }
+        catch (const Error& error)
+        {
+            std::cerr << error.what();
+        }
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(clash(), testing::ExitedWithCode(0), "MarginAgent or ns3::slicing::MarginAgent");
 }
 
 TEST(BestMargin, ReservesExactlyASteadyDemand)
