@@ -31,11 +31,13 @@ FrameDriver::Start(Ptr<Controller> controller)
     if (!driver)
     {
         driver = Create<FrameDriver>();
-        Simulator::ScheduleNow([driver = driver, duration] {
-            SimulationSingleton<StartingDrivers>::Get()->erase(duration);
-            driver->CheckQoeTargets();
-            driver->Tick(duration);
-        });
+        // ns-3.35 schedules functions, but no closures.
+        const auto begin = +[](Ptr<FrameDriver> starting, Time frameDuration) {
+            SimulationSingleton<StartingDrivers>::Get()->erase(frameDuration);
+            starting->CheckQoeTargets();
+            starting->Tick(frameDuration);
+        };
+        Simulator::ScheduleNow(begin, driver, duration);
     }
     driver->Add(controller);
 }
