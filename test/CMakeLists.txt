@@ -21,6 +21,9 @@ foreach(test ${tests})
   target_sources(${program} PRIVATE ${test})
 endforeach()
 
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES
+             ${CMAKE_CURRENT_SOURCE_DIR}/throwing-events.cmake)
+
 set_source_files_properties(radio/reference-test.cc scenario/deployment-test.cc PROPERTIES
                             COMPILE_DEFINITIONS
                             SLICING_REFERENCE="${CMAKE_CURRENT_SOURCE_DIR}/../utils/validation/reference")

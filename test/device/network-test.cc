@@ -64,8 +64,7 @@ TEST_F(NetworkTest, AQueueDiscOnARadioIsRefusedWithWhatToUse)
     TrafficControlHelper discs;
     discs.SetRootQueueDisc("ns3::FqCoDelQueueDisc");
     discs.Install(m_gnbs);
-    // This is a run's first event. ns-3's simulator would leak an event that throws.
-    EXPECT_THAT([this] { m_gnbs.Get(0)->GetNode()->Initialize(); }, FailsWith("DiscardTime"));
+    EXPECT_THAT([this] { Simulate(0.1); }, FailsWith("DiscardTime"));
 }
 
 TEST_F(NetworkTest, FlowMonitorFollowsPacketsThatChangeSlice)
