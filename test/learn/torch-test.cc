@@ -344,7 +344,7 @@ TEST_F(OwnModule, FollowsItsStreamAndGoesOnAlikeWhenLoaded)
 
 TEST_F(OwnModule, LeavesLibTorchsGeneratorAlone)
 {
-    auto generator = at::detail::getDefaultCPUGenerator();
+    const auto& generator = at::detail::getDefaultCPUGenerator();
     const Tensor before = generator.get_state();
     FrameRun(Dqn(&MakeNormalised), ThesisLaws(2)).Steps(20);
     EXPECT_TRUE(generator.get_state().equal(before));
