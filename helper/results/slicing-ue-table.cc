@@ -59,27 +59,28 @@ UeTable::Mean::Get() const
 }
 
 void
-UeTable::Row::Add(const UeReport& ue)
+UeTable::Row::Add(const UeReport& ue, bool radio)
 {
     for (auto direction : DIRECTIONS)
     {
         const auto& link = ue.link[direction];
-        for (auto count : {&UeLinkReport::offeredBytes,
-                           &UeLinkReport::deliveredBytes,
-                           &UeLinkReport::offeredPackets,
-                           &UeLinkReport::deliveredPackets,
-                           &UeLinkReport::droppedPackets,
-                           &UeLinkReport::latePackets,
-                           &UeLinkReport::grants,
-                           &UeLinkReport::retransmissions})
-        {
-            total.link[direction].*count += link.*count;
-        }
-        total.link[direction].usedRb += link.usedRb;
         auto& mean = means[direction];
-        mean.mcs.Add(link.mcs, static_cast<double>(link.grants));
-        mean.delay.Add(link.delay, static_cast<double>(link.deliveredPackets));
-        if (ue.present)
+        if (link.offeredPackets + link.deliveredPackets + link.droppedPackets + link.grants > 0)
+        {
+            auto& sum = total.link[direction];
+            sum.offeredBytes += link.offeredBytes;
+            sum.deliveredBytes += link.deliveredBytes;
+            sum.offeredPackets += link.offeredPackets;
+            sum.deliveredPackets += link.deliveredPackets;
+            sum.droppedPackets += link.droppedPackets;
+            sum.latePackets += link.latePackets;
+            sum.grants += link.grants;
+            sum.retransmissions += link.retransmissions;
+            sum.usedRb += link.usedRb;
+            mean.mcs.Add(link.mcs, static_cast<double>(link.grants));
+            mean.delay.Add(link.delay, static_cast<double>(link.deliveredPackets));
+        }
+        if (radio && ue.present)
         {
             mean.backlogBytes.Add(link.backlogBytes, 1);
             mean.headOfLineDelay.Add(link.headOfLineDelay, 1);
@@ -108,22 +109,24 @@ UeTable::Row::Summarize() const
     return run;
 }
 
-UeTable::Row&
-UeTable::Find(Index& index,
-              const void* numbering,
-              uint32_t cell,
-              const SliceState& slice,
-              const UeReport& ue)
+const UeTable::Index&
+UeTable::Find(const void* numbering, uint32_t cell, const SliceState& slice)
 {
-    Row*& row = index[ue.id];
-    if (!row)
+    Index& index = m_indexes[{cell, slice.id}];
+    index.resize(slice.ues.size());
+    for (std::size_t i = 0; i < index.size(); ++i)
     {
-        UeReport start = ue;
-        start.link = {};
-        row = &m_rows.try_emplace({numbering, ue.id, slice.slice->name}, Row{cell, slice.id, start})
-                   .first->second;
+        if (const UeReport& ue = slice.ues[i]; !index[i] || index[i]->total.id != ue.id)
+        {
+            UeReport start = ue;
+            start.link = {};
+            index[i] =
+                &m_rows
+                     .try_emplace({numbering, ue.id, slice.slice->name}, Row{cell, slice.id, start})
+                     .first->second;
+        }
     }
-    return *row;
+    return index;
 }
 
 void
@@ -131,10 +134,7 @@ UeTable::Meet(const void* numbering, const CellState& state)
 {
     for (const auto& slice : state.slices)
     {
-        for (const auto& ue : slice.ues)
-        {
-            Find(m_indexes[{state.cell, slice.id}], numbering, state.cell, slice, ue);
-        }
+        Find(numbering, state.cell, slice);
     }
 }
 
@@ -143,11 +143,11 @@ UeTable::Add(const void* numbering, const CellState& state)
 {
     for (const auto& slice : state.slices)
     {
-        Index& index = m_indexes[{state.cell, slice.id}];
+        auto next = Find(numbering, state.cell, slice).begin();
         for (const auto& ue : slice.ues)
         {
-            Row& row = Find(index, numbering, state.cell, slice, ue);
-            row.Add(ue);
+            Row& row = **next++;
+            row.Add(ue, state.hasRadioReports);
             // In the frame of a handover, two cells report it.
             const bool there = ue.present || ue.link[DOWNLINK].grants + ue.link[UPLINK].grants > 0;
             if (there && (row.frames == 0 || row.lastFrame != state.frame))

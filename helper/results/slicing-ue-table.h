@@ -8,7 +8,7 @@
 #include <map>
 #include <string>
 #include <tuple>
-#include <unordered_map>
+#include <vector>
 
 namespace ns3::slicing
 {
@@ -52,7 +52,8 @@ class UeTable
 
     struct Row
     {
-        void Add(const UeReport& ue);
+        /// \param radio the report has the queues and the channel
+        void Add(const UeReport& ue, bool radio);
         /// \return the whole run as one frame
         UeReport Summarize() const;
 
@@ -64,14 +65,10 @@ class UeTable
         uint64_t lastFrame{0};
     };
 
-    /// The rows of one slice of one cell, by UE.
-    using Index = std::unordered_map<uint32_t, Row*>;
+    /// The rows of one slice of one cell, in the order of its latest reports.
+    using Index = std::vector<Row*>;
 
-    Row& Find(Index& index,
-              const void* numbering,
-              uint32_t cell,
-              const SliceState& slice,
-              const UeReport& ue);
+    const Index& Find(const void* numbering, uint32_t cell, const SliceState& slice);
 
     std::map<std::tuple<const void*, uint32_t, std::string>, Row> m_rows; //!< by UE and slice name
     std::map<std::pair<uint32_t, SliceId>, Index> m_indexes;

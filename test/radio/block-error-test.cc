@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "ns3/slicing-block-error.h"
+#include "ns3/slicing-decoder.h"
 #include "ns3/slicing-eesm.h"
 #include "ns3/slicing-error.h"
+#include "ns3/slicing-gnb.h"
 #include "ns3/slicing-random.h"
 
 #include <gtest/gtest.h>
@@ -151,6 +153,25 @@ TEST(Eesm, TheSameMcsHasTheSameBetaInEveryTable)
     EXPECT_FLOAT_EQ(BetaOf(3, 24), 14.96);
     EXPECT_FLOAT_EQ(BetaOf(2, 27), 132.54);
     EXPECT_FLOAT_EQ(BetaOf(3, 0), 1.6);
+}
+
+TEST(Decoder, RoundsSubbandsToTheCqiAsItDoesTheBand)
+{
+    const RadioParameters parameters = CreateObject<Gnb>()->GetParameters();
+    const Carrier carrier(parameters, 51, 3.5e9);
+    const Decoder decoder(parameters, carrier, DOWNLINK);
+    std::vector<float> sinrs{0, 1e9F, 7};
+    for (double threshold : decoder.GetCqiThresholds())
+    {
+        const auto near = static_cast<float>(threshold);
+        sinrs.insert(sinrs.end(), {std::nextafter(near, 0.F), near, std::nextafter(near, 1e9F)});
+    }
+    std::vector<float> rounded = sinrs;
+    decoder.RoundToCqi(rounded);
+    for (std::size_t i = 0; i < sinrs.size(); ++i)
+    {
+        EXPECT_EQ(rounded[i], static_cast<float>(decoder.RoundToCqi(sinrs[i]))) << sinrs[i];
+    }
 }
 
 } // namespace

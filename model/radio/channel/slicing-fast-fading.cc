@@ -3,6 +3,7 @@
 #include "slicing-fast-fading.h"
 
 #include "ns3/assert.h"
+#include "ns3/slicing-vectorised.h"
 
 #include <algorithm>
 #include <utility>
@@ -50,10 +51,16 @@ FastFading::SetTable(std::shared_ptr<const FadingTable> table)
 }
 
 inline uint64_t
+FastFading::GetRow(Nanos time) const
+{
+    return static_cast<uint64_t>(
+        static_cast<int64_t>(m_rowsPerNano * static_cast<double>(time) + m_rowAtZero));
+}
+
+inline uint64_t
 FastFading::Seek(Nanos time)
 {
-    const auto row = static_cast<uint64_t>(
-        static_cast<int64_t>(m_rowsPerNano * static_cast<double>(time) + m_rowAtZero));
+    const uint64_t row = GetRow(time);
     // The antennas take new places with each lap of the table, so that their sum never repeats.
     if (const uint64_t lap = row >> FadingTable::ROW_BITS; lap != m_lap)
     {
@@ -97,14 +104,27 @@ FastFading::GetGains(Nanos time, float* gains, uint32_t count)
     }
     NS_ASSERT(count == m_table->GetSubbands());
     const uint64_t row = Seek(time);
-    std::copy_n(m_table->GetRow(row + m_offsets[0]), count, gains);
+    auto read = [&](uint32_t antenna) { return m_table->GetRow(row + m_offsets[antenna]); };
+    if (m_antennas == 1)
+    {
+        std::copy_n(read(0), count, gains);
+    }
     for (uint32_t antenna = 1; antenna < m_antennas; ++antenna)
     {
-        std::transform(gains,
-                       gains + count,
-                       m_table->GetRow(row + m_offsets[antenna]),
-                       gains,
-                       std::plus<>());
+        const float* sum = antenna == 1 ? read(0) : gains;
+        std::transform(sum, sum + count, read(antenna), gains, std::plus<>());
+    }
+}
+
+void
+FastFading::Prefetch(Nanos time) const
+{
+    for (uint32_t antenna = 0; m_table && antenna < m_antennas; ++antenna)
+    {
+        const float* gains = m_table->GetRow(GetRow(time) + m_offsets[antenna]);
+        __builtin_prefetch(gains);
+        __builtin_prefetch(gains + m_table->GetSubbands() / 2);
+        __builtin_prefetch(gains + m_table->GetSubbands() - 1);
     }
 }
 

@@ -46,7 +46,11 @@ class FastFading
     /// Writes the gain of each subband. \param count that of the table, if there is one
     void GetGains(Nanos time, float* gains, uint32_t count);
 
+    /// Starts to load what GetGains will read for a time, since a table does not fit the cache.
+    void Prefetch(Nanos time) const;
+
   private:
+    uint64_t GetRow(Nanos time) const;
     /// \return the row that the antennas' offsets are added to
     uint64_t Seek(Nanos time);
 

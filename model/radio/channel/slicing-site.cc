@@ -14,16 +14,6 @@ namespace ns3::slicing
 {
 
 void
-BandFigure::Add(const BandFigure& other, double factor)
-{
-    whole += factor * other.whole;
-    for (std::size_t rbg = 0; rbg < byRbg.size(); ++rbg)
-    {
-        byRbg[rbg] += static_cast<float>(factor) * other.byRbg[rbg];
-    }
-}
-
-void
 BandFigure::Clear()
 {
     whole = 0;

@@ -36,7 +36,15 @@ struct BandFigure
     std::vector<float> byRbg;
 
     /// Adds another times a factor. Both have the same RBGs.
-    void Add(const BandFigure& other, double factor);
+    void Add(const BandFigure& other, double factor)
+    {
+        whole += factor * other.whole;
+        for (std::size_t rbg = 0; rbg < byRbg.size(); ++rbg)
+        {
+            byRbg[rbg] += static_cast<float>(factor) * other.byRbg[rbg];
+        }
+    }
+
     void Clear();
 };
 

@@ -7,6 +7,7 @@
 
 #include "ns3/simulator.h"
 #include "ns3/slicing-error.h"
+#include "ns3/slicing-vectorised.h"
 
 #include <algorithm>
 #include <numeric>

@@ -61,6 +61,23 @@ class UeChannel
         return m_steady ? m_mean[direction] : GetVaryingSinr(direction, time);
     }
 
+    /// Starts to load what a channel report reads into the processor's cache.
+    void Prefetch() const
+    {
+        __builtin_prefetch(&m_site);
+        __builtin_prefetch(&m_fading);
+        __builtin_prefetch(&m_sinrTrace);
+    }
+
+    /// Likewise for the fading that GetSubbandSinrs will read for a time.
+    void Prefetch(Direction direction, Nanos time) const
+    {
+        if (m_fading)
+        {
+            (*m_fading)[direction].Prefetch(time);
+        }
+    }
+
     /// \return the RBGs of the band, or 1 if all have the same SINR
     uint32_t GetSubbands(Direction direction) const
     {

@@ -89,15 +89,6 @@ CellMeters::BeginFrame(const CellState& state, PerDirection<Nanos> core)
 }
 
 void
-CellMeters::DeliverToUe(SliceStatistics& slice, const PacketFate& packet)
-{
-    const auto [bound, core] = slice.meters[packet.direction].GetBudget(packet.arrival);
-    const Nanos delay = packet.time - packet.arrival + core;
-    slice.ues->Deliver(
-        {packet.ue, packet.direction, packet.bytes, packet.time, delay, delay > bound});
-}
-
-void
 CellMeters::Drop(SliceStatistics& slice,
                  const PacketFate& packet,
                  uint32_t unsentBytes,

@@ -139,17 +139,27 @@ class CellMeters
                                 grant.mcs,
                                 grant.attempt > 1);
         }
-        m_grantTrace(grant);
+        // With a copy for the sinks, the record itself need never be put together.
+        if (!m_grantTrace.IsEmpty())
+        {
+            m_grantTrace(Grant(grant));
+        }
     }
 
     void Deliver(SliceStatistics& slice, const PacketFate& packet) const
     {
         if (slice.ues)
         {
-            DeliverToUe(slice, packet);
+            const auto [bound, core] = slice.meters[packet.direction].GetBudget(packet.arrival);
+            const Nanos delay = packet.time - packet.arrival + core;
+            slice.ues->Deliver(
+                {packet.ue, packet.direction, packet.bytes, packet.time, delay, delay > bound});
         }
         slice.meters[packet.direction].Deliver(packet.arrival, packet.bytes, packet.time);
-        m_deliveryTrace(packet);
+        if (!m_deliveryTrace.IsEmpty())
+        {
+            m_deliveryTrace(PacketFate(packet));
+        }
     }
 
     /// \param unsentBytes the part of the packet that had not been transmitted
@@ -165,8 +175,6 @@ class CellMeters
     }
 
   private:
-    static void DeliverToUe(SliceStatistics& slice, const PacketFate& packet);
-
     const TracedCallback<const Grant&>& m_grantTrace;
     const TracedCallback<const PacketFate&>& m_deliveryTrace;
     const TracedCallback<const PacketFate&, DropReason>& m_dropTrace;

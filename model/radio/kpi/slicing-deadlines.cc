@@ -18,6 +18,8 @@ Deadlines::Deadlines(Budget budget, Nanos frameLength)
 void
 Deadlines::SetBudget(Budget budget, Nanos frameStart)
 {
+    Close(m_offered);
+    Close(m_delivered);
     if (m_underWay == 0)
     {
         m_earlier.clear();
@@ -67,12 +69,81 @@ Deadlines::Reserve()
 }
 
 void
+Deadlines::BeginFrame(Nanos start)
+{
+    Close(m_offered);
+    Close(m_delivered);
+    m_stepStart = start - m_phase * m_frameLength;
+}
+
+inline Deadlines::Batch
+Deadlines::Locate(Nanos arrival) const
+{
+    const Budget& budget = GetBudget(arrival);
+    const Nanos ahead = arrival + std::max<Nanos>(0, budget.bound - budget.core) - m_stepStart;
+    const int64_t steps = (ahead < 0 ? ahead - m_stepLength + 1 : ahead) / m_stepLength;
+    if (arrival < m_since)
+    {
+        return {arrival, arrival + 1, budget.bound, m_step + steps};
+    }
+    const Nanos from = arrival - ahead + steps * m_stepLength;
+    return {std::max(from, m_since), from + m_stepLength, budget.bound, m_step + steps};
+}
+
+template <typename Change>
+void
+Deadlines::Count(int64_t step, Change change)
+{
+    if (step >= m_oldest)
+    {
+        change(At(step), step >= m_step);
+        change(m_kept, step >= m_step);
+    }
+}
+
+void
+Deadlines::Close(Batch& batch)
+{
+    batch.until = batch.from;
+    if (batch.packets == 0)
+    {
+        return;
+    }
+    Count(batch.step, [&](Cohort& cohort, bool fresh) {
+        const uint64_t packets = fresh ? batch.packets : 0;
+        const uint64_t bytes = fresh ? batch.bytes : 0;
+        if (&batch == &m_offered)
+        {
+            cohort.packets += batch.packets;
+            cohort.fresh += packets;
+            cohort.freshBytes += bytes;
+            return;
+        }
+        cohort.fresh -= packets;
+        cohort.freshBytes -= bytes;
+        cohort.delivered += batch.packets;
+        cohort.inTime += batch.inTime;
+        cohort.delaySum += batch.delaySum;
+    });
+    batch.packets = 0;
+}
+
+void
+Deadlines::Renew(Batch& batch, Nanos arrival)
+{
+    Close(batch);
+    batch = Locate(arrival);
+}
+
+void
 Deadlines::Drop(Nanos arrival, uint32_t bytes, bool excused)
 {
     NS_ASSERT_MSG(m_underWay > 0, "a packet was dropped that is not under way");
     --m_underWay;
-    Count(arrival, [=](Cohort& cohort, bool fresh) {
-        cohort.Settle(bytes, fresh);
+    // A count may wrap until the packet's offer has been added.
+    Count(Locate(arrival).step, [=](Cohort& cohort, bool fresh) {
+        cohort.fresh -= fresh;
+        cohort.freshBytes -= fresh ? bytes : 0;
         cohort.packets -= excused;
     });
 }
@@ -107,6 +178,8 @@ Deadlines::Expire()
 Deadlines::Verdict
 Deadlines::EndFrame()
 {
+    Close(m_offered);
+    Close(m_delivered);
     Verdict verdict;
     if (++m_phase * m_frameLength == m_stepLength)
     {
@@ -114,6 +187,7 @@ Deadlines::EndFrame()
     }
     NS_ASSERT(m_kept.inTime <= m_kept.delivered &&
               m_kept.delivered + m_kept.fresh <= m_kept.packets);
+    verdict.freshBytes = m_kept.freshBytes;
     verdict.judged = m_kept.packets - m_kept.fresh;
     if (verdict.judged > 0)
     {

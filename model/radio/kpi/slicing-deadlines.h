@@ -40,6 +40,8 @@ class Deadlines
         uint64_t judged{0};     //!< those that are kept, and are delivered, dropped or overdue
         double satisfaction{1}; //!< of those, the share in time
         double cappedDelay{0};  //!< their mean delay in seconds: at most 2L, and 2L if undelivered
+
+        uint64_t freshBytes{0}; //!< under way, and not yet due
     };
 
     Deadlines(Budget budget, Nanos frameLength);
@@ -47,10 +49,7 @@ class Deadlines
     /// Takes the budget of the packets that arrive from the coming frame on.
     void SetBudget(Budget budget, Nanos frameStart);
 
-    void BeginFrame(Nanos start)
-    {
-        m_stepStart = start - m_phase * m_frameLength;
-    }
+    void BeginFrame(Nanos start);
 
     const Budget& GetBudget(Nanos arrival) const
     {
@@ -60,24 +59,16 @@ class Deadlines
     void Offer(Nanos arrival, uint32_t bytes)
     {
         ++m_underWay;
-        Count(arrival, [bytes](Cohort& cohort, bool fresh) {
-            ++cohort.packets;
-            cohort.fresh += fresh;
-            cohort.freshBytes += fresh ? bytes : 0;
-        });
+        Note(m_offered, arrival, bytes);
     }
 
     /// \param delay the core's included
     void Deliver(Nanos arrival, uint32_t bytes, Nanos delay)
     {
         --m_underWay;
-        const Nanos bound = GetBudget(arrival).bound;
-        Count(arrival, [=](Cohort& cohort, bool fresh) {
-            cohort.Settle(bytes, fresh);
-            ++cohort.delivered;
-            cohort.inTime += delay <= bound;
-            cohort.delaySum += static_cast<uint64_t>(std::min(delay, 2 * bound));
-        });
+        Note(m_delivered, arrival, bytes);
+        m_delivered.inTime += delay <= m_delivered.bound;
+        m_delivered.delaySum += static_cast<uint64_t>(std::min(delay, 2 * m_delivered.bound));
     }
 
     /// \param excused it is as if the packet had never come
@@ -85,22 +76,10 @@ class Deadlines
 
     Verdict EndFrame();
 
-    /// \return the bytes under way that are not yet due
-    uint64_t GetFreshBytes() const
-    {
-        return m_kept.freshBytes;
-    }
-
   private:
     /// The packets that fall due in one step.
     struct Cohort
     {
-        void Settle(uint32_t bytes, bool isFresh)
-        {
-            fresh -= isFresh;
-            freshBytes -= isFresh ? bytes : 0;
-        }
-
         uint64_t packets{0};
         uint64_t fresh{0}; //!< under way, and not yet due
         uint64_t freshBytes{0};
@@ -109,19 +88,38 @@ class Deadlines
         uint64_t delaySum{0}; //!< of the delivered
     };
 
-    /// Calls change(cohort, not yet due) on a packet's cohort and on the sum, if it is still kept.
-    template <typename Change>
-    void Count(Nanos arrival, Change change)
+    /// Packets of one cohort and budget, offered or delivered in a row, that are yet to be counted.
+    struct Batch
     {
-        const Budget& budget = GetBudget(arrival);
-        const Nanos ahead = arrival + std::max<Nanos>(0, budget.bound - budget.core) - m_stepStart;
-        const int64_t step = m_step + (ahead < 0 ? ahead - m_stepLength + 1 : ahead) / m_stepLength;
-        if (step >= m_oldest)
+        Nanos from{0}; //!< the arrivals that it takes
+        Nanos until{0};
+        Nanos bound{0};
+        int64_t step{0};
+        uint64_t packets{0};
+        uint64_t bytes{0};
+        uint64_t inTime{0};
+        uint64_t delaySum{0};
+    };
+
+    void Note(Batch& batch, Nanos arrival, uint32_t bytes)
+    {
+        if (arrival < batch.from || arrival >= batch.until)
         {
-            change(At(step), ahead >= 0);
-            change(m_kept, ahead >= 0);
+            Renew(batch, arrival);
         }
+        ++batch.packets;
+        batch.bytes += bytes;
     }
+
+    /// \return an empty batch that takes this arrival
+    Batch Locate(Nanos arrival) const;
+    /// Counts a batch, and begins one that takes this arrival.
+    void Renew(Batch& batch, Nanos arrival);
+    /// Counts a batch, which then takes no arrival.
+    void Close(Batch& batch);
+    /// Calls change(cohort, not yet due) on a step's cohort and on the sum, if it is still kept.
+    template <typename Change>
+    void Count(int64_t step, Change change);
 
     Cohort& At(int64_t step)
     {
@@ -139,6 +137,8 @@ class Deadlines
     Nanos m_since{INT64_MIN};                        //!< the first arrival under m_budget
     std::vector<std::pair<Nanos, Budget>> m_earlier; //!< likewise, the oldest first
     uint64_t m_underWay{0};
+    Batch m_offered;
+    Batch m_delivered;
 
     Nanos m_frameLength;
     Nanos m_stepLength;

@@ -98,8 +98,8 @@ Meter::Judge(LinkReport& report)
     const auto verdict = m_deadlines.EndFrame();
     report.duePackets = m_frame.counts.due = verdict.due;
     report.latePackets = m_frame.counts.late = verdict.late;
-    report.sla = m_window.Add(m_frame.counts,
-                              {m_underWayBytes, m_underWayBytes - m_deadlines.GetFreshBytes()});
+    report.sla =
+        m_window.Add(m_frame.counts, {m_underWayBytes, m_underWayBytes - verdict.freshBytes});
 
     // Between sparse packets the last verdict stands, or short frames would hide a dead link.
     if (verdict.judged > 0 || ++m_verdictAge >= m_windowFrames)

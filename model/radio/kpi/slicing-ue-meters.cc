@@ -8,30 +8,47 @@
 namespace ns3::slicing
 {
 
-UeLinkReport&
+inline UeMeters::Counts&
+UeMeters::Find(uint32_t ue)
+{
+    Counts*& recent = m_recent[ue % m_recent.size()];
+    if (!recent || recent->ue != ue)
+    {
+        recent = &m_ues[ue];
+        recent->ue = ue;
+    }
+    return *recent;
+}
+
+inline UeLinkReport&
 UeMeters::Get(uint32_t ue, Direction direction)
 {
-    Counts& counts = m_ues[ue];
-    if (!std::exchange(counts.counted, true))
+    Counts& counts = Find(ue);
+    UeLinkReport& link = counts.link[direction];
+    if (!counts.counted[direction])
     {
-        m_counted.push_back(ue);
-        for (auto& link : counts.link)
+        if (!counts.counted[DOWNLINK] && !counts.counted[UPLINK])
         {
-            link = {};
-            link.mcs = link.delay = 0;
+            m_counted.push_back(&counts);
         }
+        counts.counted[direction] = true;
+        link = {};
+        link.mcs = link.delay = 0;
     }
-    return counts.link[direction];
+    return link;
 }
 
 void
 UeMeters::BeginFrame(Nanos end)
 {
     m_frameEnd = end;
-    for (const auto& packet : std::exchange(m_coming, {}))
+    // Deliver appends those that are still to come.
+    const auto count = static_cast<std::ptrdiff_t>(m_coming.size());
+    for (std::ptrdiff_t i = 0; i < count; ++i)
     {
-        Deliver(packet);
+        Deliver(Delivery(m_coming[i]));
     }
+    m_coming.erase(m_coming.begin(), m_coming.begin() + count);
 }
 
 void
@@ -75,64 +92,72 @@ UeMeters::Drop(uint32_t ue, Direction direction)
     ++link.latePackets;
 }
 
+inline bool
+UeMeters::Fill(UeReport& ue, const Counts& counts, PerDirection<double> slots)
+{
+    auto mean = [](double sum, uint64_t count) {
+        return count > 0 ? sum / static_cast<double>(count) : UNMEASURED;
+    };
+    for (auto direction : DIRECTIONS)
+    {
+        if (!counts.counted[direction])
+        {
+            continue;
+        }
+        const UeLinkReport radio = std::exchange(ue.link[direction], counts.link[direction]);
+        auto& link = ue.link[direction];
+        link.usedRb /= slots[direction];
+        link.mcs = mean(link.mcs, link.grants);
+        link.delay = mean(link.delay, link.deliveredPackets);
+        link.backlogBytes = radio.backlogBytes;
+        link.headOfLineDelay = radio.headOfLineDelay;
+        link.cqi = radio.cqi;
+        link.sinrDb = radio.sinrDb;
+    }
+    return counts.counted[DOWNLINK] || counts.counted[UPLINK];
+}
+
 bool
 UeMeters::Report(std::vector<UeReport>& ues, PerDirection<double> slots)
 {
     auto byId = [](const UeReport& a, const UeReport& b) { return a.id < b.id; };
-    auto sort = [&] {
-        if (!std::is_sorted(ues.begin(), ues.end(), byId))
-        {
-            std::sort(ues.begin(), ues.end(), byId);
-        }
-    };
-    sort();
-    const auto listed = static_cast<std::ptrdiff_t>(ues.size());
-    for (uint32_t id : m_counted)
+    if (!std::is_sorted(ues.begin(), ues.end(), byId))
     {
-        const auto found = std::partition_point(ues.begin(),
-                                                ues.begin() + listed,
-                                                [id](const UeReport& ue) { return ue.id < id; });
-        if (found == ues.begin() + listed || found->id != id)
-        {
-            ues.emplace_back().id = id;
-        }
+        std::sort(ues.begin(), ues.end(), byId);
     }
-    sort();
-
-    auto mean = [](double sum, uint64_t count) {
-        return count > 0 ? sum / static_cast<double>(count) : UNMEASURED;
-    };
     bool anyNew = false;
+    std::size_t filled = 0;
     for (auto& ue : ues)
     {
-        Counts& counts = m_ues[ue.id];
+        Counts& counts = Find(ue.id);
         anyNew |= ue.present && !std::exchange(counts.seen, true);
-        if (!counts.counted)
+        filled += Fill(ue, counts, slots);
+    }
+    if (filled == m_counted.size())
+    {
+        return anyNew;
+    }
+
+    const auto listed = static_cast<std::ptrdiff_t>(ues.size());
+    for (const Counts* counts : m_counted)
+    {
+        UeReport left;
+        left.id = counts->ue;
+        if (!std::binary_search(ues.begin(), ues.begin() + listed, left, byId))
         {
-            continue;
-        }
-        for (auto direction : DIRECTIONS)
-        {
-            const UeLinkReport radio = std::exchange(ue.link[direction], counts.link[direction]);
-            auto& link = ue.link[direction];
-            link.usedRb /= slots[direction];
-            link.mcs = mean(link.mcs, link.grants);
-            link.delay = mean(link.delay, link.deliveredPackets);
-            link.backlogBytes = radio.backlogBytes;
-            link.headOfLineDelay = radio.headOfLineDelay;
-            link.cqi = radio.cqi;
-            link.sinrDb = radio.sinrDb;
+            Fill(ues.emplace_back(left), *counts, slots);
         }
     }
+    std::sort(ues.begin(), ues.end(), byId);
     return anyNew;
 }
 
 void
 UeMeters::Clear()
 {
-    for (uint32_t id : m_counted)
+    for (Counts* counts : m_counted)
     {
-        m_ues[id].counted = false;
+        counts->counted = {};
     }
     m_counted.clear();
 }

@@ -50,14 +50,19 @@ class UeMeters
     {
         /// With sums in place of the means.
         PerDirection<UeLinkReport> link;
-        bool counted{false}; //!< in this frame
-        bool seen{false};    //!< it has been present
+        uint32_t ue{0};
+        PerDirection<bool> counted{}; //!< in this frame
+        bool seen{false};             //!< it has been present
     };
 
+    Counts& Find(uint32_t ue);
     UeLinkReport& Get(uint32_t ue, Direction direction);
+    /// \return whether anything was counted
+    static bool Fill(UeReport& ue, const Counts& counts, PerDirection<double> slots);
 
     std::unordered_map<uint32_t, Counts> m_ues;
-    std::vector<uint32_t> m_counted;
+    std::array<Counts*, 64> m_recent{}; //!< by the low bits of the id; a hash table would divide
+    std::vector<Counts*> m_counted;
     std::vector<Delivery> m_coming;
     Nanos m_frameEnd{0};
 };

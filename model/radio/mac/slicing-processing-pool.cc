@@ -62,16 +62,18 @@ ProcessingPool::FollowGrants(const Ledger& ledger, PerDirection<bool> divided)
     bool borrows = false;
     for (auto direction : DIRECTIONS)
     {
+        if (!divided[direction])
+        {
+            continue;
+        }
         uint32_t quotas = 0;
         uint32_t unused = 0;
         uint32_t granted = 0;
-        for (auto claim = ledger.Claims(direction).begin();
-             divided[direction] && claim != ledger.Claims(direction).end();
-             ++claim)
+        for (const Claim& claim : ledger.Claims(direction))
         {
-            quotas += claim->quota;
-            unused += claim->quota - std::min(claim->quota, claim->grant);
-            granted += claim->grant;
+            quotas += claim.quota;
+            unused += claim.quota - std::min(claim.quota, claim.grant);
+            granted += claim.grant;
         }
         borrows |= granted + unused > quotas;
         const uint32_t idle = m_capacity.rb[direction] - granted;
@@ -87,17 +89,18 @@ ProcessingPool::FollowGrants(const Ledger& ledger, PerDirection<bool> divided)
     for (std::size_t i = 0; i < m_accounts.size(); ++i)
     {
         Account& account = m_accounts[i];
-        account.m_rate = account.m_follows ? 0 : account.m_share;
-        for (auto direction : DIRECTIONS)
+        account.m_rate = account.m_share;
+        if (account.m_follows)
         {
-            const Claim& claim = ledger.Claims(direction)[i];
-            const uint32_t grant = divided[direction] ? claim.grant : 0;
-            const double rbs =
-                account.m_follows
-                    ? grant + kept[direction] * (claim.quota - std::min(claim.quota, grant))
-                    : 0;
-            account.m_rate += rbs;
-            held += rbs;
+            auto getRbs = [&](Direction direction) {
+                const Claim& claim = ledger.Claims(direction)[i];
+                const uint32_t unused = claim.quota - std::min(claim.quota, claim.grant);
+                return divided[direction] ? claim.grant + kept[direction] * unused : claim.quota;
+            };
+            const double downlink = getRbs(DOWNLINK);
+            const double uplink = getRbs(UPLINK);
+            account.m_rate = downlink + uplink;
+            held = held + downlink + uplink;
         }
     }
     double scale = std::min(1.0 / (m_capacity.rb[DOWNLINK] + m_capacity.rb[UPLINK]),
@@ -147,7 +150,8 @@ ProcessingPool::Lend(const Ledger& ledger, PerDirection<bool> divided)
 void
 ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int64_t slot)
 {
-    if (!m_capacity.Limits(PROCESSING) || m_accounts.empty())
+    const double oneRb = std::max(m_largestWork[DOWNLINK], m_largestWork[UPLINK]);
+    if (oneRb == 0 || m_accounts.empty())
     {
         return;
     }
@@ -171,7 +175,6 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
     {
         Lend(ledger, divided);
     }
-    const double oneRb = std::max(m_largestWork[DOWNLINK], m_largestWork[UPLINK]);
     for (auto& account : m_accounts)
     {
         if (slot == account.m_slot)
@@ -190,8 +193,10 @@ ProcessingPool::BeginSlot(const Ledger& ledger, PerDirection<bool> divided, int6
         {
             saved *= account.m_rate / account.m_lastRate;
         }
-        saved +=
-            account.m_rate * static_cast<double>(std::max<int64_t>(0, slot - account.m_slot - 1));
+        if (const int64_t idle = slot - account.m_slot - 1; idle > 0)
+        {
+            saved += account.m_rate * static_cast<double>(idle);
+        }
         account.m_credit = std::min(saved, oneRb) + account.m_rate * (1 + 1e-9);
         account.m_lastRate = account.m_rate;
         account.m_spent = 0;

@@ -88,7 +88,7 @@ SlotFormat::SlotFormat(const RadioParameters& parameters,
         {
             m_bytes.push_back(TransportBlockBits(mcs, n * elements, parameters.layers) / 8);
         }
-        m_rbsPerByte.push_back(static_cast<float>(rbs) / static_cast<float>(m_bytes.back()));
+        m_rbsPerByte.push_back((uint64_t{rbs} << 32) / m_bytes.back());
     }
 }
 

@@ -44,8 +44,7 @@ class SlotFormat
             return m_rbs;
         }
         const auto size = static_cast<uint32_t>(bytes);
-        auto rbs =
-            std::min(m_rbs, static_cast<uint32_t>(static_cast<float>(size) * m_rbsPerByte[mcs]));
+        auto rbs = static_cast<uint32_t>(bytes * m_rbsPerByte[mcs] >> 32);
         if (row[rbs] < size)
         {
             while (row[++rbs] < size)
@@ -75,7 +74,7 @@ class SlotFormat
     uint32_t m_usesPerRb;
     Symbols m_symbols;
     std::vector<uint32_t> m_bytes;
-    std::vector<float> m_rbsPerByte;
+    std::vector<uint64_t> m_rbsPerByte; //!< over the whole band, times 2^32
 };
 
 /**

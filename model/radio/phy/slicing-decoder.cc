@@ -2,10 +2,43 @@
 
 #include "slicing-decoder.h"
 
+#include "ns3/slicing-vectorised.h"
+
 #include <cmath>
 
 namespace ns3::slicing
 {
+
+namespace
+{
+
+constexpr std::size_t CQI_LANES = 8;
+
+/// Tries every level on whole vectors: under fading, each branch of a search is a toss of a coin.
+SLICING_VECTORISED void
+RoundDown(float* __restrict sinrs,
+          std::size_t count,
+          const std::array<float, 16>& edges,
+          const std::array<float, 16>& levels)
+{
+    for (std::size_t first = 0; first < count; first += CQI_LANES)
+    {
+#pragma GCC unroll 1
+        for (std::size_t lane = 0; lane < CQI_LANES; ++lane)
+        {
+            const float sinr = sinrs[first + lane];
+            float rounded = sinr;
+            for (std::size_t cqi = 1; cqi + 1 < levels.size(); ++cqi)
+            {
+                const float level = levels[cqi];
+                rounded = sinr >= edges[cqi] ? level : rounded;
+            }
+            sinrs[first + lane] = sinr >= edges.back() ? sinr : rounded;
+        }
+    }
+}
+
+} // namespace
 
 Decoder::Decoder(const RadioParameters& parameters, const Carrier& carrier, Direction direction)
     : m_direction(direction),
@@ -32,7 +65,17 @@ Decoder::Decoder(const RadioParameters& parameters, const Carrier& carrier, Dire
         const double stepsBelow = std::max(0.0, (lowRate ? 1.0 : 2.0) - cqi);
         m_cqiThresholds[cqi] =
             thresholds[McsOfCqi(parameters.mcsTable, cqi)] * std::pow(10, -0.2 * stepsBelow);
+        const float nearest = m_cqiSinrs[cqi] = static_cast<float>(m_cqiThresholds[cqi]);
+        m_cqiEdges[cqi] =
+            nearest < m_cqiThresholds[cqi] ? std::nextafter(nearest, INFINITY) : nearest;
     }
+}
+
+void
+Decoder::RoundToCqi(std::vector<float>& sinrs) const
+{
+    sinrs.resize((sinrs.size() + CQI_LANES - 1) / CQI_LANES * CQI_LANES);
+    RoundDown(sinrs.data(), sinrs.size(), m_cqiEdges, m_cqiSinrs);
 }
 
 std::vector<double>
@@ -61,15 +104,16 @@ Decoder::GetThresholds(double target) const
 double
 Decoder::GetEffectiveSinr(const float* sinrs, uint64_t rbgs, double factor, uint32_t mcs) const
 {
-    std::array<float, MAX_RBGS> scaled;
     float least = INFINITY;
     for (uint64_t left = rbgs; left != 0; left &= left - 1)
     {
-        const int rbg = __builtin_ctzll(left);
-        least = std::min(least, scaled[rbg] = static_cast<float>(factor) * sinrs[rbg]);
+        least = std::min(least, sinrs[__builtin_ctzll(left)]);
     }
+    least *= static_cast<float>(factor);
     // So far above the top MCS, the exact figure decides nothing.
-    return least >= m_safe.back() ? least : m_eesm.GetEffectiveSinr(scaled.data(), rbgs, mcs);
+    return least >= m_safe.back()
+               ? least
+               : m_eesm.GetEffectiveSinr(sinrs, rbgs, mcs, static_cast<float>(factor));
 }
 
 double

@@ -55,6 +55,17 @@ class Decoder
         return cqi;
     }
 
+    /// \return the SINR of the CQI that one reaches; beyond the table's ends, the SINR itself
+    double RoundToCqi(double sinr) const
+    {
+        return sinr >= m_cqiThresholds.back() || sinr < m_cqiThresholds[1]
+                   ? sinr
+                   : m_cqiThresholds[GetCqi(sinr)];
+    }
+
+    /// Likewise for each subband. The list may become longer.
+    void RoundToCqi(std::vector<float>& sinrs) const;
+
     /// \return the effective SINR of some subbands, each scaled by a factor
     double GetEffectiveSinr(const float* sinrs, uint64_t rbgs, double factor, uint32_t mcs) const;
 
@@ -90,6 +101,8 @@ class Decoder
     BlockErrorModel m_errors;
     Eesm m_eesm;
     std::array<double, 16> m_cqiThresholds{};
+    std::array<float, 16> m_cqiEdges{}; //!< the least floats that reach them
+    std::array<float, 16> m_cqiSinrs{}; //!< the nearest floats
 };
 
 } // namespace ns3::slicing

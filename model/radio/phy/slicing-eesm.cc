@@ -90,7 +90,7 @@ Eesm::Eesm(uint32_t mcsTable)
 }
 
 float
-Eesm::GetEffectiveSinr(const float* sinrs, uint64_t subbands, uint32_t mcs) const
+Eesm::GetEffectiveSinr(const float* sinrs, uint64_t subbands, uint32_t mcs, float factor) const
 {
     NS_ASSERT_MSG(subbands != 0, "a block lies in at least one subband");
     std::array<float, 64 + EESM_LANES> used;
@@ -98,7 +98,7 @@ Eesm::GetEffectiveSinr(const float* sinrs, uint64_t subbands, uint32_t mcs) cons
     float least = INFINITY;
     for (; subbands != 0; subbands &= subbands - 1)
     {
-        used[count] = sinrs[__builtin_ctzll(subbands)];
+        used[count] = factor * sinrs[__builtin_ctzll(subbands)];
         least = std::min(least, used[count++]);
     }
     if (count == 1)

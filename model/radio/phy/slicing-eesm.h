@@ -18,9 +18,13 @@ class Eesm
     /**
      * \param sinrs linear, by subband. Only those in the mask are read.
      * \param subbands bit i is set if the block lies in subband i; at least one is
+     * \param factor scales each SINR
      * \return -beta ln(mean(exp(-sinr / beta))), from the least of the SINRs to their mean
      */
-    float GetEffectiveSinr(const float* sinrs, uint64_t subbands, uint32_t mcs) const;
+    float GetEffectiveSinr(const float* sinrs,
+                           uint64_t subbands,
+                           uint32_t mcs,
+                           float factor = 1) const;
 
   private:
     std::vector<float> m_betas;

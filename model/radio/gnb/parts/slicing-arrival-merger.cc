@@ -8,17 +8,11 @@
 namespace ns3::slicing
 {
 
-namespace
-{
-
-constexpr auto LATER = [](const auto& a, const auto& b) { return b.IsBefore(a); };
-
-} // namespace
-
 void
 ArrivalMerger::Add(Stream stream)
 {
     auto& added = m_streams.emplace_back(std::move(stream));
+    added.leaf = 0;
     if (m_started)
     {
         Insert(added);
@@ -44,22 +38,38 @@ ArrivalMerger::Insert(Stream& stream)
     {
         stream.Advance();
     }
-    m_heap.push_back(MakeNode(stream));
-    std::push_heap(m_heap.begin(), m_heap.end(), LATER);
+    stream.order = ++m_order;
+    if (m_leaves == m_tree.size() / 2)
+    {
+        Rebuild(2 * m_leaves);
+    }
+    stream.leaf = m_tree.size() / 2 + m_leaves++;
+    Replay(stream);
+}
+
+void
+ArrivalMerger::Rebuild(std::size_t leaves)
+{
+    m_tree.assign(2 * leaves, {});
+    m_leaves = 0;
+    for (auto& stream : m_streams)
+    {
+        if (stream.leaf != 0)
+        {
+            stream.leaf = leaves + m_leaves++;
+            Replay(stream);
+        }
+    }
 }
 
 void
 ArrivalMerger::Move(const UeChannel& ue, ArrivalMerger* to)
 {
     auto isOwn = [&ue](const Stream& stream) { return stream.bearer->channel == &ue; };
-    m_heap.erase(std::remove_if(m_heap.begin(),
-                                m_heap.end(),
-                                [&](const Node& node) { return isOwn(*node.stream); }),
-                 m_heap.end());
-    std::make_heap(m_heap.begin(), m_heap.end(), LATER);
     std::list<Stream> own;
     std::copy_if(m_streams.begin(), m_streams.end(), std::back_inserter(own), isOwn);
     m_streams.remove_if(isOwn);
+    Rebuild(m_tree.size() / 2);
     own.sort([](const Stream& a, const Stream& b) { return a.order < b.order; });
     for (auto stream = own.begin(); to && stream != own.end(); ++stream)
     {

@@ -32,7 +32,7 @@ class ArrivalMerger
 
     Nanos NextTime() const
     {
-        return m_heap.empty() ? NEVER : m_heap.front().time;
+        return m_tree[ROOT].time;
     }
 
     /// Calls take(bearer, source, time, arrival) for each arrival up to and including a time.
@@ -41,11 +41,15 @@ class ArrivalMerger
     {
         while (NextTime() <= until)
         {
-            Node node = m_heap.front();
-            Stream& stream = *node.stream;
-            take(*stream.bearer, stream.source, stream.time, stream.arrival);
+            Stream& stream = *m_tree[ROOT].stream;
+            const Nanos time = stream.time;
+            take(*stream.bearer, stream.source, time, stream.arrival);
             stream.Advance();
-            Sink(stream.time == node.time ? node : MakeNode(stream));
+            if (stream.time != time)
+            {
+                stream.order = ++m_order;
+                Replay(stream);
+            }
         }
     }
 
@@ -60,6 +64,7 @@ class ArrivalMerger
         Nanos time{0};
         Arrival arrival{};
         uint64_t order{0}; //!< of the streams of its UE, in which they came to their present times
+        std::size_t leaf{0}; //!< its place in the tree, or 0
 
         void Advance()
         {
@@ -70,14 +75,8 @@ class ArrivalMerger
 
     struct Node
     {
-        Nanos time;
-        Stream* stream;
-
-        bool IsBefore(const Node& other) const
-        {
-            return __builtin_expect(time == other.time, false) ? GetTie() < other.GetTie()
-                                                               : time < other.time;
-        }
+        Nanos time{NEVER};
+        Stream* stream{nullptr};
 
         std::pair<uint32_t, uint64_t> GetTie() const
         {
@@ -85,36 +84,37 @@ class ArrivalMerger
         }
     };
 
-    Node MakeNode(Stream& stream)
-    {
-        stream.order = ++m_order;
-        return {stream.time, &stream};
-    }
+    static constexpr std::size_t ROOT = 1;
 
     void Add(Stream stream);
     void Insert(Stream& stream);
+    /// Makes the tree anew, with so many leaves: a power of 2.
+    void Rebuild(std::size_t leaves);
 
-    /// Gives the top of the heap a later time, in half the steps of a pop and a push.
-    void Sink(Node node)
+    /// Brings the nodes above a stream up to date. Unlike a heap's, its steps do not branch.
+    void Replay(Stream& stream)
     {
-        Node* heap = m_heap.data();
-        const std::size_t last = m_heap.size() - 1;
-        std::size_t place = 0;
-        for (std::size_t child = 1; child <= last; child = 2 * place + 1)
+        Node* tree = m_tree.data();
+        Node best{stream.time, &stream};
+        for (std::size_t place = stream.leaf; place > ROOT; place /= 2)
         {
-            child += child < last && heap[child + 1].IsBefore(heap[child]);
-            if (!heap[child].IsBefore(node))
+            tree[place] = best;
+            const Node rival = tree[place ^ 1];
+            if (__builtin_expect(rival.time == best.time, false) && best.time != NEVER &&
+                rival.GetTie() < best.GetTie())
             {
-                break;
+                best = rival;
             }
-            heap[place] = heap[child];
-            place = child;
+            best.stream = rival.time < best.time ? rival.stream : best.stream;
+            best.time = std::min(best.time, rival.time);
         }
-        heap[place] = node;
+        tree[ROOT] = best;
     }
 
     std::list<Stream> m_streams;
-    std::vector<Node> m_heap;
+    /// A tournament: the second half has the streams, and node i the earlier of 2i and 2i + 1.
+    std::vector<Node> m_tree{Node(), Node()};
+    std::size_t m_leaves{0}; //!< in use
     uint64_t m_order{0};
     bool m_started{false};
 };

@@ -162,14 +162,25 @@ Ingress::TakeBackhaulQueue(const Ue& ue, Ingress& from, Nanos now)
 inline void
 Ingress::DrainSources(Nanos until)
 {
+    if (m_sources.NextTime() > until)
+    {
+        return;
+    }
+    Sdu sdu{};
     m_sources.Drain(
         until,
-        [this](Bearer& bearer, const Ptr<Source>& source, Nanos time, const Arrival& arrival) {
+        [&](Bearer& bearer, const Ptr<Source>& source, Nanos time, const Arrival& arrival) {
             if (bearer.slice->statistics->active && bearer.present)
             {
+                sdu.arrival = time;
+                sdu.id = arrival.id;
+                if (arrival.id != 0 || sdu.source)
+                {
+                    sdu.source = arrival.id != 0 ? source : nullptr;
+                }
                 ForEachIpPacket(arrival, [&](uint32_t bytes) {
-                    Accept(bearer,
-                           {time, bytes, arrival.id, nullptr, arrival.id != 0 ? source : nullptr});
+                    sdu.bytes = bytes;
+                    Accept(bearer, sdu);
                 });
             }
             else if (arrival.id != 0)

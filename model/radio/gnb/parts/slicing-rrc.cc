@@ -45,6 +45,7 @@ Rrc::Add(Ptr<Ue> ue)
 void
 Rrc::SetUp(Ue& ue, uint32_t session)
 {
+    m_listed = false;
     const SliceId id = *m_meters.Find(ue.GetSliceName(session));
     for (auto direction : DIRECTIONS)
     {
@@ -70,6 +71,7 @@ Rrc::Remove(Ue& ue, Nanos now)
         Mac::Unbind(bearer);
     });
     m_ues.erase(ue.GetId());
+    m_listed = false;
     return packets;
 }
 
@@ -94,6 +96,7 @@ Rrc::SetPresent(Ue& ue, bool present, Nanos now)
 {
     Empty(ue, now);
     ForEachBearer(ue, [&](Bearer& bearer) { m_mac.SetPresent(bearer, present); });
+    m_listed = false;
 }
 
 template <typename Visit>
@@ -157,23 +160,53 @@ Rrc::CountPackets(SliceId id, Direction direction) const
 }
 
 void
-Rrc::DescribeUes(CellState& state, bool radio, Nanos now) const
+Rrc::ListUes()
 {
+    m_blanks.clear();
     for (const auto& [id, ue] : m_ues)
     {
         for (uint32_t session = 0; session < ue->GetNSessions(); ++session)
         {
-            const SliceStatistics& slice = *ue->GetBearer(session, DOWNLINK).slice->statistics;
-            if (!slice.active)
-            {
-                continue;
-            }
-            UeReport& report = state.slices[slice.claim].ues.emplace_back();
+            const Bearer& bearer = ue->GetBearer(session, DOWNLINK);
+            m_blanks.resize(std::max<std::size_t>(m_blanks.size(), bearer.slice->id + 1));
+            UeReport& report = m_blanks[bearer.slice->id].emplace_back();
             report.id = id;
-            report.present = ue->IsPresent();
-            if (radio)
+            report.present = bearer.present;
+        }
+    }
+    m_listed = true;
+}
+
+void
+Rrc::DescribeUes(CellState& state, bool radio, Nanos now)
+{
+    if (!m_listed)
+    {
+        ListUes();
+    }
+    for (SliceId id = 0; id < m_blanks.size(); ++id)
+    {
+        if (const SliceStatistics& slice = m_meters.Get(id); slice.active)
+        {
+            auto& ues = state.slices[slice.claim].ues;
+            ues.insert(ues.end(), m_blanks[id].begin(), m_blanks[id].end());
+        }
+    }
+    if (!radio)
+    {
+        return;
+    }
+    std::vector<std::size_t> described(m_blanks.size());
+    for (const auto& [id, ue] : m_ues)
+    {
+        for (uint32_t session = 0; session < ue->GetNSessions(); ++session)
+        {
+            const SliceId sliceId = ue->GetBearer(session, DOWNLINK).slice->id;
+            if (const SliceStatistics& slice = m_meters.Get(sliceId); slice.active)
             {
-                DescribeRadio(*ue, session, now, report);
+                auto& ues = state.slices[slice.claim].ues;
+                const std::size_t first = ues.size() - m_blanks[sliceId].size();
+                DescribeRadio(*ue, session, now, ues[first + described[sliceId]++]);
             }
         }
     }

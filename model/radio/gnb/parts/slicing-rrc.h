@@ -48,11 +48,12 @@ class Rrc
     uint64_t CountPackets(SliceId id, Direction direction) const;
 
     /// As PacketCell::DescribeUes.
-    void DescribeUes(CellState& state, bool radio, Nanos now) const;
+    void DescribeUes(CellState& state, bool radio, Nanos now);
 
   private:
     template <typename Visit>
     void ForEachBearerOf(SliceId id, Visit visit) const;
+    void ListUes();
     void DescribeRadio(Ue& ue, uint32_t session, Nanos now, UeReport& report) const;
     static void Empty(Bearer& bearer, Nanos now);
 
@@ -61,6 +62,9 @@ class Rrc
     CellMeters& m_meters;
     std::map<uint32_t, Ptr<Ue>> m_ues;
     std::vector<SliceId> m_activeSlices;
+    /// By slice, a blank report for each UE, since to copy them is cheaper than to make them.
+    std::vector<std::vector<UeReport>> m_blanks;
+    bool m_listed{false}; //!< those are up to date
 };
 
 } // namespace ns3::slicing

@@ -90,6 +90,9 @@ struct SlotDemand
 /// One UE in one slice and direction: its state in each layer.
 struct alignas(64) Bearer
 {
+    /// The need of a bearer that can take new data, until it comes to be served.
+    static constexpr uint32_t SOME_RBS = UINT32_MAX;
+
     // The scheduler reads the first of these for every backlogged UE in every slot.
     MacSlice* slice{nullptr}; //!< null while the UE is attached to no cell
     UeChannel* channel{nullptr};

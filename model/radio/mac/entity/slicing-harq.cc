@@ -58,7 +58,7 @@ Harq::Harq(const MacContext& context, ControlChannel& control, Signalling& signa
 {
 }
 
-inline void
+[[gnu::always_inline]] inline std::vector<HarqProcess>*
 Harq::PutOnAir(HarqProcess& process,
                const SlotTime& slot,
                const Placement& placement,
@@ -91,11 +91,12 @@ Harq::PutOnAir(HarqProcess& process,
                               work);
     if (isEmpty)
     {
-        return;
+        return nullptr;
     }
     bearer.channel->Occupy(slice.direction, {placement.rbs, placement.rbgs, symbols.share});
-    const Nanos decoded = m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
-                          static_cast<Nanos>(slice.Spend(work) * static_cast<double>(m_wholeSlot));
+    process.lastSlot = slot.number;
+    process.decoded = m_context.carrier.Start(slot.airNumber + 1) + m_decodingDelay +
+                      static_cast<Nanos>(slice.Spend(work) * static_cast<double>(m_wholeSlot));
 
     Transmission& transmission = process.transmission;
     const bool isWhole = isLast && transmission.rbgs == 0;
@@ -110,11 +111,11 @@ Harq::PutOnAir(HarqProcess& process,
             {&bearer, placement, slot.number, process.firstSlot, process.block.mcs, isExposed});
     }
     // Nothing depends on the fate of a block of padding.
-    if (isLast && !process.pdu.IsEmpty())
+    if (!isLast || process.pdu.IsEmpty())
     {
-        (isExposed ? m_exposed : m_attempts[slice.direction])
-            .push_back({process, slot.number, decoded});
+        return nullptr;
     }
+    return isExposed ? &m_exposed : &m_onAir[slice.direction];
 }
 
 void
@@ -141,30 +142,44 @@ Harq::Transmit(Bearer& bearer,
     NS_ASSERT(HasFreeProcess(bearer));
     const MacSlice& slice = *bearer.slice;
     const uint32_t uses = placement.rbs * slot.format->UsesPerRb();
-    const TransportBlock block{mcs, slots * slot.format->Bytes(mcs, placement.rbs), slots * uses};
-    const uint32_t room = block.bytes - std::min(block.bytes, slice.blockHeader);
+    const uint32_t bytes = slots * slot.format->Bytes(mcs, placement.rbs);
+    const uint32_t room = bytes - std::min(bytes, slice.blockHeader);
     const uint64_t queued = bearer.rlc.GetQueuedBytes();
     const uint64_t unsent = bearer.rlc.GetPacketBytes();
-    HarqProcess process{
-        &bearer,
-        bearer.rlc.Pull(room, slot.decided),
-        block,
-        {},
-        work,
-        slot.number,
-        static_cast<uint16_t>(std::max(placement.rbs, bearer.link.GetFullPowerRbs())),
-        static_cast<uint8_t>(slice.repetitions)};
+    const RlcPdu pdu = bearer.rlc.Pull(room, slot.decided);
     if (bearer.rlc.GetQueuedBytes() == 0)
     {
         bearer.status.Pad(room - queued, bearer.rlc);
     }
     const auto newBytes = static_cast<uint32_t>(unsent - bearer.rlc.GetPacketBytes());
-    PutOnAir(process, slot, placement, newBytes, slots == 1);
-    if (!process.pdu.IsEmpty())
+    bearer.harq.m_busy += !pdu.IsEmpty();
+
+    // It is made in place, since to copy what has just been written stalls the processor.
+    auto& onAir = m_onAir[slice.direction];
+    HarqProcess& process = onAir.emplace_back(bearer, slot.number);
+    process.pdu.begin = pdu.begin;
+    process.pdu.bytes = pdu.bytes;
+    process.pdu.batch = pdu.batch;
+    process.block.mcs = mcs;
+    process.block.bytes = bytes;
+    process.block.uses = slots * uses;
+    process.work = work;
+    process.widest = static_cast<uint16_t>(std::max(placement.rbs, bearer.link.GetFullPowerRbs()));
+    process.repetitions = static_cast<uint8_t>(slice.repetitions);
+    auto* list = PutOnAir(process, slot, placement, newBytes, slots == 1);
+    if (list == &onAir)
     {
-        ++bearer.harq.m_busy;
-        slots == 1 ? void() : Await(process, slot.number + 1, block.uses - uses);
+        return;
     }
+    if (list)
+    {
+        list->push_back(process);
+    }
+    else if (!pdu.IsEmpty())
+    {
+        Await(process, slot.number + 1, process.block.uses - uses);
+    }
+    onAir.pop_back();
 }
 
 uint32_t
@@ -221,7 +236,10 @@ Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t
         used += given;
         const Placement placement = region.Peek(given);
         region.Skip(given);
-        PutOnAir(*process, slot, placement, 0, given == owed);
+        if (auto* list = PutOnAir(*process, slot, placement, 0, given == owed))
+        {
+            list->push_back(*process);
+        }
         if (given < owed)
         {
             (process++)->usesOwed -= given * slot.format->UsesPerRb();
@@ -233,19 +251,17 @@ Harq::Retransmit(MacSlice& slice, const SlotTime& slot, Region& region, uint32_t
 }
 
 inline bool
-Harq::IsDecoded(Attempt& attempt) const
+Harq::IsDecoded(HarqProcess& process) const
 {
-    HarqProcess& process = attempt.process;
     const Bearer& bearer = *process.bearer;
-    const double rate =
-        m_decoders[bearer.slice->direction].Receive(process.block,
-                                                    *bearer.channel,
-                                                    std::exchange(process.transmission, {}));
+    const double rate = m_decoders[bearer.slice->direction].Receive(process.block,
+                                                                    *bearer.channel,
+                                                                    process.transmission);
     return rate == 0 || Random(m_context.environment.GetSeed(),
                                BLOCK_DRAWS,
                                bearer.channel->GetId(),
                                bearer.key,
-                               attempt.slot,
+                               process.lastSlot,
                                process.firstSlot)
                                 .Uniform() >= rate;
 }
@@ -263,46 +279,43 @@ Harq::GetFeedbackSlot(Direction direction, int64_t slot) const
 }
 
 inline void
-Harq::Conclude(Attempt& attempt, Nanos now)
+Harq::Conclude(HarqProcess& process, Nanos now)
 {
-    HarqProcess& process = attempt.process;
     Bearer& bearer = *process.bearer;
     const MacSlice& slice = *bearer.slice;
-    if (!process.received && IsDecoded(attempt))
+    if (!process.received && IsDecoded(process))
     {
         process.received = true;
-        bearer.rlc.Receive(process.pdu, now, attempt.decoded);
+        bearer.rlc.Receive(process.pdu, now, process.decoded);
     }
+    process.transmission = {};
     if (--process.repetitions > 0)
     {
-        return Await(process, attempt.slot + 1, process.block.uses);
+        return Await(process, process.lastSlot + 1, process.block.uses);
     }
 
-    const int64_t feedbackSlot = GetFeedbackSlot(slice.direction, attempt.slot);
+    const int64_t feedbackSlot = GetFeedbackSlot(slice.direction, process.lastSlot);
     const bool isLast = ++process.attempts == m_context.parameters.harqAttempts || process.received;
     auto& feedback = m_feedback[slice.direction];
-    if (feedback.full())
-    {
-        feedback.set_capacity(2 * feedback.size() + 16);
-    }
-    feedback.push_back({feedbackSlot,
-                        &bearer,
-                        process.block.mcs,
-                        process.received,
-                        process.attempts == 1,
-                        isLast});
+    Feedback& sent = feedback.emplace_back();
+    sent.slot = feedbackSlot;
+    sent.bearer = &bearer;
+    sent.mcs = process.block.mcs;
+    sent.received = process.received;
+    sent.isFirst = process.attempts == 1;
+    sent.isLast = isLast;
     // An exposed block is decoded after others that were decided later.
-    for (auto last = feedback.end() - 1;
-         m_isPreempted && last != feedback.begin() && last[-1].slot > last->slot;
+    for (std::size_t last = m_isPreempted ? feedback.size() - 1 : 0;
+         last > 0 && feedback[last - 1].slot > feedback[last].slot;
          --last)
     {
-        std::iter_swap(last - 1, last);
+        std::swap(feedback[last - 1], feedback[last]);
     }
     if (process.received)
     {
         return;
     }
-    NS_LOG_DEBUG("slot " << attempt.slot << ": attempt " << +process.attempts << " of UE "
+    NS_LOG_DEBUG("slot " << process.lastSlot << ": attempt " << +process.attempts << " of UE "
                          << bearer.channel->GetId() << " fails at MCS " << process.block.mcs);
     if (!isLast)
     {
@@ -310,7 +323,7 @@ Harq::Conclude(Attempt& attempt, Nanos now)
         process.repetitions = static_cast<uint8_t>(slice.repetitions);
         Await(process, feedbackSlot, process.block.uses);
     }
-    else if (bearer.rlc.Lose(process.pdu, now, attempt.decoded))
+    else if (bearer.rlc.Lose(process.pdu, now, process.decoded))
     {
         m_signalling.SendStatusReport(bearer, feedbackSlot);
     }
@@ -319,19 +332,19 @@ Harq::Conclude(Attempt& attempt, Nanos now)
 void
 Harq::Decode(Direction direction, Nanos now)
 {
-    for (Attempt& attempt : m_attempts[direction])
+    for (HarqProcess& process : m_onAir[direction])
     {
-        Conclude(attempt, now);
+        Conclude(process, now);
     }
-    m_attempts[direction].clear();
+    m_onAir[direction].clear();
 }
 
 void
 Harq::Puncture(const Placed& block, double share)
 {
-    for (auto& [process, slot, decoded] : m_exposed)
+    for (HarqProcess& process : m_exposed)
     {
-        if (process.bearer == block.bearer && slot == block.slot &&
+        if (process.bearer == block.bearer && process.lastSlot == block.slot &&
             process.firstSlot == block.firstSlot)
         {
             process.transmission.punctured += share;
@@ -343,7 +356,7 @@ void
 Harq::DecodeExposed(int64_t lastSlot, Nanos now)
 {
     auto attempt = m_exposed.begin();
-    for (; attempt != m_exposed.end() && attempt->slot <= lastSlot; ++attempt)
+    for (; attempt != m_exposed.end() && attempt->lastSlot <= lastSlot; ++attempt)
     {
         Conclude(*attempt, now);
     }
@@ -360,7 +373,7 @@ Harq::Cancel(Bearer& bearer)
     {
         EraseIf(bearer.slice->retransmissions, isOwn);
         EraseIf(m_feedback[bearer.slice->direction], isOwn);
-        EraseIf(m_exposed, [&](const Attempt& one) { return isOwn(one.process); });
+        EraseIf(m_exposed, isOwn);
     }
 }
 

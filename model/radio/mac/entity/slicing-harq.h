@@ -96,14 +96,6 @@ class Harq
     void Cancel(Bearer& bearer);
 
   private:
-    /// A block that is on air.
-    struct Attempt
-    {
-        HarqProcess process;
-        int64_t slot; //!< in which it was decided
-        Nanos decoded;
-    };
-
     struct Feedback
     {
         int64_t slot; //!< the first that can be decided with it
@@ -117,15 +109,16 @@ class Harq
     /**
      * Puts RBs of a block on air, and books them and their processing.
      * \param isLast they complete its present transmission
+     * \return the list in which it is to await decoding, if any
      */
-    void PutOnAir(HarqProcess& process,
-                  const SlotTime& slot,
-                  const Placement& placement,
-                  uint32_t newBytes,
-                  bool isLast);
-    bool IsDecoded(Attempt& attempt) const;
+    std::vector<HarqProcess>* PutOnAir(HarqProcess& process,
+                                       const SlotTime& slot,
+                                       const Placement& placement,
+                                       uint32_t newBytes,
+                                       bool isLast);
+    bool IsDecoded(HarqProcess& process) const;
     /// Hands a block's outcome to the RLC and to its sender.
-    void Conclude(Attempt& attempt, Nanos now);
+    void Conclude(HarqProcess& process, Nanos now);
     /// \return the first slot that can be decided with the feedback on a block of this one
     int64_t GetFeedbackSlot(Direction direction, int64_t slot) const;
     static void Await(HarqProcess& process, int64_t due, uint32_t uses);
@@ -136,10 +129,10 @@ class Harq
     Nanos m_decodingDelay;
     Nanos m_wholeSlot;
     bool m_isPreempted;
-    PerDirection<std::vector<Attempt>> m_attempts;
-    std::vector<Attempt> m_exposed;
+    PerDirection<std::vector<HarqProcess>> m_onAir;
+    std::vector<HarqProcess> m_exposed;
     std::vector<Placed> m_placed;
-    PerDirection<boost::circular_buffer<Feedback>> m_feedback;
+    PerDirection<std::deque<Feedback>> m_feedback;
     PerDirection<Decoder> m_decoders;
 };
 

@@ -53,16 +53,6 @@ McsRule::Choose(double sinr, uint32_t near) const
     return near;
 }
 
-inline double
-McsRule::Quantise(double sinr) const
-{
-    // Beyond the table's ends, an outer loop would soon have learnt the rest.
-    const auto& levels = m_decoder.GetCqiThresholds();
-    return m_direction == UPLINK || sinr >= levels.back() || sinr < levels[1]
-               ? sinr
-               : levels[m_decoder.GetCqi(sinr)];
-}
-
 void
 LinkAdaptation::Report(const McsRule& rule, UeChannel& channel, Nanos now)
 {
@@ -81,17 +71,23 @@ LinkAdaptation::Report(const McsRule& rule, UeChannel& channel, Nanos now)
     if (m_hasSubbands)
     {
         const float* sinrs = channel.GetSubbandSinrs(direction, measured);
+        channel.Prefetch(direction, measured + rule.m_reportPeriod);
         sinr = rule.m_decoder.GetEffectiveSinr(sinrs, GetFirstRbgs(subbands), 1, m_mcs);
-        m_subbands.resize(subbands);
-        std::transform(sinrs, sinrs + subbands, m_subbands.begin(), [&rule](float one) {
-            return static_cast<float>(rule.Quantise(one));
-        });
+        m_subbands.assign(sinrs, sinrs + subbands);
+        if (direction == DOWNLINK)
+        {
+            rule.m_decoder.RoundToCqi(m_subbands);
+        }
     }
     else
     {
         sinr = channel.GetSinr(direction, measured);
     }
-    m_reported = sinr < rule.m_leastSinr ? 0 : rule.Quantise(sinr);
+    // In the downlink the gNB learns only the CQI. Beyond the table's ends, an outer loop would
+    // soon have learnt the rest.
+    m_reported = sinr < rule.m_leastSinr ? 0
+                 : direction == DOWNLINK ? rule.m_decoder.RoundToCqi(sinr)
+                                         : sinr;
     m_controlSinr = static_cast<float>(channel.HasTrace() ? sinr : channel.GetMeanSinr(DOWNLINK));
     m_mcs = rule.Choose(m_correction * m_reported, m_mcs);
 }

@@ -25,9 +25,6 @@ class McsRule
     /// \param near an MCS from which the search starts
     uint32_t Choose(double sinr, uint32_t near) const;
 
-    /// \return what the gNB learns of a SINR: in the downlink, only the CQI that it reaches
-    double Quantise(double sinr) const;
-
     const Decoder& m_decoder;
     Direction m_direction;
     int32_t m_fixedMcs;
@@ -52,10 +49,15 @@ struct GrantSize
 class LinkAdaptation
 {
   public:
+    bool IsDue(Nanos now) const
+    {
+        return now >= m_nextReport;
+    }
+
     /// Takes any report that is due. The functions below use the latest.
     void Update(const McsRule& rule, UeChannel& channel, Nanos now)
     {
-        if (now >= m_nextReport)
+        if (IsDue(now))
         {
             Report(rule, channel, now);
         }

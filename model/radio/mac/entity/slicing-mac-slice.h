@@ -52,19 +52,27 @@ struct SlotTime
 /// A transport block from its first transmission until it is received or given up.
 struct HarqProcess
 {
+    HarqProcess(Bearer& owner, int64_t slot)
+        : bearer(&owner),
+          firstSlot(slot)
+    {
+    }
+
     Bearer* bearer;
-    RlcPdu pdu;
-    TransportBlock block;
-    Transmission transmission; //!< the present one: its weakest power, and all its RBGs so far
-    double work;               //!< the processing of one RB
     int64_t firstSlot;
-    uint16_t widest;      //!< the RBs that its sender has the power for
-    uint8_t repetitions;  //!< that are left of this attempt
-    uint8_t attempts{0};  //!< that are over
-    bool announced{true}; //!< the attempt needs no more of the control channel
-    bool received{false}; //!< by a repetition that was not the last
-    uint32_t usesOwed{0}; //!< of the next transmission, which a small quota spreads over slots
-    int64_t due{0};       //!< the first slot of that
+    RlcPdu pdu{};
+    TransportBlock block{};
+    Transmission transmission; //!< the present one: its weakest power, and all its RBGs so far
+    double work{0};            //!< the processing of one RB
+    uint16_t widest{0};        //!< the RBs that its sender has the power for
+    uint8_t repetitions{0};    //!< that are left of this attempt
+    uint8_t attempts{0};       //!< that are over
+    bool announced{true};      //!< the attempt needs no more of the control channel
+    bool received{false};      //!< by a repetition that was not the last
+    uint32_t usesOwed{0};      //!< of the next transmission, which a small quota spreads over slots
+    int64_t due{0};            //!< the first slot of that
+    int64_t lastSlot{0};       //!< in which the latest transmission was decided
+    Nanos decoded{0};          //!< when the receiver is done with that
 };
 
 /**
@@ -94,6 +102,8 @@ struct MacSlice
     uint32_t reservedRbs{};
     uint32_t repetitions{};
     uint32_t blockHeader{};
+    uint32_t band{};  //!< its RBs
+    uint32_t step{1}; //!< a need is a multiple of this
 
     // From the agent.
     Ptr<const UeScheduler> ueScheduler{};
@@ -180,6 +190,28 @@ struct MacSlice
     {
         const uint32_t headers = blockHeader + bearer.rlc.GetHeaders().segment;
         return static_cast<uint32_t>(std::min<uint64_t>(4 * headers, GetBlockBytes(bearer)));
+    }
+
+    /// Works out a bearer's need, if all that is known is that it has one.
+    void SizeNeed(Bearer& bearer, const SlotFormat& format) const
+    {
+        if (bearer.need != Bearer::SOME_RBS)
+        {
+            return;
+        }
+        const LinkAdaptation& link = bearer.link;
+        const uint64_t bytes = GetBlockBytes(bearer);
+        uint32_t need = format.RbsFor(Adjust(link.GetMcs()), bytes);
+        if (reservedRbs > 0)
+        {
+            need = reservedRbs;
+        }
+        else if (need > link.GetFullPowerRbs())
+        {
+            need =
+                std::max(link.GetFullPowerRbs(), link.FitPower(*mcsRule, format, bytes, band).rbs);
+        }
+        bearer.need = step == 1 ? need : std::min(band, (need + step - 1) / step * step);
     }
 
     /// Lets the gNB schedule a bearer's bytes up to this count.

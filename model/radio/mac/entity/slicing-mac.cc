@@ -236,27 +236,29 @@ Mac::RunWholeSlot(int64_t number)
     }
 
     PerDirection<SlotTime> slots;
-    PerDirection<bool> divided{};
-    for (auto direction : DIRECTIONS)
-    {
-        if (m_busy[direction] && (slots[direction] = {m_context, direction, number}).format)
+    auto divide = [&](Direction direction) {
+        const bool busy =
+            m_busy[direction] && (slots[direction] = {m_context, direction, number}).format;
+        if (busy)
         {
             Divide(direction, slots[direction]);
-            divided[direction] = true;
         }
-    }
-    if (!divided[DOWNLINK] && !divided[UPLINK])
+        return busy;
+    };
+    const bool downlink = divide(DOWNLINK);
+    const bool uplink = divide(UPLINK);
+    if (!downlink && !uplink)
     {
         return;
     }
 
     m_scheduler.GetControlChannel().Divide(number);
-    m_context.processing.BeginSlot(m_context.ledger, divided, number);
+    m_context.processing.BeginSlot(m_context.ledger, {downlink, uplink}, number);
     // Which direction goes first is drawn, so that neither starves the other of processing.
-    const auto first = static_cast<Direction>(
-        divided[DOWNLINK] && divided[UPLINK] ? Random(number).Below(2) : divided[UPLINK]);
+    const auto first =
+        static_cast<Direction>(downlink && uplink ? Random(number).Below(2) : uplink);
     Serve(first, slots[first]);
-    if (const auto second = static_cast<Direction>(first == DOWNLINK); divided[second])
+    if (const auto second = static_cast<Direction>(first == DOWNLINK); downlink && uplink)
     {
         Serve(second, slots[second]);
     }

@@ -237,7 +237,8 @@ RbgScheduler::Serve(Direction direction,
             Retransmit(group, contest);
             for (MacSlice* slice : group.slices)
             {
-                m_scheduler.Nominate(*slice, slot, [&contest](Bearer& bearer) {
+                m_scheduler.Nominate(*slice, slot, [&](Bearer& bearer) {
+                    slice->SizeNeed(bearer, *slot.format);
                     contest.candidates.push_back({&bearer});
                 });
             }

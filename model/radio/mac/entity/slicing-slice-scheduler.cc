@@ -21,10 +21,6 @@ SliceScheduler::SliceScheduler(const MacContext& context, uint32_t cces)
     const Carrier& carrier = context.carrier;
     for (auto direction : DIRECTIONS)
     {
-        if (context.parameters.rbgScheduling && carrier.Parts() == 1)
-        {
-            m_step[direction] = carrier.RbgSize(direction);
-        }
         const SlotFormat& full = carrier.FullFormat(direction);
         const uint32_t band = carrier.Rbs(direction);
         for (uint32_t mcs = 0; mcs < GetMcsTable(context.parameters.mcsTable).size(); ++mcs)
@@ -51,6 +47,11 @@ SliceScheduler::MakeSlice(SliceId id, Direction direction)
                                              slice.repetitions);
     MacSlice made{id, direction, &statistics, this, &rule.first->second};
     made.repetitions = slice.repetitions;
+    made.band = m_context.carrier.Rbs(direction);
+    if (parameters.rbgScheduling && m_context.carrier.Parts() == 1)
+    {
+        made.step = m_context.carrier.RbgSize(direction);
+    }
     if (direction == DOWNLINK)
     {
         made.access = CONFIGURED_GRANT;
@@ -90,7 +91,7 @@ SliceScheduler::GetDemand(Bearer& bearer, uint32_t bytes, Nanos now) const
     demand.bytes += bearer.rlc.GetHeaders().Add(bytes);
 
     const SlotFormat& format = carrier.FullFormat(slice.direction);
-    const uint32_t band = carrier.Rbs(slice.direction);
+    const uint32_t band = slice.band;
     const uint32_t most = format.Bytes(mcs, band);
     const double rbs = demand.bytes > most ? static_cast<double>(demand.bytes) * band / most
                                            : format.RbsFor(mcs, demand.bytes);
@@ -122,20 +123,16 @@ SliceScheduler::Assess(Bearer& bearer, const SlotTime& slot)
                                                               : "the gNB knows of no data"));
         return bearer.need = 0;
     }
-    const uint32_t band = m_context.carrier.Rbs(slice.direction);
-    const uint64_t bytes = slice.GetBlockBytes(bearer);
-    uint32_t need = slot.format->RbsFor(slice.Adjust(link.GetMcs()), bytes);
-    if (slice.reservedRbs > 0)
+    return bearer.need = Bearer::SOME_RBS;
+}
+
+inline void
+SliceScheduler::PrefetchFading(const Bearer& bearer, const SlotTime& slot) const
+{
+    if (bearer.link.HasSubbands())
     {
-        need = slice.reservedRbs;
+        bearer.channel->Prefetch(bearer.slice->direction, m_context.carrier.Start(slot.airNumber));
     }
-    else if (need > link.GetFullPowerRbs())
-    {
-        need = std::max(link.GetFullPowerRbs(),
-                        link.FitPower(*slice.mcsRule, *slot.format, bytes, band).rbs);
-    }
-    const uint32_t step = m_step[slice.direction];
-    return bearer.need = step == 1 ? need : std::min(band, (need + step - 1) / step * step);
 }
 
 uint32_t
@@ -143,11 +140,11 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
 {
     ControlShare& control = slice.controlShare;
     control.Reset();
-    const uint32_t band = m_context.carrier.Rbs(slice.direction);
+    const uint32_t band = slice.band;
     uint32_t need = 0;
     if (!slice.retransmissions.empty())
     {
-        const uint32_t step = m_step[slice.direction];
+        const uint32_t step = slice.step;
         need = (m_harq.GetNeed(slice, slot, band) + step - 1) / step * step;
     }
     uint32_t newRbs = 0;
@@ -160,6 +157,8 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
         {
             control.Want(m_control.GetLevel(bearer.link.GetControlSinr()));
         }
+        PrefetchFading(bearer, slot);
+        slice.SizeNeed(bearer, *slot.format);
         newRbs += bearer.need;
         widest = std::max(widest, bearer.need);
     }
@@ -246,6 +245,7 @@ SliceScheduler::ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, 
     slack += rbs;
     for (const auto& share : shares)
     {
+        PrefetchFading(*share.bearer, slot);
         slack -= share.rbs;
     }
     for (const auto& share : shares)

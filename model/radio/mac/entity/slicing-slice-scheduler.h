@@ -63,7 +63,7 @@ class SliceScheduler
     /// \return the RBs that would empty the slice's queues, at most the band
     uint32_t GetNeed(MacSlice& slice, const SlotTime& slot);
 
-    /// Calls visit(bearer) for each bearer of a slice that can take new data, once its need is set.
+    /// Calls visit(bearer) for each bearer of a slice that can take new data.
     template <typename Visit>
     void Nominate(MacSlice& slice, const SlotTime& slot, Visit visit)
     {
@@ -76,6 +76,10 @@ class SliceScheduler
                 __builtin_prefetch(backlog[i + ahead]);
                 __builtin_prefetch(&backlog[i + ahead]->link);
                 __builtin_prefetch(&backlog[i + ahead]->rlc);
+                if (const Bearer& near = *backlog[i + ahead / 2]; near.link.IsDue(slot.decided))
+                {
+                    near.channel->Prefetch();
+                }
             }
             Bearer& bearer = *backlog[i];
             if ((i < slice.assessed ? bearer.need : Assess(bearer, slot)) > 0 &&
@@ -119,8 +123,10 @@ class SliceScheduler
     void Cancel(Bearer& bearer);
 
   private:
-    /// Sets the bearer's need for this slot. \return the need
+    /// Sets the bearer's need for this slot to 0 or SOME_RBS. \return the need
     uint32_t Assess(Bearer& bearer, const SlotTime& slot);
+    /// Starts to load the fading that a block of this slot will meet.
+    void PrefetchFading(const Bearer& bearer, const SlotTime& slot) const;
     /// \return whether the slice has one UE with data, or enough of everything for all
     bool NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint32_t rbs) const;
     void ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack);
@@ -142,7 +148,6 @@ class SliceScheduler
     Signalling m_signalling;
     UeAllocator m_allocator;
     Harq m_harq;
-    PerDirection<uint32_t> m_step{1, 1}; //!< a need is a multiple of this
     /// By MCS: what an RB of the longest slot is worth in RBs of a mean whole slot.
     PerDirection<std::vector<double>> m_worth;
     /// By block error target and repetitions.

@@ -162,21 +162,24 @@ UeAllocator::Add(Bearer& bearer)
     candidate.bearer = &bearer;
 }
 
-inline void
-UeAllocator::FindBest(uint32_t taken)
+inline std::size_t
+UeAllocator::RankFrom(std::size_t first)
 {
-    // A few UEs mostly use up a grant, and finding those is cheaper than building a heap of all.
-    constexpr uint32_t few = 4;
-    if (taken < few)
+    // One pass over all finds a little more than the last grant took, which is mostly enough.
+    constexpr std::size_t few = 16;
+    const auto begin = m_candidates.begin() + static_cast<std::ptrdiff_t>(first);
+    const std::size_t left = m_candidates.size() - first;
+    const std::size_t count = std::min(left, std::max(m_taken + m_taken / 2, 2 * first));
+    if (left <= few || count <= 1)
     {
-        std::swap(*std::max_element(m_candidates.begin(), m_candidates.end()), m_candidates.back());
-        return;
+        std::iter_swap(begin, std::max_element(begin, m_candidates.end()));
+        return first + 1;
     }
-    if (taken == few)
-    {
-        std::make_heap(m_candidates.begin(), m_candidates.end());
-    }
-    std::pop_heap(m_candidates.begin(), m_candidates.end());
+    std::partial_sort(begin,
+                      begin + static_cast<std::ptrdiff_t>(count),
+                      m_candidates.end(),
+                      [](const Candidate& a, const Candidate& b) { return b < a; });
+    return first + count;
 }
 
 bool
@@ -192,8 +195,9 @@ const std::vector<UeAllocator::Share>&
 UeAllocator::Divide(uint32_t rbs)
 {
     m_scheduler->RanksEachRb() ? DivideByRb(rbs) : DivideByUe(rbs);
-    for ([[maybe_unused]] const Candidate& candidate : m_candidates)
+    for (std::size_t i = m_taken; i < m_candidates.size(); ++i)
     {
+        [[maybe_unused]] const Candidate& candidate = m_candidates[i];
         NS_LOG_DEBUG("slot " << m_slot->number << ": UE " << candidate.bearer->channel->GetId()
                              << " waits, since UEs with a metric above " << candidate.metric
                              << " went first");
@@ -207,22 +211,27 @@ UeAllocator::DivideByUe(uint32_t rbs)
     const uint32_t grant = rbs;
     const std::size_t rivals = m_candidates.size();
     bool isNarrowed = false;
-    for (uint32_t taken = 0;
-         rbs > 0 && !m_candidates.empty() && taken < m_shares.size() + MOST_REFUSALS;
-         m_candidates.pop_back())
+    std::size_t taken = 0;
+    for (std::size_t ranked = 0;
+         rbs > 0 && taken < rivals && taken < m_shares.size() + MOST_REFUSALS;)
     {
-        FindBest(taken++);
-        Bearer& bearer = *m_candidates.back().bearer;
+        if (taken == ranked)
+        {
+            ranked = RankFrom(taken);
+        }
+        Bearer& bearer = *m_candidates[taken++].bearer;
         if (!Announce(bearer, *m_slot))
         {
             continue;
         }
+        bearer.slice->SizeNeed(bearer, *m_slot->format);
         const uint32_t widest = GetWidest(bearer, grant, rivals);
         const uint32_t width = std::min({rbs, bearer.need, widest});
         isNarrowed |= bearer.need > widest;
         m_shares.push_back({&bearer, width});
         rbs -= width;
     }
+    m_taken = taken;
     if (isNarrowed)
     {
         Widen(rbs);
@@ -251,6 +260,7 @@ UeAllocator::Widen(uint32_t rbs)
 void
 UeAllocator::DivideByRb(uint32_t rbs)
 {
+    m_taken = 0;
     std::make_heap(m_candidates.begin(), m_candidates.end());
     for (uint32_t refusals = 0; rbs > 0 && !m_candidates.empty() && refusals < MOST_REFUSALS;)
     {
@@ -269,6 +279,7 @@ UeAllocator::DivideByRb(uint32_t rbs)
             m_shares.push_back({&bearer, 0});
             best.share = static_cast<uint32_t>(m_shares.size());
             const MacSlice& slice = *bearer.slice;
+            slice.SizeNeed(bearer, *m_slot->format);
             const uint32_t least = m_slot->format->RbsFor(slice.Adjust(bearer.link.GetMcs()),
                                                           slice.GetLeastBlockBytes(bearer));
             step = std::clamp(std::max(least, slice.reservedRbs), 1U, std::min(rbs, bearer.need));

@@ -34,7 +34,7 @@ class UeAllocator
     /// \param rbs those that the bearer has so far \param rbg whose channel the scheduler sees
     double GetMetric(const Bearer& bearer, uint32_t rbs, uint32_t rbg = WIDEBAND);
 
-    /// Enters a bearer whose need is set.
+    /// Enters a bearer that has a need.
     void Add(Bearer& bearer);
 
     /// \return the RBs that a bearer gets before its rivals for a grant have had theirs
@@ -98,8 +98,8 @@ class UeAllocator
 
     /// \return false
     static bool NoteUnannounced(const Bearer& bearer, const SlotTime& slot);
-    /// Moves the best candidate to the back. \param taken how many were taken before
-    void FindBest(uint32_t taken);
+    /// Puts the best few of the candidates from a place on in order. \return the end of those
+    std::size_t RankFrom(std::size_t first);
     void DivideByUe(uint32_t rbs);
     /// Spreads spare RBs over the shares that were kept narrow.
     void Widen(uint32_t rbs);
@@ -124,6 +124,7 @@ class UeAllocator
     const SlotTime* m_slot{nullptr};
     std::vector<Candidate> m_candidates;
     std::vector<Share> m_shares;
+    std::size_t m_taken{0}; //!< the candidates that the last grant went through
 };
 
 } // namespace ns3::slicing

@@ -14,7 +14,7 @@ NS_LOG_COMPONENT_DEFINE("SlicingRlc");
 void
 RlcEntity::Bind(SliceQueues& queues, uint32_t ue, PacketPort* port)
 {
-    NS_ASSERT_MSG(m_sdus.empty(), "an entity changes its cell only when it is empty");
+    NS_ASSERT_MSG(m_sdus.GetSize() == 0, "an entity changes its cell only when it is empty");
     m_queues = &queues;
     m_ue = ue;
     m_port = port;
@@ -38,14 +38,14 @@ RlcEntity::Drop(const Sdu& sdu, uint32_t unsentBytes, Nanos now, DropReason reas
 void
 RlcEntity::DropQueued(uint32_t place, Nanos now, DropReason reason)
 {
-    const auto entry = m_sdus.begin() + place;
+    const Entry& entry = m_sdus[place];
     const uint32_t sent = place == m_head ? std::exchange(m_headSent, 0) : 0;
-    const uint32_t unsent = entry->GetUnsent(sent);
-    m_removed += entry->size - sent;
+    const uint32_t unsent = entry.GetUnsent(sent);
+    m_removed += entry.size - sent;
     m_packetBytes -= unsent;
     m_queues->Free(unsent);
-    Drop(entry->sdu, unsent, now, reason);
-    m_sdus.rerase(entry);
+    Drop(entry.sdu, unsent, now, reason);
+    Remove(place);
 }
 
 void
@@ -59,7 +59,7 @@ RlcEntity::ManageQueue(uint32_t room, Nanos now)
         filled = m_sdus[place].size - m_headSent;
         behind -= m_sdus[place++].GetUnsent(m_headSent);
     }
-    while (filled < room && place < m_sdus.size())
+    while (filled < room && place < m_sdus.GetSize())
     {
         const Sdu& sdu = m_sdus[place].sdu;
         const Nanos sojourn = now - sdu.arrival;
@@ -82,7 +82,7 @@ void
 RlcEntity::Discard(Nanos now)
 {
     const uint32_t first = m_head + (m_headSent > 0);
-    while (first < m_sdus.size() &&
+    while (first < m_sdus.GetSize() &&
            m_queues->GetRules().GetExpiry(m_sdus[first].sdu.arrival) <= now)
     {
         DropQueued(first, now, EXPIRED);
@@ -92,7 +92,7 @@ RlcEntity::Discard(Nanos now)
 void
 RlcEntity::DropQueue(Nanos now, DropReason reason)
 {
-    while (m_head < m_sdus.size())
+    while (m_head < m_sdus.GetSize())
     {
         DropQueued(m_head, now, reason);
     }
@@ -102,7 +102,7 @@ std::vector<std::pair<Sdu, uint32_t>>
 RlcEntity::Recall()
 {
     std::vector<std::pair<Sdu, uint32_t>> sdus;
-    for (std::size_t i = 0; i < m_sdus.size(); ++i)
+    for (uint32_t i = 0; i < m_sdus.GetSize(); ++i)
     {
         const Entry& entry = m_sdus[i];
         sdus.emplace_back(entry.sdu,
@@ -110,7 +110,7 @@ RlcEntity::Recall()
         m_queues->Free(sdus.back().second);
     }
     m_queues->StopDiscardTimers(*this);
-    m_sdus.clear();
+    m_sdus = {};
     m_early.clear();
     m_failed.clear();
     m_awaited.clear();
@@ -228,9 +228,13 @@ RlcEntity::Reassemble(const Fate& fate, Nanos now)
     m_lostUntil = fate.lost ? m_received : m_lostUntil;
     // What waited behind a PDU is delivered no sooner than the fate of that is known.
     m_lastDelivery = std::max(m_lastDelivery, fate.time);
-    for (; m_head > 0 && m_sdus.front().end <= m_received; --m_head, m_sdus.pop_front())
+    for (; m_head > 0; --m_head, Remove(0))
     {
-        const auto& [sdu, size, end] = m_sdus.front();
+        const auto& [sdu, size, end] = m_sdus[0];
+        if (end > m_received)
+        {
+            return;
+        }
         if (end - size < m_lostUntil)
         {
             Drop(sdu, 0, now, BLOCK_ERROR);

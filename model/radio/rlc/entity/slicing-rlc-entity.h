@@ -3,12 +3,11 @@
 #ifndef SLICING_RLC_ENTITY_H
 #define SLICING_RLC_ENTITY_H
 
+#include "slicing-ring.h"
 #include "slicing-slice-queues.h"
 
 #include "ns3/assert.h"
 #include "ns3/slicing-packet-port.h"
-
-#include <boost/circular_buffer.hpp>
 
 #include <vector>
 
@@ -56,12 +55,8 @@ class RlcEntity
             Drop(sdu, sdu.bytes, now, admitted ? BUFFER_FULL : QUEUE_FULL);
             return false;
         }
-        if (m_sdus.full())
-        {
-            m_sdus.set_capacity(2 * m_sdus.size() + 2);
-        }
         const uint32_t size = GetHeaders().Add(sdu.bytes);
-        m_sdus.push_back({sdu, size, 0});
+        m_sdus.Append().Fill(sdu, size);
         m_arrived += size;
         m_packetBytes += sdu.bytes;
         if (const Nanos expiry = rules.GetExpiry(sdu.arrival); expiry != NEVER)
@@ -113,7 +108,7 @@ class RlcEntity
     Nanos GetHeadOfLineDelay(Nanos now) const
     {
         const uint32_t oldest = m_nacked > 0 ? 0 : m_head;
-        return oldest < m_sdus.size() ? now - m_sdus[oldest].sdu.arrival : 0;
+        return oldest < m_sdus.GetSize() ? now - m_sdus[oldest].sdu.arrival : 0;
     }
 
     /// \return the room that the next PDU takes, if it holds so many of the queued bytes
@@ -185,7 +180,7 @@ class RlcEntity
     /// \return the SDUs that are queued, on air or held for those before them
     std::size_t CountSdus() const
     {
-        return m_sdus.size();
+        return m_sdus.GetSize();
     }
 
     PacketFate Describe(const Sdu& sdu, Nanos time) const
@@ -199,6 +194,18 @@ class RlcEntity
         Sdu sdu;
         uint32_t size; //!< with the headers, which go first
         uint64_t end;  //!< the place among the bytes sent up to which it has been sent
+
+        void Fill(const Sdu& given, uint32_t withHeaders)
+        {
+            sdu.arrival = given.arrival;
+            sdu.bytes = given.bytes;
+            sdu.id = given.id;
+            size = withHeaders;
+            if (given.packet || given.source)
+            {
+                sdu = given;
+            }
+        }
 
         /// \return the bytes of the packet that are left
         uint32_t GetUnsent(uint32_t sent) const
@@ -232,6 +239,15 @@ class RlcEntity
         fate.begin == m_received&& m_early.empty() ? Reassemble(fate, now) : Reorder(fate, now);
     }
 
+    void Remove(uint32_t place)
+    {
+        if (Sdu& sdu = m_sdus[place].sdu; sdu.packet || sdu.source)
+        {
+            sdu = {};
+        }
+        m_sdus.Remove(place);
+    }
+
     /// \param room falls by what they take, and to 0 unless all fit \return their batch, or 0
     uint32_t PullRetransmissions(uint32_t& room);
     /// \return the ranges of a batch, which it forgets
@@ -252,7 +268,7 @@ class RlcEntity
     uint32_t m_headSent{0};
     uint32_t m_nacked{0}; //!< how many of m_failed the sender knows of
     uint32_t m_ue{0};
-    boost::circular_buffer<Entry> m_sdus; //!< a deque would allocate as it moves along
+    Ring<Entry> m_sdus; //!< those not in use hold no packet and no source
     uint64_t m_packetBytes{0};
     uint64_t m_sent{0};
     Ptr<Aqm> m_aqm;

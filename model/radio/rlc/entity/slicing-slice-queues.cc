@@ -45,11 +45,14 @@ void
 SliceQueues::StartDiscardTimer(RlcEntity& entity, Nanos expiry)
 {
     // Only a packet that has waited in another cell is not the youngest.
-    auto place = m_timers.end();
-    for (; place != m_timers.begin() && place[-1].expiry > expiry; --place)
-    {
-    }
-    m_timers.insert(place, {expiry, &entity});
+    const bool isLast = m_timers.empty() || m_timers.back().expiry <= expiry;
+    auto isLater = [](Nanos time, const DiscardTimer& timer) { return time < timer.expiry; };
+    DiscardTimer& timer =
+        isLast ? m_timers.emplace_back()
+               : *m_timers.emplace(
+                     std::upper_bound(m_timers.begin(), m_timers.end(), expiry, isLater));
+    timer.expiry = expiry;
+    timer.entity = &entity;
     m_cell.nextExpiry = std::min(m_cell.nextExpiry, expiry);
 }
 
