@@ -12,7 +12,7 @@ import random
 import subprocess
 import tempfile
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -124,10 +124,10 @@ class Cases:
             for model, span in spans.items()
         ]
 
-    def beside(self, release: Path) -> list[Case]:
-        """The reference cell in another release's program, and in this one."""
+    def beside(self, release: Path, make: Callable[["Cases"], Case]) -> list[Case]:
+        """One case in another release's program, and in this one."""
         other = Cases(self.programs, self.scratch, release)
-        return [other.sim("that release", "slot", 1000), self.sim("this one", "slot", 1000)]
+        return [replace(make(other), name="that release"), replace(make(self), name="this one")]
 
     def tcp(self) -> list[Case]:
         return [self.peer("floor", 10, "--tcp"), self.peer("`ip`", 10, "--tcp", "--sliced")]
@@ -149,6 +149,14 @@ class Cases:
             self.sim("`ip`", "ip", 25 / count, *layout),
             *[self.sim("`ip` with handovers", "ip", 25 / count, *roaming)] * (count > 1),
             self.sim("`slot`", "slot", 1000 / count, *layout),
+        ]
+
+    def tenfold(self, *settings: str) -> list[Case]:
+        """Time that grows with the number of cells gives a second row of 0.1 times the first."""
+        apart = "Layout.InterSiteDistance=20000"
+        return [
+            self.sim(f"{count}", "slot", 500 / count, f"Layout.Cells={count}", apart, *settings)
+            for count in (5, 50)
         ]
 
     def busy(self) -> list[Case]:
@@ -269,13 +277,22 @@ def main() -> None:
             f"Reference cell, {ues} UEs": partial(reference, ues) for ues in (30, 100)
         }
         if args.release:
-            tables["Beside another release"] = partial(cases.beside, args.release)
+            makers: dict[str, Callable[[Cases], Case]] = {
+                "the reference cell": lambda own: own.sim("", "slot", 500),
+                "10,000 busy UEs": lambda own: own.busy()[-1],
+            }
+            for name, make in makers.items():
+                tables[f"Beside another release: {name}"] = partial(
+                    cases.beside, args.release, make
+                )
         if args.lena:
             tables["Fading on the reference cell"] = cases.lena_fading
         else:
             tables |= {
                 "TCP on the reference cell": cases.tcp,
                 **{f"Cells: {count}": partial(cases.cells, count) for count in (5, 19, 57)},
+                "Ten times the cells": cases.tenfold,
+                "Ten times the cells, with fading": partial(cases.tenfold, "Radio.Fading=true"),
                 "Busy UEs that overload 273 RBs": cases.busy,
                 "Files of a million rows": cases.files,
                 "Devices that send once in 10 s": cases.devices,
