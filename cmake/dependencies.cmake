@@ -30,3 +30,15 @@ check_cxx_compiler_flag(-fno-semantic-interposition SLICING_CAN_INLINE_EXPORTS)
 if(SLICING_CAN_INLINE_EXPORTS)
   add_compile_options(-fno-semantic-interposition)
 endif()
+
+# Does ns-3's path loss of TR 38.901 ask for the nodes at a path's ends?
+if(PROJECT_NAME STREQUAL slicing)
+  set(loss_folder ${NS3_INCLUDE_DIR}/ns3)
+else()
+  set(loss_folder ${PROJECT_SOURCE_DIR}/src/propagation/model)
+endif()
+file(STRINGS ${loss_folder}/three-gpp-propagation-loss-model.h vehicular REGEX GetO2iVehicularLoss)
+if(vehicular)
+  set_source_files_properties(model/radio/channel/slicing-three-gpp-paths.cc
+                              PROPERTIES COMPILE_DEFINITIONS SLICING_LOSS_NEEDS_NODES)
+endif()

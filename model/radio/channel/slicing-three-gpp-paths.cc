@@ -7,6 +7,7 @@
 #include "ns3/boolean.h"
 #include "ns3/constant-position-mobility-model.h"
 #include "ns3/double.h"
+#include "ns3/node.h"
 #include "ns3/object-factory.h"
 #include "ns3/slicing-error.h"
 #include "ns3/three-gpp-propagation-loss-model.h"
@@ -170,6 +171,11 @@ ThreeGppPaths::ThreeGppPaths(const Settings& settings)
     {
         Fail("PathLoss RMa is defined up to a Frequency of 30 GHz");
     }
+#ifdef SLICING_LOSS_NEEDS_NODES
+    // ns-3.48 asks each end for its node. These stand still, so they get no loss of a vehicle.
+    CreateObject<Node>()->AggregateObject(m_gnb);
+    CreateObject<Node>()->AggregateObject(m_ue);
+#endif
     m_formula = MakeFormula(CreateObject<Conditions>([this](auto, auto) { return m_lineOfSight; }));
 }
 
