@@ -123,8 +123,7 @@ MarginAgent::Decide(const CellState& state)
         }
         MeetClaims(state, direction, claims, allocation);
     }
-    // Shares that are left unset follow the RBs, and are lent with them.
-    if (state.capacity.hasPackets && !state.capacity.lends)
+    if (state.capacity.hasPackets)
     {
         ReserveScarceShares(state, allocation);
     }
@@ -146,7 +145,8 @@ MarginAgent::ReserveScarceShares(const CellState& state, Allocation& allocation)
                                   capacity.processing;
         }
         const Link& link = m_links.at({state.cell, s.id})[DOWNLINK];
-        if (capacity.backhaulBps > 0 && link.demand > 0)
+        // Left unset, the backhaul follows the RBs, and is lent with them.
+        if (!capacity.lends && capacity.backhaulBps > 0 && link.demand > 0)
         {
             const double bitsPerRb = 8 * link.bytes / link.demand;
             request[BACKHAUL] = downlink * bitsPerRb / state.frameDuration.GetSeconds() /
