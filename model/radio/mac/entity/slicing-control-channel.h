@@ -25,11 +25,6 @@ class ControlShare
         m_wanted += cces;
     }
 
-    uint32_t GetWanted() const
-    {
-        return m_wanted;
-    }
-
   private:
     friend class ControlChannel;
 
