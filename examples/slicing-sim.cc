@@ -193,10 +193,11 @@ Run(const SimOptions& options)
     Recorder recorder(options.out, options.overwrite);
     ConfigureRecorder(recorder, *scenario.run);
     const auto agents = PrepareAgents(options, scenario);
-    // Not an error: an untrained learner is a fair baseline, and other agents need no training.
+    // Not an error: a learner as it starts is a fair baseline, and other agents need no training.
     if (!agents.front()->IsLearning() && options.load.empty())
     {
-        scenario.notes.emplace_back("the agent is frozen without --load, so it is untrained");
+        scenario.notes.emplace_back(
+            "the agent is frozen without --load, so it knows nothing of this scenario");
     }
     for (const auto& note : scenario.notes)
     {

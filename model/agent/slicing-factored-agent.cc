@@ -2,9 +2,12 @@
 
 #include "slicing-factored-agent.h"
 
-#include "factored/slicing-planner.h"
+#include "factored/slicing-first-layout.h"
+#include "factored/slicing-queue-planner.h"
+#include "factored/slicing-reward-fit.h"
 #include "slicing-learning.h"
 
+#include "ns3/boolean.h"
 #include "ns3/double.h"
 #include "ns3/log.h"
 #include "ns3/slicing-vectorised.h"
@@ -21,16 +24,14 @@ using namespace factored;
 /// Exploration has halved after so many frames of single slices.
 constexpr double EXPLORATION_SPAN = 200;
 
+/// The first byte of a saved state. Release 0.1.0 wrote 1 there, or 0 if it had not yet decided.
+constexpr uint8_t STATE_LAYOUT = 2;
+
 struct FactoredAgent::Parts
 {
-    std::optional<LinkNetwork> network;
     RewardFit fit;
-    std::map<std::pair<uint32_t, SliceId>, PerDirection<Link>> links; //!< by cell and slice
-
-    Planner planner;
-    std::vector<Tariff> tariffs;
-    std::vector<Member> members;
-    std::vector<Sample> samples;
+    std::optional<FramePlanner> frames;
+    std::optional<QueuePlanner> queues;
 };
 
 TypeId
@@ -42,14 +43,25 @@ FactoredAgent::GetTypeId()
             .SetGroupName("Slicing")
             .AddConstructor<FactoredAgent>()
             .AddAttribute("Layers",
-                          "The sizes of the network's hidden layers.",
+                          "The hidden layers of the network that forecasts demand without queues.",
                           StringValue("32,32"),
                           UntilSealed(MakeStringAccessor(&FactoredAgent::m_layers)),
                           MakeStringChecker())
             .AddAttribute("LearningRate",
-                          "Adam's step size for the network.",
+                          "Adam's step size for that network.",
                           DoubleValue(0.002),
                           MakeDoubleAccessor(&FactoredAgent::m_learningRate),
+                          MakeDoubleChecker<double>(0, 0.1))
+            .AddAttribute("Pretrained",
+                          "Whether the value network, which serves cells with queues, starts "
+                          "from the module's weights or from random ones.",
+                          BooleanValue(true),
+                          UntilSealed(MakeBooleanAccessor(&FactoredAgent::m_pretrained)),
+                          MakeBooleanChecker())
+            .AddAttribute("ValueLearningRate",
+                          "Adam's step size for the value network.",
+                          DoubleValue(0.0001),
+                          MakeDoubleAccessor(&FactoredAgent::m_valueLearningRate),
                           MakeDoubleChecker<double>(0, 0.1))
             .AddAttribute("MissGuess",
                           "What a frame of missed SLA is taken to cost until one is seen, in "
@@ -68,7 +80,8 @@ FactoredAgent::GetTypeId()
                             MakeTraceSourceAccessor(&FactoredAgent::m_valueTrace),
                             "ns3::slicing::FactoredAgent::ValueCallback")
             .AddTraceSource("Loss",
-                            "The network has taken a step: the mean log loss of its forecasts.",
+                            "A network has taken a step: the mean squared error of the values "
+                            "or, without queues, the mean log loss of the forecasts.",
                             MakeTraceSourceAccessor(&FactoredAgent::m_lossTrace),
                             "ns3::slicing::FactoredAgent::LossCallback");
     return tid;
@@ -88,147 +101,107 @@ FactoredAgent::Validate(const CellState& /* state */)
 }
 
 void
-FactoredAgent::MakeNetwork()
+FactoredAgent::MakePlanner(bool queues)
 {
-    if (!m_parts->network)
+    if (queues ? m_parts->queues.has_value() : m_parts->frames.has_value())
     {
-        m_parts->network.emplace(ParseLayers("Layers", m_layers), m_random());
-        Seal(SIZES_FIXED);
+        return;
     }
+    if (!queues)
+    {
+        m_parts->frames.emplace(ParseLayers("Layers", m_layers), m_random());
+    }
+    else if (auto& planner = m_parts->queues.emplace(m_random()); m_pretrained)
+    {
+        planner.GetNetwork().LoadPretrained();
+    }
+    Seal(SIZES_FIXED);
 }
 
 Allocation
 FactoredAgent::Decide(const CellState& state)
 {
     FlushDenormals flush;
-    MakeNetwork();
-    auto& [network, fit, links, planner, tariffs, members, samples] = *m_parts;
-    tariffs.resize(state.slices.size());
-    members.clear();
-    samples.clear();
-    // Exploring is bidding for a little more than seems best, never for less.
-    const double curiosity =
-        m_exploration / (1 + static_cast<double>(fit.GetSamples()) / EXPLORATION_SPAN);
-    auto tariff = tariffs.begin();
-    for (const auto& s : state.slices)
-    {
-        *tariff = fit.GetTariff(*s.slice, m_missGuess);
-        const auto [entry, isNew] = links.try_emplace({state.cell, s.id});
-        for (auto direction : DIRECTIONS)
-        {
-            const double band = state.capacity.rb[direction];
-            Link& link = entry->second[direction];
-            if (isNew || s.age == 0)
-            {
-                link = {Forecast(band / static_cast<double>(2 * state.slices.size()))};
-            }
-            link.dormant = band == 0 || link.forecast.IsDormant();
-            link.planned = true;
-            link.outcomes.clear();
-            if (band > 0)
-            {
-                members.push_back({&s,
-                                   direction,
-                                   &link,
-                                   &*tariff,
-                                   IsLearning() ? curiosity * m_random.Uniform() : 0});
-            }
-            if (!link.dormant)
-            {
-                samples.push_back(link.sample = link.Describe(state, s, direction));
-            }
-        }
-        ++tariff;
-    }
-
-    auto outlook = network->Predict(samples).begin();
-    for (const auto& member : members)
-    {
-        if (Link& link = *member.link; !link.dormant)
-        {
-            link.outlook = *outlook++;
-            link.forecast.Predict(link.outlook.weights, link.outcomes);
-        }
-    }
-    Allocation allocation = planner.Plan(state, members);
-    for (std::size_t i = 0; i < members.size(); ++i)
-    {
-        NS_LOG_DEBUG("cell " << state.cell << " frame " << state.frame << ": slice "
-                             << members[i].slice->slice->name << " expects "
-                             << members[i].link->forecast.GetMean() << " RBs in the "
-                             << DIRECTION_NAMES[members[i].direction] << " behind a backlog of "
-                             << members[i].link->queue.backlog << ", and wins "
-                             << planner.GetBids()[i].level);
-        m_valueTrace(state,
-                     members[i].slice->id,
-                     members[i].direction,
-                     planner.GetBids()[i].values);
-    }
-    return allocation;
+    MakePlanner(state.capacity.hasPackets);
+    auto getModel = [this](const Slice& slice) {
+        RewardModel model = m_parts->fit.GetModel(slice, m_missGuess);
+        // Exploring is bidding for a little more than seems best, never for less.
+        const auto samples = static_cast<double>(m_parts->fit.GetSamples());
+        model.bonus = IsLearning() ? m_exploration / (1 + samples / EXPLORATION_SPAN) *
+                                         m_random.Uniform() * model.scale
+                                   : 0;
+        model.explores = IsLearning() && m_exploration > 0;
+        return model;
+    };
+    auto trace = [this,
+                  &state](SliceId id, Direction direction, const std::vector<double>& values) {
+        NS_LOG_DEBUG("cell " << state.cell << " frame " << state.frame << ": slice " << id
+                             << " is worth most with "
+                             << std::max_element(values.begin(), values.end()) - values.begin()
+                             << " RBs in the " << DIRECTION_NAMES[direction]);
+        m_valueTrace(state, id, direction, values);
+    };
+    return state.capacity.hasPackets ? m_parts->queues->Plan(state, getModel, trace)
+                                     : m_parts->frames->Plan(state, getModel, trace);
 }
 
 void
 FactoredAgent::Observe(const CellState& state)
 {
     FlushDenormals flush;
-    PerDirection<double> idle{};
-    for (auto direction : DIRECTIONS)
+    const bool queues = state.capacity.hasPackets;
+    MakePlanner(queues);
+    const Planner::Learning learning{queues ? m_valueLearningRate : m_learningRate,
+                                     [this](double loss) { m_lossTrace(loss); }};
+    Planner& planner = queues ? static_cast<Planner&>(*m_parts->queues) : *m_parts->frames;
+    planner.Observe(state, IsLearning() ? &learning : nullptr);
+    for (std::size_t i = 0; IsLearning() && i < state.slices.size(); ++i)
     {
-        idle[direction] = state.capacity.rb[direction];
-        for (const auto& s : state.slices)
-        {
-            idle[direction] -= s.report.link[direction].usedRb;
-        }
-    }
-    for (const auto& s : state.slices)
-    {
-        const auto entry = m_parts->links.find({state.cell, s.id});
-        if (entry == m_parts->links.end() || !std::exchange(entry->second[DOWNLINK].planned, false))
-        {
-            continue; // The agent was loaded, or took over, in mid-frame.
-        }
-        PerDirection<Served> served{};
-        for (auto direction : DIRECTIONS)
-        {
-            Link& link = entry->second[direction];
-            served[direction] = link.Observe(state, s, direction, idle[direction]);
-            if (IsLearning() && !link.dormant)
-            {
-                if (const auto loss = m_parts->network->Learn(link.sample, m_learningRate))
-                {
-                    m_lossTrace(*loss);
-                }
-            }
-        }
-        if (IsLearning())
-        {
-            const Served& worst =
-                *std::max_element(served.begin(), served.end(), [](const auto& a, const auto& b) {
-                    return a.load.rbs / (a.service + 0.1F) < b.load.rbs / (b.service + 0.1F);
-                });
-            m_parts->fit.Add(state, s, worst.load, worst.service);
-        }
+        m_parts->fit.Add(state, state.slices[i]);
     }
 }
 
 void
 FactoredAgent::Serialize(Archive& archive)
 {
-    bool started = m_parts->network.has_value();
-    archive(started, m_parts->fit, m_parts->links);
     if (archive.IsLoading())
     {
-        m_parts->network.reset();
-        if (started)
+        m_parts = std::make_unique<Parts>();
+    }
+    auto& [fit, frames, queues] = *m_parts;
+    const Random random = m_random; // which making a planner would advance
+    uint8_t layout = STATE_LAYOUT;
+    archive(layout);
+    if (layout > STATE_LAYOUT)
+    {
+        Fail("it was saved by a later release");
+    }
+    if (layout < STATE_LAYOUT)
+    {
+        fit.LoadFirstLayout(archive);
+        if (layout == 1)
         {
-            m_parts->network.emplace(ParseLayers("Layers", m_layers), 0);
-            Seal(SIZES_FIXED);
+            MakePlanner(false);
+        }
+        LoadFirstLayout(archive, ParseLayers("Layers", m_layers), frames ? &*frames : nullptr);
+    }
+    else
+    {
+        bool hasFrames = frames.has_value();
+        bool hasQueues = queues.has_value();
+        archive(fit, hasFrames, hasQueues);
+        if (hasFrames)
+        {
+            MakePlanner(false);
+            archive(*frames);
+        }
+        if (hasQueues)
+        {
+            MakePlanner(true);
+            archive(*queues);
         }
     }
-    if (started)
-    {
-        archive(*m_parts->network);
-    }
+    m_random = random;
 }
 
 std::vector<std::string>

@@ -13,7 +13,8 @@ namespace ns3::slicing
 
 /**
  * Learns what each amount of resources is worth to a slice, with one network for all slices, and
- * packs the amounts exactly. Slices may be any number, and may come and go. See doc/factored.md.
+ * packs the amounts exactly. It starts pretrained. Slices may be any number, and may come and go.
+ * See doc/factored.md.
  */
 class FactoredAgent : public Agent
 {
@@ -38,10 +39,12 @@ class FactoredAgent : public Agent
 
     void Serialize(Archive& archive) override;
     std::vector<std::string> GetShapingAttributes() const override;
-    void MakeNetwork();
+    void MakePlanner(bool queues);
 
     std::string m_layers;
     double m_learningRate{};
+    bool m_pretrained{};
+    double m_valueLearningRate{};
     double m_missGuess{};
     double m_exploration{};
     std::unique_ptr<Parts> m_parts;

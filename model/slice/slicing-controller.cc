@@ -304,6 +304,7 @@ Controller::DescribeCell(CellState& state)
         m_reward = CreateObject<QuadraticReward>();
     }
     state.capacity.processingTied = m_tieProcessing;
+    state.controlDelay = m_reportDelay + m_actionDelay;
     state.capacity.quotaStep =
         m_quotaStep > 0 ? PerDirection<uint32_t>{m_quotaStep, m_quotaStep} : state.capacity.rbgSize;
     state.cell = m_cellId;

@@ -44,6 +44,7 @@ struct CellState
     uint64_t frame{0}; //!< from 0: that to be decided or, once it has ended, that reported
     Time frameStart;
     Time frameDuration;
+    Time controlDelay; //!< the controller's ReportDelay and ActionDelay together
     Capacity capacity;
     std::vector<SliceState> slices; //!< the active ones, by rising id
     std::vector<SliceState> asking; //!< those that wait for the agent to admit them, likewise

@@ -257,6 +257,63 @@ Traffic = { DataRate = "25Mbps" }
     EXPECT_LT(result.quota[0][DOWNLINK_RB], 34);
 }
 
+TEST(Factored, IsLevelWithTheRulesUnderFadingDelayAndScarceProcessing)
+{
+    const std::string slices = R"(
+[[Slice]]
+Name = "video"
+Ues = { Count = 2, Radius = 300, Speed = 3 }
+Traffic = { DataRate = "4Mbps", Arrivals = "Poisson" }
+[[Slice]]
+Name = "control"
+Service = "URLLC"
+Ues = { Count = 2, Radius = 300, Speed = 3 }
+Traffic = { DataRate = "500kbps", Arrivals = "Poisson", PacketSize = 200 }
+)";
+    const Texts faded{"Radio.PathLoss=UMa", "Radio.Fading=true", "Controller.Reward={Type='Sla'}"};
+    auto with = [](Texts overrides, const std::string& more) {
+        overrides.push_back(more);
+        return overrides;
+    };
+    for (const auto& [overrides, frames] : {std::pair{with(faded, "Cell.FrameDuration=250ms"), 200},
+                                            {with(faded, "Cell.FrameDuration=1ms"), 10000},
+                                            {with(faded, "Controller.ActionDelay=20ms"), 2000},
+                                            {{"Cell.ProcessingCapacity=0.15"}, 1000}})
+    {
+        const auto scenario = FromText(slices, overrides);
+        const double own = Play(scenario, MakeAgent("Factored"), frames).reward;
+        for (const char* rival : {"Static", "Proportional", "Margin"})
+        {
+            EXPECT_GT(own, Play(scenario, MakeAgent(rival), frames).reward - 0.02)
+                << rival << " with " << overrides.back();
+        }
+    }
+}
+
+TEST(Factored, BuysNoRbsAgainstLossesThatTheyCannotCure)
+{
+    // Each block that fails is lost, so the slice misses its SLA with any quota.
+    auto result = Play(
+        TwoSlices(5, 5, {"Cell.Bler=0.1", "Cell.HarqAttempts=1", "Slice.a.RlcMode=Unacknowledged"}),
+        MakeAgent("Factored"),
+        3000,
+        1000);
+    EXPECT_GT(result.missed[0], 0.999);
+    EXPECT_LT(result.quota[0][DOWNLINK_RB], 10);
+}
+
+TEST(Factored, GainsFromPretrainingInRandomCells)
+{
+    double lead = 0;
+    for (int cell = 201; cell <= 203; ++cell)
+    {
+        const auto scenario = LoadScenario("random-" + std::to_string(cell));
+        lead += Play(scenario, MakeAgent("Factored"), 200).reward -
+                Play(scenario, MakeAgent("Factored", {{"Pretrained", "false"}}), 200).reward;
+    }
+    EXPECT_GT(lead, 0.3);
+}
+
 TEST(Factored, ServesANewSliceFromItsFirstFrames)
 {
     auto result = Play(TwoSlices(5, 12, {"Slice.b.Start=3s", "Slice.b.DelayBound=20ms"}),

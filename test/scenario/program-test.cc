@@ -114,7 +114,7 @@ TEST_F(Program, OneSeedGivesIdenticalFilesInSeparateProcesses)
 
 TEST_F(Program, AFrozenAgentThatWasNotLoadedIsNoted)
 {
-    Expect(0, {"--agent=factored", "--learn=false", "--out=untrained"}, "it is untrained");
+    Expect(0, {"--agent=factored", "--learn=false", "--out=untrained"}, "it knows nothing");
     EXPECT_EQ(ReadSummary("untrained")["notes"].size(), 1U);
     Expect(0, {"--agent=factored", "--save=policy"});
     Expect(0, {"--agent=factored", "--learn=false", "--load=policy", "--out=trained"});

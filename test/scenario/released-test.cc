@@ -129,6 +129,27 @@ INSTANTIATE_TEST_SUITE_P(Format1,
                                          "factored-slot"),
                          ToTestName);
 
+TEST(ReleasedFactored, KeepsThePricesThatItHadLearnt)
+{
+    // Frozen, an agent learns no prices, and one that knows none hands out the whole band.
+    const auto scenario = LoadScenario("sla-bursty", {"Agent.Learn=false"});
+    auto reserved = [&scenario](const std::string& file) {
+        Simulation simulation(scenario, CreateAgents(scenario, file));
+        double rbs = 0;
+        while (simulation.GetFrames() < 500)
+        {
+            simulation.Step();
+            for (const auto& slice : simulation.GetState().slices)
+            {
+                rbs += slice.quota.Rb(UPLINK) / 500.0;
+            }
+        }
+        return rbs;
+    };
+    EXPECT_NEAR(reserved(""), 51, 1e-6);
+    EXPECT_LT(reserved(RELEASE / "factored-slot.agent"), 8);
+}
+
 class ReleasedScenario : public testing::TestWithParam<std::string>
 {
 };

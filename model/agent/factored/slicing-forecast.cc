@@ -197,12 +197,6 @@ Forecast::GetMean() const
     return m_means[2].value;
 }
 
-double
-Forecast::GetSpread() const
-{
-    return m_errors[2].value;
-}
-
 void
 Forecast::Histogram::Add(double place, int bins, double span)
 {

@@ -40,9 +40,6 @@ class Forecast
     /// \return the mean of the last 24 frames or so
     double GetMean() const;
 
-    /// \return the mean absolute deviation from that mean
-    double GetSpread() const;
-
     void Serialize(Archive& archive);
 
   private:

@@ -13,7 +13,6 @@ namespace ns3::slicing::factored
 {
 
 constexpr int MAX_KNOTS = 128;
-constexpr int KNOT_GROUP = 4; //!< the floats in the narrowest vector
 
 /// One number for each amount of a resource that is being considered.
 using Row = Eigen::Array<float, Eigen::Dynamic, 1, 0, MAX_KNOTS>;

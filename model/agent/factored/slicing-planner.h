@@ -3,52 +3,51 @@
 #ifndef SLICING_PLANNER_H
 #define SLICING_PLANNER_H
 
-#include "slicing-iterative-knapsack.h"
-#include "slicing-link-value.h"
+#include "slicing-reward-model.h"
+
+#include "ns3/slicing-state.h"
+
+#include <functional>
 
 namespace ns3::slicing::factored
 {
 
-/// A link of the frame that is being decided.
-struct Member
-{
-    const SliceState* slice;
-    Direction direction;
-    Link* link;
-    const Tariff* tariff;
-    double curiosity; //!< a bonus for holding the whole band, in cells' rewards
-};
-
-/// Turns the links' outlooks and tariffs into an allocation. It keeps only memory between frames.
+/// Values each amount for each link, which is a slice in one direction, and packs the amounts.
 class Planner
 {
   public:
-    /// \param members by slice, each with its outlook and outcomes unless it is dormant
-    Allocation Plan(const CellState& state, const std::vector<Member>& members);
+    using GetModel = std::function<RewardModel(const Slice& slice)>;
+    /// Takes a link's values, net of prices, for 0, 1, 2... RBs.
+    using Trace = std::function<void(SliceId, Direction, const std::vector<double>& values)>;
 
-    /// \return each member's values and level in the last plan
-    const std::vector<Bid>& GetBids() const
+    struct Learning
     {
-        return m_bids;
-    }
+        double rate;                          //!< Adam's step size
+        std::function<void(double)> takeLoss; //!< called at each step of Adam
+    };
 
-  private:
-    void FindNeeds(const CellState& state, const std::vector<Member>& members);
-    void Triage(const CellState& state);
-    void Value(const CellState& state, const std::vector<Member>& members);
-    void PlanBuffer(const CellState& state,
-                    const std::vector<Member>& members,
-                    Allocation& allocation);
-    void HandOut(const CellState& state,
-                 const std::vector<Member>& members,
-                 Resource resource,
-                 Allocation& allocation) const;
+    virtual ~Planner() = default;
 
-    PerResource<bool> m_set{}; //!< the shares that cannot be left to follow the RBs
-    std::vector<LinkValue> m_values;
-    std::vector<Bid> m_bids;
-    Packing m_packing;
+    virtual Allocation Plan(const CellState& state,
+                            const GetModel& getModel,
+                            const Trace& trace) = 0;
+
+    /// Takes the reports of a frame. \param learning null if the agent is frozen
+    virtual void Observe(const CellState& state, const Learning* learning) = 0;
 };
+
+/// A slice's claim on what is left of a resource.
+struct Claimant
+{
+    SliceId slice;
+    double weight;
+};
+
+/// Divides what an allocation leaves of a resource, which it must set for all slices.
+void HandOut(const Capacity& capacity,
+             Resource resource,
+             const std::vector<Claimant>& claimants,
+             Allocation& allocation);
 
 } // namespace ns3::slicing::factored
 

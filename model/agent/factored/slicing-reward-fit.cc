@@ -18,6 +18,7 @@ constexpr uint64_t LONGEST_UNSOLVED = 512;
 constexpr double SURPRISE = 5; //!< an error of so many times the usual is acted on at once
 
 // Ridge penalties: low where a weight is expected, and high where it is not.
+constexpr double CERTAIN = 1e-6;
 constexpr double EXPECTED = 1e-4;
 constexpr double POSSIBLE = 1e-2;
 constexpr double UNLIKELY = 1;
@@ -37,23 +38,49 @@ FactorsOf(const Slice& slice)
 
 } // namespace
 
-void
-RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load, float service)
+RewardFit::Vector
+RewardFit::GetTerms(const CellState& state, const SliceState& slice)
 {
-    Vector terms;
-    terms.head<Tariff::TERMS>() = Tariff::GetTerms(load, service).cast<double>();
-    double* term = terms.data() + FIRST_SHARE;
+    const Capacity& capacity = state.capacity;
+    const auto& links = slice.report.link;
+    Vector terms = Vector::Zero();
+    if (capacity.hasPackets)
+    {
+        terms[0] = 1;
+        terms[RewardModel::SERVED] =
+            std::max(links[DOWNLINK].demandRb * links[DOWNLINK].satisfaction,
+                     links[UPLINK].demandRb * links[UPLINK].satisfaction) /
+            RewardModel::SERVED_UNIT;
+        terms.segment<COSTS>(FIRST_COST) =
+            GetCosts(slice.report, DOWNLINK).max(GetCosts(slice.report, UPLINK)).cast<double>();
+    }
+    else
+    {
+        auto service = [&](Direction direction) {
+            return std::max(slice.quota.amount[direction], links[direction].usedRb);
+        };
+        auto strain = [&](Direction direction) {
+            return links[direction].demandRb / (service(direction) + 0.1);
+        };
+        const Direction worse = strain(UPLINK) > strain(DOWNLINK) ? UPLINK : DOWNLINK;
+        terms.head<RewardModel::TERMS>() =
+            RewardModel::GetTerms(static_cast<float>(links[worse].demandRb),
+                                  static_cast<float>(service(worse)),
+                                  static_cast<float>(capacity.rb[worse]))
+                .cast<double>();
+    }
     for (auto resource : RESOURCES)
     {
-        *term++ = state.capacity.Limits(resource)
-                      ? slice.quota.amount[resource] / state.capacity.Total(resource)
-                      : 0;
+        terms[FIRST_SHARE + resource] =
+            capacity.Limits(resource) ? slice.quota.amount[resource] / capacity.Total(resource) : 0;
     }
-    for (auto flag : SLA_FLAGS)
-    {
-        *term++ = state.capacity.hasPackets && slice.report.Missed(flag);
-    }
+    return terms;
+}
 
+void
+RewardFit::Add(const CellState& state, const SliceState& slice)
+{
+    const Vector terms = GetTerms(state, slice);
     const Reward& reward = slice.reward;
     const Eigen::Array4d factors = FactorsOf(*slice.slice);
     const Eigen::Array4d parts{reward.fee, -reward.rbPenalty, -reward.delayPenalty, -reward.cost};
@@ -87,7 +114,7 @@ RewardFit::Add(const CellState& state, const SliceState& slice, const Load& load
     if (m_samples - m_solvedAt > std::min(m_solvedAt / 16, LONGEST_UNSOLVED) ||
         error * error > SURPRISE * SURPRISE * m_squaredError + 1e-8 * m_scale * m_scale)
     {
-        Solve();
+        Solve(state.capacity.hasPackets);
     }
     m_squaredError += (error * error - m_squaredError) / 100;
 
@@ -110,7 +137,9 @@ RewardFit::Solve(Own& own) const
     const double unit = m_scale * m_scale + 1e-30;
     const double tolerated = 4 * m_squaredError + 1e-4 * unit;
     Vector start = m_weights * own.factors;
-    start.head<FIRST_FLAG>() /= 1 + std::pow(m_sharedSquaredError / tolerated, 2);
+    const double mistrust = 1 + std::pow(m_sharedSquaredError / tolerated, 2);
+    start.head<FIRST_FLAG>() /= mistrust;
+    start.tail<RESOURCES.size()>() /= mistrust;
     // The noisier the rewards, the more a slice keeps to its start.
     const double ridge = std::clamp(100 * m_squaredError / unit, POSSIBLE, UNLIKELY);
     Square sum = own.gram;
@@ -119,27 +148,31 @@ RewardFit::Solve(Own& own) const
 }
 
 void
-RewardFit::Solve()
+RewardFit::Solve(bool queues)
 {
     const double kept = std::exp(-static_cast<double>(m_samples - m_solvedAt) / MEMORY);
     m_gram *= kept;
     m_moments *= kept;
     m_solvedAt = m_samples;
 
-    auto factorise = [this](double terms, double shares, double flags) {
+    auto factorise = [this](double constant, double terms, double shares, double flags) {
         Square sum = m_gram;
-        sum.diagonal().head<FIRST_SHARE>().array() += terms;
-        sum.diagonal().segment<RESOURCES.size()>(FIRST_SHARE).array() += shares;
-        sum.diagonal().tail<SLA_FLAGS.size()>().array() += flags;
+        sum(0, 0) += constant;
+        sum.diagonal().segment<FIRST_FLAG - 1>(1).array() += terms;
+        sum.diagonal().segment<FIRST_SHARE - FIRST_FLAG>(FIRST_FLAG).array() += flags;
+        sum.diagonal().tail<RESOURCES.size()>().array() += shares;
         return Eigen::LLT<Square>(sum);
     };
-    const auto earnings = factorise(POSSIBLE, UNLIKELY, EXPECTED);
+    // Without queues, the share reserved is hard to tell from the demand served. With them, a
+    // constant fee must not be spread over the shares, which would pass for prices.
+    const auto earnings = queues ? factorise(CERTAIN, POSSIBLE, POSSIBLE, EXPECTED)
+                                 : factorise(POSSIBLE, POSSIBLE, UNLIKELY, EXPECTED);
     for (int part = 0; part + 1 < PARTS; ++part)
     {
         m_weights.col(part) = earnings.solve(m_moments.col(part));
     }
     m_weights.col(PARTS - 1) =
-        factorise(UNLIKELY, EXPECTED, UNLIKELY).solve(m_moments.col(PARTS - 1));
+        factorise(UNLIKELY, UNLIKELY, EXPECTED, UNLIKELY).solve(m_moments.col(PARTS - 1));
 }
 
 RewardFit::Vector
@@ -151,26 +184,46 @@ RewardFit::GetWeights(const Slice& slice) const
                : Vector(m_weights * FactorsOf(slice));
 }
 
-Tariff
-RewardFit::GetTariff(const Slice& slice, double missGuess) const
+RewardModel
+RewardFit::GetModel(const Slice& slice, double missGuess) const
 {
     const Vector weights = GetWeights(slice);
-    Tariff tariff;
-    tariff.scale = m_scale > 0 ? m_scale : 1;
-    tariff.weights = weights.head<Tariff::TERMS>().cast<float>();
+    RewardModel model;
+    model.scale = m_scale > 0 ? m_scale : 1;
+    model.weights = weights.head<RewardModel::TERMS>().cast<float>();
+    double prices = 0;
     for (auto resource : RESOURCES)
     {
-        tariff.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
+        prices += model.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
     }
-    const double guess =
-        missGuess * tariff.scale / (1 + static_cast<double>(m_samples) / CAUTION_SAMPLES);
-    for (int part : {DELAY, RATE, LOSS})
+    auto isSeen = [this](int cost) { return m_gram(FIRST_COST + cost, FIRST_COST + cost) > 0.1; };
+    auto fitted = [&weights](int cost) { return -weights[FIRST_COST + cost]; };
+
+    // A part of the SLA that was never missed is taken to cost as much as those that were.
+    std::optional<double> dearest;
+    for (int cost : {DELAY_MISSED, RATE_MISSED, LOSS_MISSED})
     {
-        const bool seen = m_gram(FIRST_FLAG + part, FIRST_FLAG + part) > 0.1;
-        tariff.penalties[part] = static_cast<float>(
-            std::max(seen ? -weights[FIRST_FLAG + part] : guess, LEAST_PENALTY * tariff.scale));
+        dearest = isSeen(cost) ? std::max(dearest.value_or(0), fitted(cost)) : dearest;
     }
-    return tariff;
+    const double firstGuess = missGuess * std::max(model.scale, prices / 2);
+    const double fading = isSeen(DELAY) ? static_cast<double>(m_samples) / CAUTION_SAMPLES : 0;
+    const double guess = dearest.value_or(firstGuess / (1 + fading));
+    if (m_gram(RewardModel::LOADED, RewardModel::LOADED) == 0)
+    {
+        // No frame without queues has been seen, so a shortfall there is taken for a miss.
+        model.weights[RewardModel::SHORT] = static_cast<float>(-firstGuess);
+    }
+    for (int cost = 0; cost < COSTS; ++cost)
+    {
+        // Lateness that was never seen is taken to cost more than less of it did.
+        const double steeper =
+            cost == HALF_LATE || cost == MOST_LATE ? 2 * model.penalties[cost - 1] : 0;
+        model.penalties[cost] =
+            static_cast<float>(cost < DELAY_MISSED ? (isSeen(cost) ? fitted(cost) : steeper)
+                                                   : std::max(isSeen(cost) ? fitted(cost) : guess,
+                                                              LEAST_PENALTY * model.scale));
+    }
+    return model;
 }
 
 void
@@ -185,6 +238,29 @@ RewardFit::Serialize(Archive& archive)
 {
     SerializeNumbers(archive, m_gram, m_moments, m_weights);
     archive(m_own, m_samples, m_solvedAt, m_squaredError, m_sharedSquaredError, m_scale);
+}
+
+void
+RewardFit::LoadFirstLayout(Archive& archive)
+{
+    Serialize(archive);
+
+    // It had four terms for queues from 27 on, which are dropped, and the shares before the flags.
+    Square move = Square::Zero();
+    move.topLeftCorner<27, 27>().setIdentity();
+    move.block<4, 4>(27, 31).setIdentity();
+    move.block<5, 5>(FIRST_SHARE, 35).setIdentity();
+    move.block<3, 3>(FIRST_FLAG, 40).setIdentity();
+    auto convert = [&move](Square& gram, auto& moments, auto& weights) {
+        gram = move * gram * move.transpose();
+        moments = move * moments;
+        weights = move * weights;
+    };
+    convert(m_gram, m_moments, m_weights);
+    for (auto& [name, own] : m_own)
+    {
+        convert(own.gram, own.moments, own.weights);
+    }
 }
 
 } // namespace ns3::slicing::factored

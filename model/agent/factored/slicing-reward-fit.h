@@ -3,7 +3,7 @@
 #ifndef SLICING_REWARD_FIT_H
 #define SLICING_REWARD_FIT_H
 
-#include "slicing-tariff.h"
+#include "slicing-reward-model.h"
 
 #include "ns3/slicing-state.h"
 
@@ -19,11 +19,11 @@ namespace ns3::slicing::factored
 class RewardFit
 {
   public:
-    /// Learns from a slice's frame. \param load and service are those of its worse direction
-    void Add(const CellState& state, const SliceState& slice, const Load& load, float service);
+    /// Learns from a slice's frame, in which the direction that fared worse counts.
+    void Add(const CellState& state, const SliceState& slice);
 
-    /// \param missGuess a miss that was never seen is taken to cost so many cells' rewards
-    Tariff GetTariff(const Slice& slice, double missGuess) const;
+    /// \param missGuess a cost that was never seen is taken to be so many cells' rewards
+    RewardModel GetModel(const Slice& slice, double missGuess) const;
 
     uint64_t GetSamples() const
     {
@@ -32,10 +32,14 @@ class RewardFit
 
     void Serialize(Archive& archive);
 
+    /// Loads the layout of release 0.1.0, whose terms for queues were others.
+    void LoadFirstLayout(Archive& archive);
+
   private:
-    static constexpr int FIRST_SHARE = Tariff::TERMS;
-    static constexpr int FIRST_FLAG = FIRST_SHARE + RESOURCES.size();
-    static constexpr int SIZE = FIRST_FLAG + SLA_FLAGS.size();
+    static constexpr int FIRST_COST = RewardModel::TERMS;
+    static constexpr int FIRST_FLAG = FIRST_COST + DELAY_MISSED;
+    static constexpr int FIRST_SHARE = FIRST_COST + COSTS;
+    static constexpr int SIZE = FIRST_SHARE + RESOURCES.size();
     static constexpr int PARTS = 4;
 
     using Vector = Eigen::Matrix<double, SIZE, 1>;
@@ -53,8 +57,9 @@ class RewardFit
         uint64_t solvedAt{0};
     };
 
+    static Vector GetTerms(const CellState& state, const SliceState& slice);
     Vector GetWeights(const Slice& slice) const;
-    void Solve();
+    void Solve(bool queues);
     void Solve(Own& own) const;
 
     Square m_gram{Square::Zero()};
