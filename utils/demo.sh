@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the default scenario with a learning agent beside
-# static shares. The results go to build/demo, which each call replaces.
+# Installs what is missing, builds, and runs a cell with fading under the default agent and under
+# the margin rule. The results go to build/demo, which each call replaces.
 set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 
@@ -9,10 +9,10 @@ configure "$build"
 compile "$build" slicing-sim
 
 out=$build/demo
-for agent in static factored; do
-    "$build/bin/slicing-sim" --scenario=default --agent=$agent --out="$out/$agent" --overwrite
+for agent in margin factored; do
+    "$build/bin/slicing-sim" --scenario=mixed-cell --agent=$agent --out="$out/$agent" --overwrite
     echo
 done
-page=$("$python" -m ns3_slicing report "$out/static" "$out/factored" --out "$out/report" \
-    --baseline static --title "The default scenario")
+page=$("$python" -m ns3_slicing report "$out/margin" "$out/factored" --out "$out/report" \
+    --baseline margin --title "Five slices in an urban cell")
 echo "Open this page in a browser: $page"
