@@ -28,6 +28,13 @@ using Costs = Eigen::Array<float, COSTS, 1>;
 /// The part of all packets that each of the first three costs spans.
 constexpr std::array<float, 3> LATE_SPANS{0.3F, 0.4F, 0.3F};
 
+/// \return the demand that a reward counts
+inline double
+GetPaidDemand(const LinkReport& link)
+{
+    return link.referenceDemandRb.value_or(link.demandRb);
+}
+
 inline Costs
 GetCosts(const SliceReport& report, Direction direction)
 {

@@ -95,6 +95,9 @@ LinkHistory::Add(const CellState& state,
     m_mean.Add(link.demandRb, 2 * std::max(window, m_bound));
     m_recent.Add(link.demandRb, std::max(m_bound / 2, 3.F));
     m_variance.Add(std::pow(m_recent.value - m_mean.value, 2), 2 * window);
+    const double paid = factored::GetPaidDemand(link);
+    m_paid[0].Add(paid, window);
+    m_paid[1].Add(paid * paid, window);
     m_packetRate.Add(real(link.offeredPackets), 2 * window);
     if (link.demandRb > 0)
     {
@@ -335,7 +338,7 @@ void
 LinkHistory::Serialize(Archive& archive)
 {
     archive(m_bound, m_delay, m_backlog, m_busyFrames, m_toldBacklog, m_peak, m_peakBytes);
-    archive(m_mean, m_recent, m_variance, m_packetRate);
+    archive(m_mean, m_recent, m_variance, m_packetRate, m_paid);
     archive(m_demand, m_bytes, m_packets, m_served, m_used, m_grants, m_retransmissions);
     archive(m_processing, m_processedRbs, m_step, m_last, m_lastOption, m_failedOption);
     archive(m_missed, m_sinceFailure, m_relapses);

@@ -48,6 +48,12 @@ class LinkHistory
         return m_relapses;
     }
 
+    /// \return the means of the demand that a reward counts, and of its square
+    std::pair<float, float> GetPaidDemand() const
+    {
+        return {m_paid[0].value, m_paid[1].value};
+    }
+
     /// \return the need as of the last report, between 0 and `most` RBs
     Need GetNeed(float least, float most) const;
 
@@ -116,6 +122,7 @@ class LinkHistory
     Average m_recent;
     Average m_variance; //!< of the recent demand around the mean
     Average m_packetRate;
+    std::array<Average, 2> m_paid;
 
     // Over the frames with demand, or with RBs in use.
     Average m_demand;

@@ -70,7 +70,8 @@ MakeBid(const Capacity& capacity,
     }
 
     const LinkState& state = link.steps.back().state;
-    Costs penalties = model.GetPenalties(state.need.mean);
+    const auto [demand, square] = link.history.GetPaidDemand();
+    Costs penalties = model.GetPenalties(demand, square);
     if (!link.history.IsMissed())
     {
         // A miss that begins now lasts for a window, of which the discount hides a part.

@@ -47,10 +47,15 @@ RewardFit::GetTerms(const CellState& state, const SliceState& slice)
     if (capacity.hasPackets)
     {
         terms[0] = 1;
-        terms[RewardModel::SERVED] =
-            std::max(links[DOWNLINK].demandRb * links[DOWNLINK].satisfaction,
-                     links[UPLINK].demandRb * links[UPLINK].satisfaction) /
-            RewardModel::SERVED_UNIT;
+        for (const LinkReport& link : links)
+        {
+            const double demand = GetPaidDemand(link);
+            const double shortfall = demand * (1 - link.satisfaction) / RewardModel::SHORTFALL_UNIT;
+            double& served = terms[RewardModel::SERVED];
+            double& squared = terms[RewardModel::SQUARED];
+            served = std::max(served, demand * link.satisfaction / RewardModel::SERVED_UNIT);
+            squared = std::max(squared, shortfall * shortfall);
+        }
         terms.segment<COSTS>(FIRST_COST) =
             GetCosts(slice.report, DOWNLINK).max(GetCosts(slice.report, UPLINK)).cast<double>();
     }

@@ -4,6 +4,8 @@
 
 #include "ns3/slicing-vectorised.h"
 
+#include <utility>
+
 namespace ns3::slicing::factored
 {
 
@@ -35,7 +37,7 @@ ForEachTerm(float demand, float service, float band, Take take)
     take(std::min(demand * perRb, 1.F));
     take(std::min(shortfall * 8, 1.F));
 
-    const float absolute = std::min(shortfall, band) / 8;
+    const float absolute = std::min(shortfall, band) / RewardModel::SHORTFALL_UNIT;
     spline(absolute, 0.25F, 0.5F, 1.F, 2.F);
     take(absolute * absolute);
     spline(shortfall / std::max(demand, 1e-3F), 0.15F, 0.3F, 0.45F, 0.6F, 0.75F);
@@ -99,12 +101,16 @@ RewardModel::Expect(const std::vector<Outcome>& outcomes, const Row& service, fl
 }
 
 Costs
-RewardModel::GetPenalties(float demand) const
+RewardModel::GetPenalties(float demand, float square) const
 {
     Costs all = penalties;
+    float late = 0;
     for (int cost : {FEW_LATE, HALF_LATE, MOST_LATE})
     {
-        all[cost] += weights[SERVED] * demand / SERVED_UNIT * LATE_SPANS[cost];
+        const float before = std::exchange(late, late + LATE_SPANS[cost]);
+        all[cost] += weights[SERVED] * demand / SERVED_UNIT * (late - before) -
+                     weights[SQUARED] * square / (SHORTFALL_UNIT * SHORTFALL_UNIT) *
+                         (late * late - before * before);
     }
     return all.max(0);
 }

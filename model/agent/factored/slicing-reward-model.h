@@ -18,6 +18,8 @@ struct RewardModel
     static constexpr int LOADED = 6;         //!< the one that is 0 only without demand
     static constexpr int SHORT = 7;          //!< the one that is 1 wherever there is a shortfall
     static constexpr float SERVED_UNIT = 16; //!< in RBs
+    static constexpr int SQUARED = 13;       //!< the one that is the square of the shortfall
+    static constexpr float SHORTFALL_UNIT = 8;
     using PerTerm = Eigen::Array<float, TERMS, 1>;
 
     /// \return the functions of a frame without queues that its reward may be made of
@@ -26,8 +28,11 @@ struct RewardModel
     /// \return for each service, the mean reward of a frame without queues, but for prices
     Row Expect(const std::vector<Outcome>& outcomes, const Row& service, float band) const;
 
-    /// \return what each of the costs takes from the reward of a link with queues
-    Costs GetPenalties(float demand) const;
+    /**
+     * \param square the mean of the demand's square
+     * \return what each of the costs takes from the reward of a link with queues
+     */
+    Costs GetPenalties(float demand, float square) const;
 
     /**
      * \param perRb the shares that the agent sets for each RB; 0 for those that follow the RBs
