@@ -155,9 +155,9 @@ FactoredAgent::Observe(const CellState& state)
                                      [this](double loss) { m_lossTrace(loss); }};
     Planner& planner = queues ? static_cast<Planner&>(*m_parts->queues) : *m_parts->frames;
     planner.Observe(state, IsLearning() ? &learning : nullptr);
-    for (std::size_t i = 0; IsLearning() && i < state.slices.size(); ++i)
+    if (IsLearning())
     {
-        m_parts->fit.Add(state, state.slices[i]);
+        m_parts->fit.Add(state);
     }
 }
 

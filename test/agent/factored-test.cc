@@ -5,6 +5,7 @@
 
 #include "ns3/pointer.h"
 #include "ns3/slicing-feasibility.h"
+#include "ns3/slicing-sla-reward.h"
 
 namespace ns3::slicing
 {
@@ -26,6 +27,31 @@ class LogReward : public RewardFunction
         return {(slice.name == "b" ? 2 : 1) * std::log1p(report.link[DOWNLINK].usedRb) -
                 0.05 * quota.amount[DOWNLINK_RB]};
     }
+};
+
+/// The SLA reward with a constant for each slice, or as one sum that the slices share equally.
+class RestatedReward : public SlaReward
+{
+  public:
+    RestatedReward(double constant, bool summed)
+        : m_constant(constant),
+          m_summed(summed)
+    {
+    }
+
+  private:
+    void EvaluateCell(CellState& state) override
+    {
+        SlaReward::EvaluateCell(state);
+        const double mean = state.TotalReward() / static_cast<double>(state.slices.size());
+        for (auto& s : state.slices)
+        {
+            s.reward = {m_constant + (m_summed ? mean : s.reward.Total())};
+        }
+    }
+
+    double m_constant;
+    bool m_summed;
 };
 
 /// Hides from an agent all that a learner must not know.
@@ -161,6 +187,25 @@ TEST(Factored, ReservesWhatIsNeededAndNoMore)
     EXPECT_NEAR(result.quota[0][DOWNLINK_RB], 5.5, 0.6);
     EXPECT_NEAR(result.quota[1][DOWNLINK_RB], 12.5, 0.6);
     EXPECT_EQ(result.quotas.back()[UPLINK_RB], 1);
+}
+
+TEST(Factored, FindsThePricesBehindAConstantAndInASum)
+{
+    for (const auto& [constant, summed] : {std::pair{100.0, false}, {-100.0, false}, {0.0, true}})
+    {
+        Simulation simulation(TwoSlices(5, 12), {MakeAgent("Factored")});
+        simulation.GetControllers().front()->SetAttribute(
+            "Reward",
+            PointerValue(CreateObject<RestatedReward>(constant, summed)));
+        double reward = 0;
+        while (simulation.GetFrames() < 600)
+        {
+            const double earned = simulation.Step() - 2 * constant;
+            reward += simulation.GetFrames() > 300 ? earned / 300 : 0;
+        }
+        // The 17 RBs that are needed cost 0.25, and the whole cell 0.85.
+        EXPECT_GT(reward, -0.33) << constant << ' ' << summed;
+    }
 }
 
 TEST(Factored, HandsOutRbsThatCostNothing)

@@ -146,10 +146,7 @@ class Actor : public Agent
         FlushDenormals flush;
         const CellState& seen = See(state);
         planner.Observe(seen, nullptr);
-        for (const auto& slice : seen.slices)
-        {
-            m_fit.Add(seen, slice);
-        }
+        m_fit.Add(seen);
     }
 
     ExploringPlanner planner;

@@ -26,6 +26,9 @@ constexpr double UNLIKELY = 1;
 /// The guess at a miss that was never seen has halved after so many samples.
 constexpr double CAUTION_SAMPLES = 10000;
 
+constexpr uint64_t PROBING_FRAMES = 50;
+constexpr uint64_t PROBING_SAMPLES = 1000;
+
 /// In cells' rewards: SLAs are kept even if the reward is all but indifferent to them.
 constexpr double LEAST_PENALTY = 0.003;
 
@@ -83,9 +86,35 @@ RewardFit::GetTerms(const CellState& state, const SliceState& slice)
 }
 
 void
-RewardFit::Add(const CellState& state, const SliceState& slice)
+RewardFit::Add(const CellState& state)
 {
-    const Vector terms = GetTerms(state, slice);
+    // Rewards that are equal and change together are equal parts of one for the whole cell. Each
+    // part then follows the mean of the slices' terms, and not those of its own slice.
+    const double first = state.slices.empty() ? 0 : state.slices.front().reward.Total();
+    const bool equal = state.slices.size() > 1 &&
+                       std::all_of(state.slices.begin(),
+                                   state.slices.end(),
+                                   [first](const auto& s) { return s.reward.Total() == first; });
+    const double before = std::exchange(m_equalReward, equal ? first : NAN);
+    m_teamFrames =
+        equal && (m_teamFrames > 0 || std::abs(first - before) > 0) ? m_teamFrames + 1 : 0;
+
+    // In the first equal frame that is not yet known, but the mean is right either way.
+    Vector mean = Vector::Zero();
+    const bool shared = m_teamFrames > 0 || (equal && std::isnan(before));
+    for (std::size_t i = 0; shared && i < state.slices.size(); ++i)
+    {
+        mean += GetTerms(state, state.slices[i]) / static_cast<double>(state.slices.size());
+    }
+    for (const auto& slice : state.slices)
+    {
+        Add(state, slice, shared ? mean : GetTerms(state, slice));
+    }
+}
+
+void
+RewardFit::Add(const CellState& state, const SliceState& slice, const Vector& terms)
+{
     const Reward& reward = slice.reward;
     const Eigen::Array4d factors = FactorsOf(*slice.slice);
     const Eigen::Array4d parts{reward.fee, -reward.rbPenalty, -reward.delayPenalty, -reward.cost};
@@ -121,9 +150,10 @@ RewardFit::Add(const CellState& state, const SliceState& slice)
     {
         Solve(state.capacity.hasPackets);
     }
-    m_squaredError += (error * error - m_squaredError) / 100;
-
-    m_sharedSquaredError += (sharedError * sharedError - m_sharedSquaredError) / 100;
+    // The first error is the whole reward, and no measure of the noise.
+    const double weight = m_samples > 1 ? 0.01 : 0;
+    m_squaredError += weight * (error * error - m_squaredError);
+    m_sharedSquaredError += weight * (sharedError * sharedError - m_sharedSquaredError);
     if (own.solvedAt != m_solvedAt)
     {
         Solve(own);
@@ -201,6 +231,18 @@ RewardFit::GetModel(const Slice& slice, double missGuess) const
     {
         prices += model.prices[resource] = std::max(0.0, -weights[FIRST_SHARE + resource]);
     }
+    // A constant in the reward says nothing of what is at stake.
+    const double noise = std::max(SURPRISE * std::sqrt(m_squaredError), 1e-3 * model.scale);
+    const bool hasConstant = prices > noise && std::abs(weights[0]) > 3 * prices;
+    model.scale = hasConstant ? prices : model.scale;
+    // Such a reward, or one for the whole cell, shows no price while all RBs are handed out. So at
+    // first none are.
+    const bool probes = (hasConstant && m_samples < PROBING_SAMPLES) ||
+                        (m_teamFrames > 0 && m_teamFrames < PROBING_FRAMES);
+    for (std::size_t i = 0; probes && i <= UPLINK_RB; ++i)
+    {
+        model.prices[i] = std::max(model.prices[i], 0.1 * model.scale);
+    }
     auto isSeen = [this](int cost) { return m_gram(FIRST_COST + cost, FIRST_COST + cost) > 0.1; };
     auto fitted = [&weights](int cost) { return -weights[FIRST_COST + cost]; };
 
@@ -241,6 +283,13 @@ RewardFit::Own::Serialize(Archive& archive)
 void
 RewardFit::Serialize(Archive& archive)
 {
+    SerializeSums(archive);
+    archive(m_equalReward, m_teamFrames);
+}
+
+void
+RewardFit::SerializeSums(Archive& archive)
+{
     SerializeNumbers(archive, m_gram, m_moments, m_weights);
     archive(m_own, m_samples, m_solvedAt, m_squaredError, m_sharedSquaredError, m_scale);
 }
@@ -248,7 +297,7 @@ RewardFit::Serialize(Archive& archive)
 void
 RewardFit::LoadFirstLayout(Archive& archive)
 {
-    Serialize(archive);
+    SerializeSums(archive);
 
     // It had four terms for queues from 27 on, which are dropped, and the shares before the flags.
     Square move = Square::Zero();

@@ -7,6 +7,7 @@
 
 #include "ns3/slicing-state.h"
 
+#include <cmath>
 #include <map>
 
 namespace ns3::slicing::factored
@@ -19,8 +20,8 @@ namespace ns3::slicing::factored
 class RewardFit
 {
   public:
-    /// Learns from a slice's frame, in which the direction that fared worse counts.
-    void Add(const CellState& state, const SliceState& slice);
+    /// Learns from a frame. Of a slice's directions, the one that fared worse counts.
+    void Add(const CellState& state);
 
     /// \param missGuess a cost that was never seen is taken to be so many cells' rewards
     RewardModel GetModel(const Slice& slice, double missGuess) const;
@@ -58,6 +59,8 @@ class RewardFit
     };
 
     static Vector GetTerms(const CellState& state, const SliceState& slice);
+    void Add(const CellState& state, const SliceState& slice, const Vector& terms);
+    void SerializeSums(Archive& archive);
     Vector GetWeights(const Slice& slice) const;
     void Solve(bool queues);
     void Solve(Own& own) const;
@@ -71,6 +74,8 @@ class RewardFit
     double m_squaredError{0};
     double m_sharedSquaredError{0};
     double m_scale{0};
+    double m_equalReward{NAN}; //!< what each slice earned in the last frame, if all earned the same
+    uint64_t m_teamFrames{0};  //!< in a row, with one reward that the slices share
 };
 
 } // namespace ns3::slicing::factored
