@@ -71,7 +71,11 @@ class Batch:
         if len({folder for folder in folders if folder}) < sum(map(bool, folders)):
             raise SlicingError("each member needs a folder of its own, so out must list them")
         names = [str(name or "") for name in each("name")]
-        settings = map(assignments, each("settings"))
+        settings = list(map(assignments, each("settings")))
+        if any(text.startswith("Agent.") for own in settings for text in own):
+            raise SlicingError(
+                "the agent outlives a reset, so give its keys in the environment's own settings"
+            )
         starts = list(
             zip(runs, settings, folders, names, map(bool, each("overwrite")), strict=True)
         )

@@ -286,3 +286,10 @@ def test_a_data_set_of_a_built_in_agent_can_be_replayed(actions: Any, tmp_path: 
             observation, reward, *_ = env.step(action)
             assert reward == data["rewards"][k]
             np.testing.assert_array_equal(observation, data["next_observations"][k])
+
+
+def test_a_reset_refuses_keys_of_the_agent() -> None:
+    with SlicingEnv("thesis-2", agent="factored") as env:
+        with pytest.raises(SlicingError, match="outlives a reset"):
+            env.reset(seed=1, options={"settings": {"Agent.Learn": False}})
+        env.reset(seed=1)
