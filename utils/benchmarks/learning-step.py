@@ -31,7 +31,7 @@ PEER_TIMED_STEPS = 1_000
 THESIS = ("--scenario=thesis-2", "--model=frame")
 FACTORED_CELLS = {
     "3 slices, 40 RBs, frame": THESIS,
-    "3 slices, 40 RBs, slot": ("--scenario=default", "--model=slot"),
+    "3 slices, 51 RBs, slot": ("--scenario=sla-bursty",),
     "16 slices, 273 RBs, slot": (
         "--scenario=sla-churn",
         "--set=Slice.*.Start=0s",
