@@ -24,7 +24,7 @@ def test_the_examples(tmp_path: Path) -> None:
         folder.mkdir()
     assert {j.data for j in read_campaign(examples / "real-demand.toml", tmp_path).jobs} == folders
     (tmp_path / "tractor-packets").mkdir()
-    counts = {"sla-isolation": 8 * 7 + 3, "sla-lending": 9 * 4, "regret": 3 * 3, "transfer": 3 * 4}
+    counts = {"sla-isolation": 8 * 9 + 5, "sla-lending": 9 * 5, "regret": 3 * 3, "transfer": 3 * 4}
     for name, count in counts.items():
         assert len(read_campaign(examples / f"{name}.toml", tmp_path).jobs) == count * 5
 
