@@ -49,6 +49,32 @@ GetAllowedLate(const Sla& sla)
 
 } // namespace
 
+float
+LinkHistory::FindBound(const CellState& state, const SliceState& slice, Direction direction) const
+{
+    auto real = [](auto number) { return static_cast<float>(number); };
+    auto framesToFill = [&](double bytes) {
+        return real(bytes * GetEfficiency() / (m_mean.value * GetBytesPerRb()));
+    };
+    const Time discard = slice.slice->discardTime;
+    float bound =
+        ToFrames(state,
+                 discard.IsZero() ? slice.report.delayBound
+                                  : std::min(slice.report.delayBound, discard.GetSeconds()));
+    if (slice.report.link[direction].offeredPackets + m_packetRate.value > 0 && m_mean.value > 0)
+    {
+        const double room = real(slice.slice->queueLimit) * real(std::max(slice.report.ues, 1U));
+        bound = std::min(bound, framesToFill(room));
+    }
+    if (direction == DOWNLINK && state.capacity.Limits(BUFFER) && m_bytes.value > 0)
+    {
+        // The buffer must hold the queues, and a frame's arrivals beside them.
+        const double room = slice.quota.amount[BUFFER] * real(state.capacity.bufferBytes);
+        bound = std::min(bound, std::max(framesToFill(room) - 1, 1.F));
+    }
+    return bound;
+}
+
 void
 LinkHistory::Add(const CellState& state,
                  const SliceState& slice,
@@ -63,24 +89,7 @@ LinkHistory::Add(const CellState& state,
     }
     auto real = [](auto number) { return static_cast<float>(number); };
     const float window = GetWindow(state);
-    const Time discard = slice.slice->discardTime;
-    m_bound = ToFrames(state,
-                       discard.IsZero() ? slice.report.delayBound
-                                        : std::min(slice.report.delayBound, discard.GetSeconds()));
-    if (link.offeredPackets + m_packetRate.value > 0 && m_mean.value > 0)
-    {
-        // Nor can packets wait longer than it takes the demand to fill the UEs' queues.
-        const double room = real(slice.slice->queueLimit) * real(std::max(slice.report.ues, 1U));
-        m_bound =
-            std::min(m_bound, real(room * GetEfficiency() / (m_mean.value * GetBytesPerRb())));
-    }
-    if (direction == DOWNLINK && state.capacity.Limits(BUFFER) && m_bytes.value > 0)
-    {
-        // The buffer must hold the queues, and a frame's arrivals beside them.
-        const double room = slice.quota.amount[BUFFER] * real(state.capacity.bufferBytes);
-        const double frames = room * GetEfficiency() / (m_mean.value * GetBytesPerRb());
-        m_bound = std::min(m_bound, std::max(real(frames) - 1, 1.F));
-    }
+    m_bound = FindBound(state, slice, direction);
     m_delay = ToFrames(state, state.controlDelay.GetSeconds());
     // Where a simulator tells of no backlog, it is what a used-up quota has left of the demand.
     m_toldBacklog |= link.backlogRb > 0 || link.offeredPackets > 0;

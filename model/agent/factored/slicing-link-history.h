@@ -108,6 +108,9 @@ class LinkHistory
         float dropped{0};
     };
 
+    /// \return the frames that a packet can wait before it is late, discarded or crowded out
+    float FindBound(const CellState& state, const SliceState& slice, Direction direction) const;
+
     /// \return the RBs of demand that an RB serves, with retransmissions and padding taken off
     double GetEfficiency() const;
 
