@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from .addendum import Addendum
 from .errors import SlicingError, suggest
 from .extension import core, whole
-from .options import File, Options, Settings, absolute, assignments
+from .options import File, Options, Settings, absolute, agent_keys, assignments
 from .pool import Pool
 from .report_delay import DelayedValues
 from .values import Array, Search, Values
@@ -72,7 +72,7 @@ class Batch:
             raise SlicingError("each member needs a folder of its own, so out must list them")
         names = [str(name or "") for name in each("name")]
         settings = list(map(assignments, each("settings")))
-        if any(text.startswith("Agent.") for own in settings for text in own):
+        if any(map(agent_keys, each("settings"))):
             raise SlicingError(
                 "the agent outlives a reset, so give its keys in the environment's own settings"
             )
@@ -172,4 +172,6 @@ class Batch:
 
     def save(self, file: File) -> None:
         """Save the built-in agents of the only member."""
+        if not self._pool.is_open():
+            raise SlicingError("closing the environment discarded its agent; save before that")
         self._pool.call("save", lambda _: (absolute(file),))

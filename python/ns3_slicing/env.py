@@ -70,7 +70,8 @@ class SlicingEnv(gymnasium.Env[Observation, Any], Scenario, EzPickle):
     ) -> None:
         """The options are the fields of ns3_slicing.options.Options."""
         EzPickle.__init__(self, scenario, model, flat_actions=flat_actions, **options)
-        self.batch = Batch(Options(scenario, model, **options))
+        self.batch = Batch(Options.from_keywords(scenario=scenario, model=model, **options))
+        self.earned = 0.0  # the sum of the episode's rewards after its warm-up
         try:
             self._actions = action_coder(self.batch.layout.parts, self.batch, flat_actions)
             self.action_space = self._actions.space
@@ -88,6 +89,7 @@ class SlicingEnv(gymnasium.Env[Observation, Any], Scenario, EzPickle):
         super().reset(seed=seed)
         run = draw_run(self.np_random) if seed is None else seed
         self.batch.reset([run], options)
+        self.earned = 0.0
         return self.batch.observations()[0], {**self.batch.info(0), "rng_run": run}
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -98,6 +100,8 @@ class SlicingEnv(gymnasium.Env[Observation, Any], Scenario, EzPickle):
         batch.step(action is not None)
         truncated = batch.frame == batch.layout.frames
         reward = batch.buffers.rewards.item()
+        if batch.frame > batch.warm_up_frames[0]:
+            self.earned += reward
         return batch.observations()[0], reward, False, truncated, batch.info(0)
 
     def frame_info(self) -> dict[str, Any]:
@@ -114,5 +118,5 @@ class SlicingEnv(gymnasium.Env[Observation, Any], Scenario, EzPickle):
         self.batch.save(file)
 
     def close(self) -> None:
-        """Free the simulator or the subprocess. A later reset opens the environment again."""
+        """Free the simulator or the subprocess. A later reset begins with a new built-in agent."""
         self.batch.close()

@@ -5,12 +5,13 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, SupportsFloat
+from typing import Any, SupportsFloat, cast
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from .env import SlicingEnv
 from .errors import SlicingError
 from .options import File
 
@@ -23,21 +24,24 @@ def run_episode(
     """Return the mean reward of a frame after the warm-up, as summary.json has it.
 
     A policy maps the observation and the info to an action. Without one, the built-in agent acts.
-    The options are those of reset.
+    The options are those of reset. What wrappers make of the reward does not count.
     """
     observation, info = env.reset(seed=seed, options=options)
-    batch = env.get_wrapper_attr("batch")
-    warm_up = batch.warm_up_frames[0]
-    total, frames, ended = 0.0, 0, False
+    ended = False
     while not ended:
         action = policy(observation, info) if policy else None
-        observation, reward, terminated, truncated, info = env.step(action)
+        observation, _, terminated, truncated, info = env.step(action)
         ended = terminated or truncated
-        if batch.frame > warm_up:
-            total, frames = total + float(reward), frames + 1
-    if not frames:
+    inner = cast(SlicingEnv, env.unwrapped)
+    frames, warm_up = inner.batch.frame, inner.batch.warm_up_frames[0]
+    if frames <= warm_up:
         raise SlicingError(f"the episode ended within its {warm_up} WarmUpFrames")
-    return total / frames
+    if options.get("out") and frames < inner.frames:
+        raise SlicingError(
+            f"a wrapper ended the episode after {frames} of its {inner.frames} frames, so no "
+            "results were written; set its length with frames="
+        )
+    return inner.earned / (frames - warm_up)
 
 
 class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
@@ -65,10 +69,16 @@ class RecordDataset(gymnasium.Wrapper[Any, Any, Any, Any]):
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
         taken = self.env.get_wrapper_attr("act")() if action is None else action
+        first = self._batch.frame
         observation, reward, terminated, truncated, info = self.env.step(action)
+        if self._batch.frame > first + 1:
+            raise SlicingError(
+                "a transition of a data set is one frame, so put RecordDataset inside the wrapper "
+                "that repeats actions"
+            )
         before, self._observation = self._observation, np.array(observation)
-        frames, self._frame = self._batch.frame - self._frame, self._batch.frame
-        if frames > 1:
+        missed, self._frame = first > self._frame, self._batch.frame
+        if missed:
             # A user's function failed in the frame between, so what was observed then is unknown.
             self._cut()
             return observation, reward, terminated, truncated, info

@@ -3,14 +3,14 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .errors import SlicingError
+from .errors import SlicingError, suggest
 from .extension import core, whole
 from .names import Value, value_text
 
@@ -33,6 +33,16 @@ def assignments(settings: Settings | None) -> list[str]:
                 "default of ns-3; set that in NS_ATTRIBUTE_DEFAULT before Python starts"
             )
     return [f"{path}={value_text(value)}" for path, value in (settings or {}).items()]
+
+
+def agent_keys(settings: Settings | None) -> set[str]:
+    """Return the keys of [Agent] that settings give, by their paths or as a table."""
+    keys: set[str] = set()
+    for path, value in (settings or {}).items():
+        table, _, key = str(path).strip().partition(".")
+        if table == "Agent":
+            keys.update(value if isinstance(value, Mapping) and not key else [key])
+    return keys
 
 
 def absolute(file: File | None) -> bytes:
@@ -67,6 +77,13 @@ class Options:
     agent: str | None = None
     load: File | None = None
 
+    @classmethod
+    def from_keywords(cls, **given: Any) -> Self:
+        names = [field.name for field in fields(cls)]
+        for name in given.keys() - names:
+            raise SlicingError(f"the environment has no argument {name!r}. {suggest(name, names)}")
+        return cls(**given)
+
     def for_extension(self) -> dict[str, Any]:
         """Return the argument of core.Environment."""
         parts = _names("actions", self.actions)
@@ -82,6 +99,9 @@ class Options:
                 raise SlicingError(f"{name} is {function!r}, but must be a function of info")
         if self.load and not self.agent:
             raise SlicingError("load needs the name of the agent that was saved, as agent")
+        overrides = assignments(self.settings)
+        if not self.agent and "Type" in agent_keys(self.settings):
+            raise SlicingError("settings cannot choose a built-in agent; name it as agent=")
         # A scenario's agent may be a baseline that acts in every slot, and so ignores quotas.
         flags = {
             "Run.Model": self.model,
@@ -95,7 +115,7 @@ class Options:
         is_file = not is_built_in and Path(self.scenario).is_file()
         return {
             "scenario": absolute(self.scenario) if is_file else os.fsencode(self.scenario),
-            "overrides": assignments(self.settings)
+            "overrides": overrides
             + assignments({key: value for key, value in flags.items() if value is not None}),
             "data": absolute(self.data),
             "parts": parts,

@@ -28,7 +28,11 @@ def _numbers(role: str, result: ArrayLike) -> Array:
         array = np.asarray(result)
     except ValueError as error:
         raise SlicingError(f"the {role} function returned no array: {error}") from None
-    if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+    if array.dtype.kind not in "biuf":
+        raise SlicingError(
+            f"the {role} function returned {result!r}, but must give finite numbers in an array"
+        )
+    if not np.isfinite(array).all():
         raise SlicingError(
             f"the {role} function returned {result!r}, but must give finite numbers; a value that "
             "was not measured is NaN"
@@ -68,7 +72,14 @@ class Values:
                 raise SlicingError(f"a batched {role} function must keep the member's first axis")
             return result
         results = [function(_Argument(self.of_member(table, member))) for member in members]
-        return np.stack([_numbers(role, result) for result in results])
+        arrays = [_numbers(role, result) for result in results]
+        try:
+            return np.stack(arrays)
+        except ValueError:
+            shapes = sorted({array.shape for array in arrays})
+            raise SlicingError(
+                f"the {role} function returned the shapes {shapes}, but all members need the same"
+            ) from None
 
     def pay(self, reward: Function, members: range) -> None:
         """Write the rewards of the frame that has just run into the buffers."""

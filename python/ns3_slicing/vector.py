@@ -2,8 +2,7 @@
 """What gymnasium.make_vec gives for ns3_slicing/Slicing-v0."""
 
 import os
-from collections.abc import Sequence
-from numbers import Integral
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -41,7 +40,7 @@ class SlicingVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], Scenario):
         if processes is None:
             processes = len(os.sched_getaffinity(0))
         processes = whole("processes", processes, 1, MAX_ENVS)
-        self.batch = Batch(Options(**options), self.num_envs, processes)
+        self.batch = Batch(Options.from_keywords(**options), self.num_envs, processes)
         self.closed = False
         try:
             self._actions = action_coder(self.batch.layout.parts, self.batch, flat_actions)
@@ -65,8 +64,9 @@ class SlicingVectorEnv(VectorEnv[Observation, Any, NDArray[Any]], Scenario):
         options: dict[str, Any] | None = None,
     ) -> tuple[Observation, dict[str, Any]]:
         """Begin an episode in all members. With one seed, member k has seed + k."""
-        if isinstance(seed, Integral | int):
-            seed = range(int(seed), int(seed) + self.num_envs)
+        if seed is not None and not isinstance(seed, Iterable):
+            lowest = whole("seed", seed, 0, LAST_RUN)
+            seed = range(lowest, lowest + self.num_envs)
         seeds = [None] * self.num_envs if seed is None else list(seed)
         if len(seeds) != self.num_envs:
             raise SlicingError(f"there are {len(seeds)} seeds for {self.num_envs} members")

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Interrupts, warm-ups, autoresets and team rewards."""
+"""Interrupts, warm-ups, wrappers, autoresets and team rewards."""
 
 import json
 from contextlib import closing
@@ -13,11 +13,12 @@ from native import python
 pytest.importorskip("gymnasium", reason="Gymnasium is missing; utils/test-rl.sh has it")
 pytest.importorskip("ns3_slicing._core", reason="built without -DSLICING_PYTHON=ON")
 
-from gymnasium.wrappers import TimeLimit
+import gymnasium
+from gymnasium.wrappers import TimeLimit, TransformReward
 
 from ns3_slicing import SlicingError
 from ns3_slicing.env import SlicingEnv
-from ns3_slicing.episode import run_episode
+from ns3_slicing.episode import RecordDataset, run_episode
 from ns3_slicing.parallel import ParallelSlicingEnv
 from ns3_slicing.pool import Pool
 from ns3_slicing.vector import SlicingVectorEnv
@@ -147,6 +148,40 @@ def test_an_episode_that_ends_in_the_warm_up_has_no_mean() -> None:
     env = SlicingEnv(agent="static", settings={"Run.WarmUpFrames": 4})
     with TimeLimit(env, 4) as short, pytest.raises(SlicingError, match="4 WarmUpFrames"):
         run_episode(short, seed=1)
+
+
+class Twice(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """Holds each action for two frames, and sums their rewards."""
+
+    def step(self, action: Any) -> Any:
+        first = self.env.step(action)[1]
+        observation, second, *rest = self.env.step(action)
+        return observation, float(first) + float(second), *rest
+
+
+@pytest.mark.parametrize("wrap", [Twice, lambda env: TransformReward(env, lambda r: 100 * r)])
+def test_wrappers_do_not_change_the_mean_reward(wrap: Any, tmp_path: Path) -> None:
+    frames = iter(range(16))
+    options = {"settings": {"Run.WarmUpFrames": 3}, "reward": lambda _: next(frames) % 8}
+    with wrap(SlicingEnv(frames=8, agent="static", **options)) as env:
+        means = [run_episode(env, seed=1), run_episode(env, seed=1, out=tmp_path)]
+    assert means == [(3 + 7) / 2] * 2
+    assert json.loads((tmp_path / "summary.json").read_text())["mean_reward"] == pytest.approx(5)
+
+
+def test_an_episode_that_a_wrapper_cuts_short_says_that_it_has_no_files(tmp_path: Path) -> None:
+    with TimeLimit(SlicingEnv(frames=8, agent="static", reward=lambda _: 2), 4) as env:
+        assert run_episode(env, seed=1) == 2
+        with pytest.raises(SlicingError, match="after 4 of its 8 frames"):
+            run_episode(env, seed=1, out=tmp_path)
+
+
+def test_a_data_set_goes_inside_a_wrapper_that_repeats_actions() -> None:
+    with RecordDataset(SlicingEnv(frames=8)) as env:
+        run_episode(Twice(env), lambda *_: EQUAL, seed=1)
+        assert env.arrays()["rewards"].shape == (8,)
+    with RecordDataset(Twice(SlicingEnv())) as env, pytest.raises(SlicingError, match="inside"):
+        run_episode(env, lambda *_: EQUAL, seed=1)
 
 
 def test_an_autoreset_keeps_the_settings_but_not_the_folders(tmp_path: Path) -> None:

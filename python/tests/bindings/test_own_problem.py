@@ -288,8 +288,45 @@ def test_a_data_set_of_a_built_in_agent_can_be_replayed(actions: Any, tmp_path: 
             np.testing.assert_array_equal(observation, data["next_observations"][k])
 
 
-def test_a_reset_refuses_keys_of_the_agent() -> None:
+@pytest.mark.parametrize("settings", [{"Agent.Learn": False}, {"Agent": {"Learn": False}}])
+def test_a_reset_refuses_keys_of_the_agent(settings: Any) -> None:
     with SlicingEnv("thesis-2", agent="factored") as env:
         with pytest.raises(SlicingError, match="outlives a reset"):
-            env.reset(seed=1, options={"settings": {"Agent.Learn": False}})
+            env.reset(seed=1, options={"settings": settings})
         env.reset(seed=1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"actions": "scheduler", "settings": {"Agent.Type": "factored"}}, "name it as agent="),
+        ({"settings": {"Agent": {"Type": "factored"}}}, "name it as agent="),
+        ({"rewards": equal}, "no argument 'rewards'. Did you mean 'reward'"),
+        ({"observation": lambda info: info}, "numbers in an array"),
+    ],
+)
+def test_a_mistaken_problem_is_refused(options: Any, message: str) -> None:
+    with pytest.raises(SlicingError, match=message):
+        SlicingEnv(**options)
+
+
+def test_the_agent_of_a_closed_environment_cannot_be_saved(tmp_path: Path) -> None:
+    with SlicingEnv("thesis-2", frames=2, agent="factored") as env:
+        run_episode(env, seed=1)
+    with pytest.raises(SlicingError, match="discarded its agent"):
+        env.save(tmp_path / "agent.bin")
+
+
+def test_an_own_reward_is_all_fee() -> None:
+    costs = []
+
+    def reward(info: Any) -> Any:
+        costs.append(info["cost"])
+        return [1, 2, 3]
+
+    with SlicingEnv(reward=reward, settings={"Controller.Reward": "Sla"}) as env:
+        env.reset(seed=1)
+        info = env.step(EQUAL)[4]
+    assert costs[0].all()
+    assert info["fee"].tolist() == info["reward"].tolist() == [1, 2, 3]
+    assert not np.any([info[name] for name in ("cost", "rb_penalty", "delay_penalty")])

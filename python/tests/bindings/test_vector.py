@@ -92,6 +92,17 @@ def test_a_bad_action_of_one_member_steps_none() -> None:
         np.testing.assert_array_equal(vector.step(good)[1], expected)
 
 
+def test_bad_arguments_seeds_and_shapes_are_named() -> None:
+    with pytest.raises(SlicingError, match="Did you mean 'frames'"):
+        SlicingVectorEnv(2, frame=10)
+    sizes = iter([1, 2])
+    with pytest.raises(SlicingError, match=r"shapes \[\(1,\), \(2,\)\]"):
+        SlicingVectorEnv(2, processes=1, observation=lambda _: np.zeros(next(sizes)))
+    vector = SlicingVectorEnv(2, processes=1)
+    with closing(vector), pytest.raises(SlicingError, match=r"seed is 1\.5"):
+        vector.reset(seed=1.5)
+
+
 def test_members_have_their_own_settings_agents_and_files(tmp_path: Path) -> None:
     with closing(
         SlicingVectorEnv(3, scenario="thesis-2", frames=2, agent="random", processes=2)
