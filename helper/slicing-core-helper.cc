@@ -3,8 +3,10 @@
 #include "slicing-core-helper.h"
 
 #include "ns3/boolean.h"
+#include "ns3/ipv4-list-routing-helper.h"
 #include "ns3/ipv4-static-routing-helper.h"
 #include "ns3/ipv6-static-routing-helper.h"
+#include "ns3/simulation-singleton.h"
 #include "ns3/slicing-error.h"
 #include "ns3/string.h"
 #include "ns3/traffic-control-layer.h"
@@ -16,6 +18,12 @@ namespace
 {
 
 const DataRate IDEAL_LINK_RATE(1000000000000000);
+
+/// The cells that all helpers have linked, since no two may have the same addresses.
+struct LinkedCells
+{
+    uint32_t count{0};
+};
 
 /// Calls assign(ip, interface, index) for each device of the cell that has no interface yet.
 template <typename Ip, typename Assign>
@@ -98,13 +106,40 @@ RoutePrefix(Ptr<NetDevice> device, const IpPrefix& prefix)
     }
 }
 
+void
+InstallMissingStack(Ptr<Node> node, const Ipv4RoutingHelper& routing)
+{
+    if (!node->GetObject<Ipv4>())
+    {
+        InternetStackHelper stack;
+        stack.SetIpv6StackInstall(false);
+        stack.SetRoutingHelper(routing);
+        stack.Install(node);
+    }
+}
+
+bool
+AreLinked(Ptr<Node> gnb, Ptr<Node> server)
+{
+    for (uint32_t i = 0; i < gnb->GetNDevices(); ++i)
+    {
+        const auto device = gnb->GetDevice(i);
+        const auto link = device->IsPointToPoint() ? device->GetChannel() : nullptr;
+        for (std::size_t end = 0; link && end < link->GetNDevices(); ++end)
+        {
+            if (link->GetDevice(end) != device && link->GetDevice(end)->GetNode() == server)
+            {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 } // namespace
 
 CoreHelper::CoreHelper()
-    : m_linkAddresses("172.16.0.0", "255.255.255.252")
 {
-    m_stack.SetIpv6StackInstall(false);
-    m_stack.SetRoutingHelper(Ipv4StaticRoutingHelper());
     m_link.SetQueue("ns3::DropTailQueue", "MaxSize", StringValue("1000000p"));
     SetDataRate(IDEAL_LINK_RATE);
     SetDelay(Seconds(0));
@@ -113,6 +148,10 @@ CoreHelper::CoreHelper()
 void
 CoreHelper::SetDelay(Time delay)
 {
+    if (delay.IsStrictlyNegative())
+    {
+        Fail("the core's delay is ", delay.As(Time::MS), ", but cannot be negative");
+    }
     m_delay = delay;
     m_link.SetChannelAttribute("Delay", TimeValue(delay));
 }
@@ -120,54 +159,89 @@ CoreHelper::SetDelay(Time delay)
 void
 CoreHelper::SetDataRate(DataRate rate)
 {
+    if (rate.GetBitRate() == 0)
+    {
+        Fail("the core's links need a rate above 0; without SetDataRate they have no limit");
+    }
     m_rate = rate;
     m_link.SetDeviceAttribute("DataRate", DataRateValue(rate));
 }
 
 void
-CoreHelper::InstallStack(Ptr<Node> node) const
+CoreHelper::Install(Ptr<Node> server, const NetDeviceContainer& gnbs)
 {
-    if (!node->GetObject<Ipv4>())
+    if (!server)
     {
-        m_stack.Install(node);
+        Fail("the core needs a node as its server");
+    }
+    // A list has room for the HostRouting of a path switch.
+    Ipv4ListRoutingHelper list;
+    list.Add(Ipv4StaticRoutingHelper(), 0);
+    InstallMissingStack(server, list);
+    for (auto device = gnbs.Begin(); device != gnbs.End(); ++device)
+    {
+        const auto gnb = DynamicCast<GnbNetDevice>(*device);
+        if (!gnb)
+        {
+            Fail("the core is linked to cells through their GnbNetDevices, from InstallGnbs");
+        }
+        InstallMissingStack(gnb->GetNode(), list);
+        const auto channel = gnb->GetChannel();
+        for (std::size_t i = 1; i < channel->GetNDevices(); ++i)
+        {
+            InstallMissingStack(channel->GetDevice(i)->GetNode(), Ipv4StaticRoutingHelper());
+        }
+
+        const auto ip = gnb->GetNode()->GetObject<Ipv4>();
+        const int32_t interface = ip->GetInterfaceForDevice(gnb);
+        if (interface < 0)
+        {
+            AddCell(server, gnb);
+        }
+        else if (ip->GetNAddresses(interface) > 0 && AreLinked(gnb->GetNode(), server))
+        {
+            const auto subnet = ip->GetAddress(interface, 0);
+            AssignAddresses(gnb, subnet.GetLocal(), subnet.GetMask());
+        }
+        else
+        {
+            Fail("cell ",
+                 gnb->GetController()->GetCellId(),
+                 " has its IPv4 addresses already, and no link to node ",
+                 server->GetId(),
+                 ". CoreHelper::Install gives a cell one server: link others to that one, or build "
+                 "a core of your own");
+        }
     }
 }
 
 void
-CoreHelper::Install(Ptr<Node> server, const NetDeviceContainer& gnbs)
+CoreHelper::AddCell(Ptr<Node> server, Ptr<GnbNetDevice> gnb)
 {
-    InstallStack(server);
-    for (auto gnb = gnbs.Begin(); gnb != gnbs.End(); ++gnb)
-    {
-        auto channel = (*gnb)->GetChannel();
-        for (std::size_t i = 0; i < channel->GetNDevices(); ++i)
-        {
-            InstallStack(channel->GetDevice(i)->GetNode());
-        }
-        const Ipv4Address network(Ipv4Address("10.0.0.0").Get() + (++m_cells << 16));
-        const Ipv4Mask mask("255.255.0.0");
-        AssignAddresses(*gnb, network, mask);
+    const uint32_t number = SimulationSingleton<LinkedCells>::Get()->count++;
+    const Ipv4Address network(Ipv4Address("10.1.0.0").Get() + (number << 16));
+    const Ipv4Mask mask("255.255.0.0");
+    AssignAddresses(gnb, network, mask);
 
-        auto link = m_link.Install(server, (*gnb)->GetNode());
-        auto ends = m_linkAddresses.Assign(link);
-        m_linkAddresses.NewNetwork();
-        // ns-3's default queue disc would drop the packets of one slice for the sake of another.
-        RemoveQueueDisc(link.Get(0));
-        RemoveQueueDisc(link.Get(1));
-        RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(0).first)
-            ->AddNetworkRouteTo(network, mask, ends.GetAddress(1), ends.Get(0).second);
-        RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(1).first)
-            ->SetDefaultRoute(ends.GetAddress(0), ends.Get(1).second);
-        const auto cell = DynamicCast<GnbNetDevice>(*gnb)->GetGnb();
-        if (!m_delay.IsZero())
-        {
-            cell->SetAttribute("CoreDelay", TimeValue(m_delay));
-        }
-        // Over an ideal link, it is all one whether packets wait before it or in the gNB.
-        if (cell->HasBackhaulLimit() && (!m_delay.IsZero() || m_rate < IDEAL_LINK_RATE))
-        {
-            InstallBackhaul(link.Get(0), *gnb);
-        }
+    const auto link = m_link.Install(server, gnb->GetNode());
+    const Ipv4Address linkNetwork(Ipv4Address("172.16.0.0").Get() + 4 * number);
+    const auto ends = Ipv4AddressHelper(linkNetwork, "255.255.255.252").Assign(link);
+    // ns-3's default queue disc would drop the packets of one slice for the sake of another.
+    RemoveQueueDisc(link.Get(0));
+    RemoveQueueDisc(link.Get(1));
+    RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(0).first)
+        ->AddNetworkRouteTo(network, mask, ends.GetAddress(1), ends.Get(0).second);
+    RoutingOf<Ipv4StaticRoutingHelper>(ends.Get(1).first)
+        ->SetDefaultRoute(ends.GetAddress(0), ends.Get(1).second);
+    const auto cell = gnb->GetGnb();
+    if (!m_delay.IsZero())
+    {
+        cell->SetAttribute("CoreDelay", TimeValue(m_delay));
+    }
+    // Over an ideal link, it is all one whether packets wait before it or in the gNB.
+    if (cell->HasBackhaulLimit() && (!m_delay.IsZero() || m_rate < IDEAL_LINK_RATE))
+    {
+        InstallBackhaul(link.Get(0), gnb);
     }
 }
 

@@ -31,8 +31,9 @@ class CoreHelper
 
     /**
      * Links the server to each gNB point to point, over IPv4. Nodes without an Internet stack get
-     * one with static routing alone. Cells get 10.1.0.0/16, 10.2.0.0/16 and so on, and links are
-     * taken from 172.16.0.0/12. Use one helper for all cells of a simulation.
+     * one without global routing. Cells get 10.1.0.0/16, 10.2.0.0/16 and so on, and links are taken
+     * from 172.16.0.0/12. Called again for a cell, it takes in the UEs that have been installed
+     * since. A cell has one server.
      */
     void Install(Ptr<Node> server, const NetDeviceContainer& gnbs);
 
@@ -59,14 +60,12 @@ class CoreHelper
     static Ptr<BackhaulQueueDisc> InstallBackhaul(Ptr<NetDevice> sender, Ptr<NetDevice> gnb);
 
   private:
-    void InstallStack(Ptr<Node> node) const;
+    /// Gives a cell the next subnet, and its link to the server.
+    void AddCell(Ptr<Node> server, Ptr<GnbNetDevice> gnb);
 
-    InternetStackHelper m_stack;
     PointToPointHelper m_link;
-    Ipv4AddressHelper m_linkAddresses;
     Time m_delay;
     DataRate m_rate;
-    uint32_t m_cells{0};
 };
 
 } // namespace ns3::slicing

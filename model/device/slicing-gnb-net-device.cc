@@ -149,6 +149,26 @@ GnbNetDevice::Expect(uint64_t uid, const BackhaulPacket& waiting)
     m_expected.emplace_back(uid, waiting);
 }
 
+GnbNetDevice*
+GnbNetDevice::FindEntrance(const Packet& packet, const PathSwitch& path)
+{
+    auto matches = [&packet](const auto& entry) { return entry.first == packet.GetUid(); };
+    if ((!m_expected.empty() && matches(m_expected.front())) || !path.IsInBackhaul(*this))
+    {
+        return this;
+    }
+    // Sectors on one node share its routes, so after a handover the old path ends at the new one.
+    for (uint32_t i = 0; i < GetNode()->GetNDevices(); ++i)
+    {
+        const auto gnb = DynamicCast<GnbNetDevice>(GetNode()->GetDevice(i));
+        if (gnb && std::any_of(gnb->m_expected.begin(), gnb->m_expected.end(), matches))
+        {
+            return PeekPointer(gnb);
+        }
+    }
+    return this;
+}
+
 std::optional<BackhaulPacket>
 GnbNetDevice::TakeExpected(const Packet& packet)
 {
@@ -191,15 +211,16 @@ GnbNetDevice::Transmit(Ptr<Packet> packet, const FlowKey& key)
         path.TakeEndMarker(*packet);
         return true;
     }
-    auto submit = [this, ue, packet, key, expected = TakeExpected(*packet)] {
+    GnbNetDevice* entrance = FindEntrance(*packet, path);
+    auto submit = [entrance, ue, packet, key, expected = entrance->TakeExpected(*packet)] {
         if (!expected)
         {
             return ue->Submit(packet, key, DOWNLINK);
         }
-        m_gnb->LeaveBackhaul(*expected, packet);
+        entrance->m_gnb->LeaveBackhaul(*expected, packet);
         return true;
     };
-    if (path.Holds(*this))
+    if (path.Holds(*entrance))
     {
         path.Hold(key, submit);
         return true;

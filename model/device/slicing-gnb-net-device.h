@@ -77,6 +77,8 @@ class GnbNetDevice : public RadioNetDevice
     bool Transmit(Ptr<Packet> packet, const FlowKey& key) override;
 
   private:
+    /// \return the gNB of this node whose backhaul a UE's packet has crossed; this one if none
+    GnbNetDevice* FindEntrance(const Packet& packet, const PathSwitch& path);
     /// \return what the backhaul knows of the packet, if it was expected
     std::optional<BackhaulPacket> TakeExpected(const Packet& packet);
     UeNetDevice* FindKnownUe(const IpBytes& address) const;

@@ -2,6 +2,7 @@
 
 #include "slicing-ip-routes.h"
 
+#include "slicing-host-routing.h"
 #include "slicing-net-device.h"
 
 #include "ns3/channel.h"
@@ -85,6 +86,14 @@ WithStack(Ptr<Node> node, const IpBytes& address, Function function)
                            : function(Version4(), node->GetObject<Ipv4>());
 }
 
+/// \return the table that takes the node's route to a prefix, or null if its static routing does
+Ptr<HostRouting>
+FindHostRouting(Ptr<Node> node, const IpPrefix& prefix)
+{
+    return !IsIpv6(prefix.address) && prefix.length == 32 ? HostRouting::Of(node->GetObject<Ipv4>())
+                                                          : nullptr;
+}
+
 } // namespace
 
 IpBytes
@@ -155,7 +164,15 @@ AcceptsRoutes(Ptr<Node> node, const IpBytes& address)
 void
 AddRoute(const IpPrefix& prefix, const NextHop& hop)
 {
-    WithStack(hop.device->GetNode(), prefix.address, [&](auto version, auto ip) {
+    const auto node = hop.device->GetNode();
+    if (const auto table = FindHostRouting(node, prefix))
+    {
+        table->SetRoute(Version4::ToAddress(prefix.address),
+                        Version4::ToAddress(hop.gateway),
+                        node->GetObject<Ipv4>()->GetInterfaceForDevice(hop.device));
+        return;
+    }
+    WithStack(node, prefix.address, [&](auto version, auto ip) {
         typename decltype(version)::RoutingHelper().GetStaticRouting(ip)->AddNetworkRouteTo(
             version.ToAddress(prefix.GetNetwork()),
             version.ToMask(prefix.length),
@@ -167,7 +184,13 @@ AddRoute(const IpPrefix& prefix, const NextHop& hop)
 void
 RemoveRoute(const IpPrefix& prefix, const NextHop& hop)
 {
-    WithStack(hop.device->GetNode(), prefix.address, [&](auto version, auto ip) {
+    const auto node = hop.device->GetNode();
+    if (const auto table = FindHostRouting(node, prefix))
+    {
+        table->RemoveRoute(Version4::ToAddress(prefix.address));
+        return;
+    }
+    WithStack(node, prefix.address, [&](auto version, auto ip) {
         const auto routing = typename decltype(version)::RoutingHelper().GetStaticRouting(ip);
         const auto network = version.ToAddress(prefix.GetNetwork());
         for (uint32_t i = routing->GetNRoutes(); i-- > 0;)

@@ -48,7 +48,7 @@ NextHop FindNextHop(Ptr<Node> node, const IpBytes& destination);
 /// \return false if the node has this address's IP version, but no static routing for it
 bool AcceptsRoutes(Ptr<Node> node, const IpBytes& address);
 
-/// Gives the hop's node a static route, which wins over an earlier one to the same network.
+/// Gives the hop's node a route: in its HostRouting if that can take it, and else a static one.
 void AddRoute(const IpPrefix& prefix, const NextHop& hop);
 
 /// Takes back a route of AddRoute, unless it has gone with its interface.

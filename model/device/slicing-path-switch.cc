@@ -158,7 +158,7 @@ PathSwitch::Redirect(Ptr<Node> node, const IpPrefix& prefix)
     {
         RemoveRoute(prefix, earlier.mapped());
     }
-    // ns-3 searches all of a node's routes for each packet, so none is added that is not needed.
+    // Where the node's own routes will do, they are left in charge.
     if (!(FindNextHop(node, prefix.address) == wanted))
     {
         AddRoute(prefix, m_routes[key] = wanted);
@@ -187,6 +187,13 @@ PathSwitch::LeaveBackhaul(const GnbNetDevice& gnb)
     {
         EndForwarding();
     }
+}
+
+bool
+PathSwitch::IsInBackhaul(const GnbNetDevice& gnb) const
+{
+    const auto found = m_inBackhaul.find(gnb.GetNode()->GetId());
+    return found != m_inBackhaul.end() && found->second > 0;
 }
 
 void

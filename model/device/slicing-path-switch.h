@@ -51,6 +51,8 @@ class PathSwitch
     void EnterBackhaul(const GnbNetDevice& gnb);
     /// Counts it out again, when it has reached the gNB or is known to be lost.
     void LeaveBackhaul(const GnbNetDevice& gnb);
+    /// \return whether any are counted in, for this gNB or another on its node
+    bool IsInBackhaul(const GnbNetDevice& gnb) const;
 
     /// \return whether the packet is an end marker, of this switch or of an earlier one
     bool IsEndMarker(const Packet& packet) const;

@@ -7,7 +7,9 @@
 #include "ns3/error-model.h"
 #include "ns3/inet-socket-address.h"
 #include "ns3/ipv4-global-routing-helper.h"
+#include "ns3/ipv4-route.h"
 #include "ns3/packet-sink-helper.h"
+#include "ns3/slicing-host-routing.h"
 
 namespace ns3::slicing
 {
@@ -66,9 +68,26 @@ class PathSwitchTest : public NetworkTest
         }
     }
 
-    uint32_t CountRoutes(Ptr<Node> node) const
+    static Ptr<Ipv4StaticRouting> StaticRoutingOf(Ptr<Node> node)
     {
-        return Ipv4StaticRoutingHelper().GetStaticRouting(node->GetObject<Ipv4>())->GetNRoutes();
+        return Ipv4StaticRoutingHelper().GetStaticRouting(node->GetObject<Ipv4>());
+    }
+
+    static std::size_t CountRoutes(Ptr<Node> node)
+    {
+        return StaticRoutingOf(node)->GetNRoutes() +
+               HostRouting::Of(node->GetObject<Ipv4>())->GetNRoutes();
+    }
+
+    /// \return the server's device towards the UE, for a socket that is bound to one or to none
+    Ptr<NetDevice> FindExit(Ptr<NetDevice> bound = nullptr) const
+    {
+        Ipv4Header header;
+        header.SetDestination(AddressOf(m_phone->GetNode()));
+        Socket::SocketErrno error{};
+        const auto routing = m_server->GetObject<Ipv4>()->GetRoutingProtocol();
+        const auto route = routing->RouteOutput(Create<Packet>(), header, bound, error);
+        return route ? route->GetOutputDevice() : nullptr;
     }
 
     Ptr<NetDevice> m_phone;
@@ -80,7 +99,7 @@ TEST_F(PathSwitchTest, EveryPacketArrivesAndTheDownlinkInOrder)
     // By a shorter path, later packets would overtake those that are on the old one.
     AddCore({"20ms", "1ms", "8ms"});
     const auto host = AddHostBehind(m_phone);
-    const uint32_t routes = CountRoutes(m_server);
+    const auto routes = CountRoutes(m_server);
     for (const auto& node : {m_phone->GetNode(), host})
     {
         StreamAll(node, 1000);
@@ -166,7 +185,7 @@ TEST_F(PathSwitchTest, ACoreWithGlobalRoutingSwitchesWhereThePathsPart)
         Stream(m_phone, direction, Burst(1000));
     }
     WatchOrder(m_phone->GetNode());
-    const uint32_t routes = CountRoutes(m_server);
+    const auto routes = CountRoutes(m_server);
     MoveAfter(200, 1);
     MoveAfter(400, 2);
     Simulate(0.6);
@@ -177,6 +196,81 @@ TEST_F(PathSwitchTest, ACoreWithGlobalRoutingSwitchesWhereThePathsPart)
     EXPECT_EQ(Received(m_server), 1000U * 1000);
     ExpectInOrder();
     EXPECT_EQ(CountRoutes(m_server), routes);
+}
+
+TEST_F(PathSwitchTest, AUeAwayFromHomeAddsNothingToTheRoutesThatAreSearchedOneByOne)
+{
+    CoreHelper().Install(m_server, m_gnbs);
+    MoveAfter(10, 1);
+    Simulate(0.1);
+
+    // The loopback, each interface's network, and then each cell's subnet or the default route.
+    EXPECT_EQ(StaticRoutingOf(m_server)->GetNRoutes(), 1U + 3 + 3);
+    for (uint32_t cell = 0; cell < 3; ++cell)
+    {
+        EXPECT_EQ(StaticRoutingOf(m_gnbs.Get(cell)->GetNode())->GetNRoutes(), 1U + 2 + 1);
+    }
+    const auto home = m_server->GetDevice(1);
+    EXPECT_EQ(FindExit(), m_server->GetDevice(2));
+    EXPECT_EQ(FindExit(home), home);
+    std::ostringstream table;
+    const auto ip = m_server->GetObject<Ipv4>();
+    ip->GetRoutingProtocol()->PrintRoutingTable(Create<OutputStreamWrapper>(&table));
+    EXPECT_THAT(table.str(), testing::HasSubstr("10.1.0.2 via 172.16.0.6 on interface 2\n"));
+    ip->SetDown(2);
+    EXPECT_EQ(FindExit(), home);
+}
+
+TEST_F(PathSwitchTest, AScriptsOwnRouteToAUeYieldsWhileTheUeIsAway)
+{
+    CoreHelper().Install(m_server, m_gnbs);
+    StaticRoutingOf(m_server)->AddHostRouteTo(AddressOf(m_phone->GetNode()), "172.16.0.2", 1);
+    const auto routes = CountRoutes(m_server);
+    Stream(m_phone, DOWNLINK, Burst(400));
+    MoveAfter(50, 1);
+    MoveAfter(200, 0);
+    Simulate(0.6);
+    EXPECT_EQ(Received(m_phone->GetNode()), 400U * 1000);
+    EXPECT_EQ(CountRoutes(m_server), routes);
+}
+
+TEST_F(PathSwitchTest, ACoreWithStaticRoutingAloneSwitchesToo)
+{
+    InternetStackHelper stack;
+    stack.SetRoutingHelper(Ipv4StaticRoutingHelper());
+    stack.InstallAll();
+    CoreHelper().Install(m_server, m_gnbs);
+    Stream(m_phone, DOWNLINK, Burst(200));
+    MoveAfter(50, 1);
+    Simulate(0.5);
+    EXPECT_EQ(FindExit(), m_server->GetDevice(2));
+    EXPECT_EQ(Received(m_phone->GetNode()), 200U * 1000);
+}
+
+TEST_F(NetworkTest, SectorsOnOneNodeCountTheOldBackhaulsPacketsOnce)
+{
+    m_slicing.GetEnvironment()->SetAttribute("Handover", StringValue("false"));
+    AddGnb({51}, Ideal({{"BackhaulRate", "4Mbps"}}));
+    m_gnbs.Add(m_slicing.InstallGnbs(m_gnbs.Get(0)->GetNode()));
+    m_slicing.GetControllers().back()->AddSlice(m_cells.front().controller->GetSlice(0));
+    const auto phone = AddPhone(0);
+    CoreHelper core;
+    core.SetDelay(MilliSeconds(2));
+    core.Install(m_server, m_gnbs);
+    // At twice the backhaul's rate, a queue of 200 ms has built up by the handover.
+    Stream(phone, DOWNLINK, Burst(300));
+    Simulator::Schedule(MilliSeconds(200), &SlicingHelper::Handover, phone, m_gnbs.Get(1));
+    Simulate(1.5);
+
+    EXPECT_EQ(Received(phone->GetNode()), 300U * 1000);
+    uint64_t offered = 0;
+    for (const auto& controller : m_slicing.GetControllers())
+    {
+        const auto& totals = *controller->GetCell()->GetTotals(0, DOWNLINK);
+        offered += totals.offered;
+        EXPECT_EQ(totals.offered, totals.delivered);
+    }
+    EXPECT_EQ(offered, 300U);
 }
 
 TEST_F(PathSwitchTest, AHandoverInterruptsBothDirectionsForItsTime)
