@@ -4,6 +4,8 @@
 
 #include "ns3/config.h"
 #include "ns3/double.h"
+#include "ns3/ipv4.h"
+#include "ns3/ipv6.h"
 #include "ns3/node-list.h"
 #include "ns3/object-map.h"
 #include "ns3/slicing-error.h"
@@ -173,8 +175,8 @@ SliceFlowMonitorHelper::GetControllers() const
     return controllers;
 }
 
-Ptr<FlowMonitor>
-SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
+void
+SliceFlowMonitorHelper::CreateMonitor()
 {
     Time bound = MilliSeconds(100);
     for (const auto& controller : GetControllers())
@@ -187,19 +189,42 @@ SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
     m_helper.SetMonitorAttribute("DelayBinWidth", DoubleValue(bound.GetSeconds() / 100));
     m_helper.SetMonitorAttribute("JitterBinWidth", DoubleValue(bound.GetSeconds() / 100));
     m_helper.SetMonitorAttribute("MaxPerHopDelay", TimeValue(m_lossTimer));
-    InstallProbes(m_helper, nodes);
     m_monitor = m_helper.GetMonitor();
     for (auto* ipv6 = PeekPointer(m_helper.GetClassifier6());
          (ipv6->*&FlowNumbering::GetNewFlowId)() < LAST_IPV4_FLOW;)
     {
     }
     m_moved = Create<MovedPackets>(m_helper);
-    for (const auto& device : AllDevices<UeNetDevice>())
-    {
-        m_moved->Follow(device);
-    }
     // Its own start is an event, which may come after the first packets.
     m_monitor->StartRightNow();
+}
+
+Ptr<FlowMonitor>
+SliceFlowMonitorHelper::Install(const NodeContainer& nodes)
+{
+    if (!m_monitor)
+    {
+        CreateMonitor();
+    }
+    // A second probe on a node would count each of its drops again.
+    NodeContainer fresh;
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
+    {
+        const bool hasIp = (*node)->GetObject<Ipv4>() || (*node)->GetObject<Ipv6>();
+        if (hasIp && m_probed.insert((*node)->GetId()).second)
+        {
+            fresh.Add(*node);
+        }
+    }
+    InstallProbes(m_helper, fresh);
+    m_moved->NoteProbes(fresh);
+    for (const auto& device : AllDevices<UeNetDevice>())
+    {
+        if (m_followed.insert(PeekPointer(device)).second)
+        {
+            m_moved->Follow(device);
+        }
+    }
     return m_monitor;
 }
 

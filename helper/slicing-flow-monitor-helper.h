@@ -9,6 +9,8 @@
 #include "ns3/flow-monitor-helper.h"
 #include "ns3/slicing-totals.h"
 
+#include <set>
+
 namespace ns3::slicing
 {
 
@@ -40,7 +42,7 @@ class SliceFlowMonitorHelper
   public:
     /**
      * Installs the monitor on the nodes, or on all. Delay and jitter bins are a hundredth of the
-     * shortest delay bound of any slice in the simulation.
+     * shortest delay bound of any slice in the simulation. Call it again for nodes that come later.
      *
      * A sliced cell reports each drop when it happens, so the loss timer is off: it would count a
      * packet that is only queued as lost, and ignore its delivery.
@@ -71,6 +73,7 @@ class SliceFlowMonitorHelper
     void Print(std::ostream& out);
 
   private:
+    void CreateMonitor();
     Ptr<FlowMonitor> GetMonitor() const;
     /// \return those that were named, and those of all gNB devices
     std::vector<Ptr<Controller>> GetControllers() const;
@@ -78,6 +81,8 @@ class SliceFlowMonitorHelper
     FlowMonitorHelper m_helper;
     Ptr<FlowMonitor> m_monitor;
     Ptr<MovedPackets> m_moved;
+    std::set<uint32_t> m_probed; //!< nodes
+    std::set<const UeNetDevice*> m_followed;
     std::vector<Ptr<Controller>> m_controllers;
     Time m_lossTimer{Years(1)};
 };

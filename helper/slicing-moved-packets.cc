@@ -7,7 +7,6 @@
 #include "ns3/ipv4.h"
 #include "ns3/ipv6-flow-classifier.h"
 #include "ns3/ipv6.h"
-#include "ns3/node-list.h"
 #include "ns3/simulator.h"
 
 namespace ns3::slicing
@@ -177,7 +176,7 @@ MovedPackets::NoteClassified(Ptr<MovedPackets> self,
     }
     if (self->m_tags == 0)
     {
-        self->ListenForDeliveries();
+        self->ListenForDeliveries(NodeContainer::GetGlobal());
     }
     const auto [entry, isNew] = flow->second.moved.try_emplace(session);
     if (isNew)
@@ -194,11 +193,20 @@ MovedPackets::NoteClassified(Ptr<MovedPackets> self,
 }
 
 void
-MovedPackets::ListenForDeliveries()
+MovedPackets::NoteProbes(const NodeContainer& nodes)
+{
+    if (m_tags > 0)
+    {
+        ListenForDeliveries(nodes);
+    }
+}
+
+void
+MovedPackets::ListenForDeliveries(const NodeContainer& nodes)
 {
     // These come after FlowMonitor's own sinks, so a flow's last delay is that of their packet.
     const Ptr<MovedPackets> self(this);
-    for (auto node = NodeList::Begin(); node != NodeList::End(); ++node)
+    for (auto node = nodes.Begin(); node != nodes.End(); ++node)
     {
         if (const auto ip = (*node)->GetObject<Ipv4>())
         {

@@ -29,6 +29,8 @@ class MovedPackets : public SimpleRefCount<MovedPackets>
 
     /// Watches a UE. It costs nothing while the UE has one slice.
     void Follow(Ptr<UeNetDevice> device);
+    /// Call it when nodes have been given probes.
+    void NoteProbes(const NodeContainer& nodes);
 
     /// \return the key of most of a flow's packets
     FlowKey Describe(FlowId id) const;
@@ -55,7 +57,7 @@ class MovedPackets : public SimpleRefCount<MovedPackets>
                                const FlowKey& key,
                                Direction direction,
                                uint32_t session);
-    void ListenForDeliveries();
+    void ListenForDeliveries(const NodeContainer& nodes);
     template <typename Header>
     void NoteDelivery(const Header& header, Ptr<const Packet> packet, uint32_t interface);
     void NoteDrop(Ptr<const Packet> packet);

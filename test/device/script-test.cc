@@ -54,6 +54,54 @@ TEST_F(ScriptTest, ARecorderLeavesOutAWarmUp)
     EXPECT_GT(packets.delays.GetPercentile(0), 0.02);
 }
 
+TEST_F(ScriptTest, ASecondInstallOfTheCoreAndTheMonitorTakesInLaterUes)
+{
+    auto& cell = Saturate({{"QueueLimit", "20000"}});
+    m_monitor.Install();
+    Simulate(0.05);
+    const auto late = AddPhone(0);
+    CoreHelper().Install(m_server, m_gnbs);
+    Stream(late, UPLINK, Burst(10));
+    m_monitor.Install();
+    Simulate(0.15);
+
+    EXPECT_EQ(AddressOf(late->GetNode()), Ipv4Address("10.1.0.3"));
+    EXPECT_EQ(m_server->GetNDevices(), 2U) << "the loopback and one link";
+    const auto groups = m_monitor.GetSlices();
+    ASSERT_EQ(groups.size(), 2U);
+    EXPECT_GT(groups[DOWNLINK].lostPackets, 1000U);
+    EXPECT_EQ(groups[DOWNLINK].lostPackets, cell.Totals(0).Dropped());
+    EXPECT_EQ(groups[UPLINK].rxPackets, 10U);
+}
+
+TEST_F(ScriptTest, TwoCoreHelpersGiveTheirCellsDifferentAddresses)
+{
+    AddGnb({51});
+    AddGnb({51});
+    const std::array phones{AddPhone(0, 10), AddPhone(0, 190)};
+    for (uint32_t cell = 0; cell < 2; ++cell)
+    {
+        CoreHelper().Install(m_server, m_gnbs.Get(cell));
+        Stream(phones[cell], DOWNLINK, Burst(10));
+    }
+    RunFor(MilliSeconds(100));
+    EXPECT_EQ(AddressOf(phones[1]->GetNode()), Ipv4Address("10.2.0.2"));
+    for (const auto& phone : phones)
+    {
+        EXPECT_EQ(Received(phone->GetNode()), 10U * 1000);
+    }
+}
+
+TEST_F(ScriptTest, ACoreThatCannotWorkIsRefused)
+{
+    Saturate();
+    CoreHelper core;
+    EXPECT_THAT([&] { core.Install(CreateObject<Node>(), m_gnbs); }, FailsWith("one server"));
+    EXPECT_THAT([&] { core.Install(nullptr, m_gnbs); }, FailsWith("as its server"));
+    EXPECT_THAT([&] { core.SetDelay(MilliSeconds(-1)); }, FailsWith("cannot be negative"));
+    EXPECT_THAT([&] { core.SetDataRate(DataRate(0)); }, FailsWith("a rate above 0"));
+}
+
 TEST_F(ScriptTest, APartOfAFrameAddsNothingToRates)
 {
     Recorder recorder;
