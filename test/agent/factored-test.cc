@@ -385,6 +385,24 @@ TEST(Factored, WorksFrozenOnAWiderCellWithMoreSlices)
     EXPECT_EQ(Play(wide, agent, 600).quotas, result.quotas);
 }
 
+TEST(Factored, ServesMoreSlicesThanASlotHasGrants)
+{
+    // They need 14 of the 25 RBs, and the 8 grants of a slot would carry 8 in quotas of one RB.
+    std::string text = "[Cell]\nResourceBlocks = 25\n[Controller]\nReward = 'Sla'\n";
+    for (int slice = 0; slice < 48; ++slice)
+    {
+        text += "[[Slice]]\nName = 's" + std::to_string(slice) + "'\nMinRb = 0\n" +
+                "Traffic = { DataRate = '300kbps', Arrivals = 'Poisson', PacketSize = 500 }\n";
+    }
+    for (const char* setting : {"Controller.ActionDelay=0ms",
+                                "Controller.ActionDelay=20ms",
+                                "Slice.*.Traffic.Direction=Uplink"})
+    {
+        const auto result = Play(FromText(text, {setting}), MakeAgent("Factored"), 800, 600);
+        EXPECT_THAT(result.missed, Meets(0.05)) << setting;
+    }
+}
+
 TEST(Factored, GoesOnAlikeOnceLoaded)
 {
     // Two cells share the agent, and slices come and go.

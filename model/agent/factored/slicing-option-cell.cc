@@ -3,6 +3,7 @@
 #include "slicing-option-cell.h"
 
 #include "slicing-planner.h"
+#include "slicing-time-sharing.h"
 
 #include "ns3/slicing-split.h"
 
@@ -233,6 +234,10 @@ OptionCell::Allocate(const CellState& state)
         rbs.push_back(link.request);
         demands.push_back(link.steps.empty() ? 0 : std::max(need.mean, need.recent));
     }
+    for (auto direction : DIRECTIONS)
+    {
+        ShareInTime(state, direction, *this, rbs);
+    }
     for (auto resource : {DOWNLINK_RB, UPLINK_RB, PROCESSING, BACKHAUL})
     {
         if (resource <= UPLINK_RB || sets[resource])
@@ -281,13 +286,13 @@ void
 OptionLink::Serialize(Archive& archive)
 {
     archive(slice, direction, history, steps, option, level, least, most, perRb, isFree, values);
-    archive(request);
+    archive(request, oldFrames, staleFrames);
 }
 
 void
 OptionCell::Serialize(Archive& archive)
 {
-    archive(links, sets);
+    archive(links, sets, sharesTime);
 }
 
 } // namespace ns3::slicing::factored

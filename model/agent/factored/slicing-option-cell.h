@@ -37,7 +37,9 @@ struct OptionLink
     PerResource<bool> isFree{};
     std::vector<double> values;
 
-    float request{0}; //!< of the frame
+    float request{0};        //!< of the frame
+    uint32_t oldFrames{0};   //!< in a row, that ended with bytes of earlier frames in its queues
+    uint32_t staleFrames{0}; //!< until the reports show its last turn
 };
 
 /// The links of a cell with queues.
@@ -66,6 +68,7 @@ struct OptionCell
 
     std::vector<OptionLink> links; //!< by slice, and then direction
     PerResource<bool> sets{};      //!< the shares that are too scarce to be left to follow the RBs
+    PerDirection<bool> sharesTime{}; //!< see ShareInTime
 };
 
 } // namespace ns3::slicing::factored
