@@ -102,8 +102,11 @@ class MarginSearch
                        std::size_t axis,
                        std::ptrdiff_t step) const
     {
+        // A start may lie between two points, each of which is then one step away.
         const auto from =
-            std::lower_bound(points.begin(), points.end(), m_best[axis]) - points.begin();
+            step > 0
+                ? std::upper_bound(points.begin(), points.end(), m_best[axis]) - points.begin() - 1
+                : std::lower_bound(points.begin(), points.end(), m_best[axis]) - points.begin();
         const auto last = static_cast<std::ptrdiff_t>(points.size()) - 1;
         MarginSetting moved = m_best;
         moved[axis] = points[std::clamp<std::ptrdiff_t>(from + step, 0, last)];

@@ -2,6 +2,7 @@
 
 #include "scenario-fixture.h"
 
+#include "ns3/double.h"
 #include "ns3/rng-seed-manager.h"
 #include "ns3/slicing-built-in.h"
 #include "ns3/slicing-margin-agent.h"
@@ -198,6 +199,30 @@ TEST(BestMargin, ReservesExactlyASteadyDemand)
     const auto scenario =
         FromText(STEADY_PAIR, {"Agent.Type=best-margin", "Slice.*.DelayPenaltyPrice=0"});
     EXPECT_THAT(LastQuotas(scenario), testing::ElementsAre(10, 20));
+}
+
+TEST(BestMargin, CountsTheNearestPointAsOneStepFromAStartOffTheGrid)
+{
+    // This start is the best of the six, and lies among the factors 0.8, 1, 1.1 and 1.2.
+    const auto scenario = FromText(STEADY_PAIR,
+                                   {"Agent.Type=best-margin",
+                                    "Agent.Factor=1.05",
+                                    "Agent.Replays=8",
+                                    "Slice.*.DelayPenaltyPrice=0"});
+    std::vector<double> factors;
+    CreateAgents(
+        scenario,
+        "",
+        [&](uint64_t replay, uint64_t, uint64_t) { factors.resize(replay + 1); },
+        [&](const std::vector<Ptr<Controller>>& controllers) {
+            DoubleValue factor;
+            controllers[0]->GetAgent()->GetAttribute("Factor", factor);
+            factors.back() = factor.Get();
+        });
+    // The first sweep takes two steps up, and then two down.
+    ASSERT_EQ(factors.size(), 8);
+    EXPECT_EQ(factors[6], 1.2);
+    EXPECT_EQ(factors[7], 0.8);
 }
 
 TEST(BestMargin, KeepsToItsReplaysAndRunsAsMarginWithWhatItFound)
