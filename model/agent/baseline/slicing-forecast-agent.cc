@@ -125,9 +125,9 @@ ForecastAgent::Value(const CellState& state,
                               demand + backlog,
                               std::min(most, least + static_cast<double>(rewards.size()))));
         }
-        const double chance = count / static_cast<double>(link.recent.size());
-        sums += chance * Eigen::ArrayXd::Map(rewards.data(), spare + 1);
-        load += chance * demand;
+        const double probability = count / static_cast<double>(link.recent.size());
+        sums += probability * Eigen::ArrayXd::Map(rewards.data(), spare + 1);
+        load += probability * demand;
     }
     // This is highest when RBs are in proportion to the loads.
     const double weight = 1 + std::min<double>(load, MAX_RBS);

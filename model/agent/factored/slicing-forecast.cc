@@ -26,7 +26,7 @@ constexpr float FORM_SPAN = 6;
 constexpr std::array<double, 3> LEVEL_BOUNDS{0.25, 1.2, 2.5};
 
 constexpr float LEAST_WEIGHT = 1e-5F;
-constexpr float LEAST_CHANCE = 1e-7F;
+constexpr float LEAST_PROBABILITY = 1e-7F;
 constexpr float FIRST_OUTCOME = 2e-5F;
 constexpr float LARGEST_OUTCOME = 0.08F;
 constexpr uint64_t FRAMES_TO_DORMANT = 10;
@@ -127,7 +127,7 @@ Forecast::Predict(const PerExpert& weights, std::vector<Outcome>& outcomes)
     for (const auto& [expert, histogram] :
          {std::pair{RECENT, &m_recent}, {LASTING, &m_lasting}, {BY_LEVEL, &m_byLevel[GetLevel()]}})
     {
-        m_laws.col(expert).head(n) = histogram->count > 0 ? histogram->chances.head(n).eval()
+        m_laws.col(expert).head(n) = histogram->count > 0 ? histogram->probabilities.head(n).eval()
                                                           : m_laws.col(WIDE).head(n).eval();
     }
 
@@ -141,13 +141,13 @@ Forecast::Predict(const PerExpert& weights, std::vector<Outcome>& outcomes)
     Outcome group{0, 0};
     for (int bin = n; bin-- > 0;)
     {
-        group.chance += mixture[bin];
+        group.probability += mixture[bin];
         group.demand += mixture[bin] * centres[bin];
-        if (group.chance >= std::clamp(1.5F * tail, FIRST_OUTCOME, LARGEST_OUTCOME) ||
-            (bin == 0 && group.chance > LEAST_CHANCE))
+        if (group.probability >= std::clamp(1.5F * tail, FIRST_OUTCOME, LARGEST_OUTCOME) ||
+            (bin == 0 && group.probability > LEAST_PROBABILITY))
         {
-            outcomes.push_back({group.demand / group.chance, group.chance});
-            tail += std::exchange(group, {0, 0}).chance;
+            outcomes.push_back({group.demand / group.probability, group.probability});
+            tail += std::exchange(group, {0, 0}).probability;
         }
     }
 }
@@ -159,16 +159,17 @@ Forecast::Add(double demand)
     auto split = [place = PlaceOf(demand)](int bins) { return std::min(place, bins - 1.001); };
     const int below = static_cast<int>(split(m_bins));
     const auto part = static_cast<float>(split(m_bins) - below);
-    PerExpert chances =
-        ((1 - part) * m_laws.row(below) + part * m_laws.row(below + 1)).transpose() + LEAST_CHANCE;
+    PerExpert probabilities =
+        ((1 - part) * m_laws.row(below) + part * m_laws.row(below + 1)).transpose() +
+        LEAST_PROBABILITY;
 
-    const PerExpert credit = m_weights * chances;
+    const PerExpert credit = m_weights * probabilities;
     const float rate = 1 / std::min(static_cast<float>(m_frames + 2), WEIGHT_SPAN);
     // Early on every expert keeps a part, since none has had the time to show its worth.
     const float least =
         std::max(LEAST_WEIGHT, 0.2F / std::pow(static_cast<float>(m_frames + 1), 2.F));
     m_weights = (m_weights + rate * (credit / credit.sum() - m_weights)).max(least);
-    m_form += ((chances / chances.maxCoeff()).log().max(-5) - m_form) / FORM_SPAN;
+    m_form += ((probabilities / probabilities.maxCoeff()).log().max(-5) - m_form) / FORM_SPAN;
 
     m_peak = std::max(m_peak, demand);
     const int bins = std::min(BINS, static_cast<int>(PlaceOf(m_peak)) + 3);
@@ -182,7 +183,7 @@ Forecast::Add(double demand)
         m_means[i].Add(demand, MEAN_SPANS[i]);
     }
     ++m_frames;
-    return chances;
+    return probabilities;
 }
 
 bool
@@ -202,16 +203,16 @@ Forecast::Histogram::Add(double place, int bins, double span)
 {
     count = std::min(count + 1, span);
     const int below = static_cast<int>(place);
-    chances.head(bins) *= static_cast<float>(1 - 1 / count);
-    chances[below] += static_cast<float>((below + 1 - place) / count);
-    chances[below + 1] += static_cast<float>((place - below) / count);
+    probabilities.head(bins) *= static_cast<float>(1 - 1 / count);
+    probabilities[below] += static_cast<float>((below + 1 - place) / count);
+    probabilities[below + 1] += static_cast<float>((place - below) / count);
 }
 
 void
 Forecast::Histogram::Serialize(Archive& archive)
 {
     archive(count);
-    SerializeNumbers(archive, chances);
+    SerializeNumbers(archive, probabilities);
 }
 
 void

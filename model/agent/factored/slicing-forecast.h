@@ -31,7 +31,7 @@ class Forecast
     /// Sets the outcomes, from the highest demand down. They are finest in the upper tail.
     void Predict(const PerExpert& weights, std::vector<Outcome>& outcomes);
 
-    /// Takes the demand that followed Predict. \return the chance that each expert gave it
+    /// Takes the demand that followed Predict. \return the probability that each expert gave it
     PerExpert Add(double demand);
 
     /// \return whether the link has had no demand at all, in enough frames to expect none
@@ -52,7 +52,7 @@ class Forecast
         void Add(double place, int bins, double span);
         void Serialize(Archive& archive);
 
-        Eigen::Array<float, BINS, 1> chances{Eigen::Array<float, BINS, 1>::Zero()};
+        Eigen::Array<float, BINS, 1> probabilities{Eigen::Array<float, BINS, 1>::Zero()};
         double count{0};
     };
 

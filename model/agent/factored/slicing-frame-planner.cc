@@ -18,9 +18,9 @@ float
 HighDemand(const std::vector<Outcome>& outcomes)
 {
     float tail = 0;
-    for (const auto& [demand, chance] : outcomes)
+    for (const auto& [demand, probability] : outcomes)
     {
-        if ((tail += chance) > LENDER_RISK)
+        if ((tail += probability) > LENDER_RISK)
         {
             return demand;
         }

@@ -17,11 +17,11 @@ constexpr int MAX_KNOTS = 128;
 /// One number for each amount of a resource that is being considered.
 using Row = Eigen::Array<float, Eigen::Dynamic, 1, 0, MAX_KNOTS>;
 
-/// A demand in RBs per slot, and its chance.
+/// A demand in RBs per slot, and its probability.
 struct Outcome
 {
     float demand;
-    float chance;
+    float probability;
 };
 
 /// A mean that weighs its first samples alike, and then forgets with a time constant.

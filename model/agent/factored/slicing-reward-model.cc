@@ -59,7 +59,7 @@ ExpectLanes(const float* weights,
             float band)
 {
     Lanes mean{};
-    for (const auto& [demand, chance] : outcomes)
+    for (const auto& [demand, probability] : outcomes)
     {
         for (int i = 0; i < LANES; ++i)
         {
@@ -67,7 +67,7 @@ ExpectLanes(const float* weights,
             ForEachTerm(demand, service[i], band, [&sum, next = weights](float term) mutable {
                 sum += *next++ * term;
             });
-            mean[i] += chance * sum;
+            mean[i] += probability * sum;
         }
     }
     return mean;

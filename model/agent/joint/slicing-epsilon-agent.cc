@@ -33,17 +33,17 @@ EpsilonGreedyAgent::GetTypeId()
                           MakeDoubleAccessor(&EpsilonGreedyAgent::m_learningRate),
                           MakeDoubleChecker<double>(0, 1e9))
             .AddAttribute("EpsilonStart",
-                          "The chance of the greedy action in the first frame.",
+                          "The probability of the greedy action in the first frame.",
                           DoubleValue(0),
                           MakeDoubleAccessor(&EpsilonGreedyAgent::m_epsilonStart),
                           MakeDoubleChecker<double>(0, 1))
             .AddAttribute("EpsilonEnd",
-                          "The highest chance of the greedy action.",
+                          "The highest probability of the greedy action.",
                           DoubleValue(1),
                           MakeDoubleAccessor(&EpsilonGreedyAgent::m_epsilonEnd),
                           MakeDoubleChecker<double>(0, 1))
             .AddAttribute("EpsilonIncrease",
-                          "What each decision adds to the chance of the greedy action.",
+                          "What each decision adds to the probability of the greedy action.",
                           DoubleValue(0.0001),
                           MakeDoubleAccessor(&EpsilonGreedyAgent::m_epsilonIncrease),
                           MakeDoubleChecker<double>(0, 1))
@@ -54,7 +54,7 @@ EpsilonGreedyAgent::GetTypeId()
                           MakeUintegerAccessor(&EpsilonGreedyAgent::m_longestSpell),
                           MakeUintegerChecker<uint32_t>(0, 1000000))
             .AddTraceSource("Epsilon",
-                            "The chance of the greedy action in the latest decision.",
+                            "The probability of the greedy action in the latest decision.",
                             MakeTraceSourceAccessor(&EpsilonGreedyAgent::m_epsilon),
                             "ns3::TracedValueCallback::Double");
     return tid;
