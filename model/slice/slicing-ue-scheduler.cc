@@ -48,6 +48,12 @@ UeScheduler::RanksEachRb() const
     return false;
 }
 
+bool
+UeScheduler::KeepsOrder() const
+{
+    return false;
+}
+
 Ptr<const AttributeChecker>
 MakeUeSchedulerChecker()
 {

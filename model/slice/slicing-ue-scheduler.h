@@ -67,6 +67,12 @@ class UeScheduler : public Object
 
     /// \return true to rank a UE anew after each RB; otherwise it takes all that it needs
     virtual bool RanksEachRb() const;
+
+    /**
+     * \return true if two waiting UEs change places only with a grant or a channel report. The
+     * low-ranking ones of a long backlog are then not asked in every slot.
+     */
+    virtual bool KeepsOrder() const;
 };
 
 /// \return the checker of a pointer to a UeScheduler, which also takes a name such as "RoundRobin"

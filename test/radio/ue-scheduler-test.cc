@@ -59,6 +59,66 @@ TEST_F(UeSchedulerTest, MaxRateServesTheBestChannelsInTurn)
     EXPECT_NEAR(rbs[3], 6, 0.02);
 }
 
+TEST_F(UeSchedulerTest, ALongBacklogIsServedAsIfEachUeWereAskedInEachSlot)
+{
+    using Served = std::tuple<Nanos, uint32_t, uint32_t, uint32_t>;
+    auto run = [this](const Ptr<UeScheduler>& scheduler, const char* pattern, Direction direction) {
+        const auto environment =
+            Make<Object>("RadioEnvironment", {{"Fading", "true"}, {"Doppler", "30"}});
+        auto& cell = AddCell({{"Environment", environment},
+                              At({0, 0, 25}),
+                              {"TxPower", "15"},
+                              {"Pattern", pattern}});
+        const SliceId slice = cell.AddSlice(40, {{"Scheduler", scheduler}});
+        std::vector<Ptr<Ue>> ues;
+        for (int i = 0; i < 700; ++i)
+        {
+            ues.push_back(AddUe(cell, slice, {At({50.0 + i, 0, 1.5})}));
+            Load(ues.back(), direction, Poisson("40ms", 1000));
+        }
+        Simulator::Schedule(MilliSeconds(203), [&] { cell.gnb->Detach(ues[300]); });
+        Simulator::Schedule(MilliSeconds(255), [&] { cell.Control(slice).maxMcs[direction] = 9; });
+        Simulate(0.4);
+        std::vector<Served> served;
+        for (const auto& grant : cell.grants)
+        {
+            served.emplace_back(grant.time, grant.ue, grant.rbs, grant.mcs);
+        }
+        const auto& last = cell.frames.back().slices[0].report.link;
+        const auto result = std::make_pair(served, last[direction].backlogBytes);
+        Reset();
+        return result;
+    };
+
+    struct OrderKeepingScheduler : GivenScheduler
+    {
+        using GivenScheduler::GivenScheduler;
+
+        bool KeepsOrder() const override
+        {
+            return true;
+        }
+    };
+
+    for (const auto& [name, pattern, direction] : {std::tuple{"ProportionalFair", "FDD", DOWNLINK},
+                                                   {"ProportionalFair", "FDD", UPLINK},
+                                                   {"RoundRobin", "DDDSU", DOWNLINK},
+                                                   {"MaxRate", "FDD", DOWNLINK}})
+    {
+        const auto stock = Make<UeScheduler>(std::string(name) + "Scheduler", {});
+        ASSERT_TRUE(stock->KeepsOrder());
+        uint64_t asked = 0;
+        auto metric = [&](const UeInfo& ue) { return ++asked, stock->GetMetric(ue); };
+        const auto expected = run(CreateObject<GivenScheduler>(metric), pattern, direction);
+        const uint64_t askedOfAll = std::exchange(asked, 0);
+        EXPECT_GT(expected.first.size(), 500U) << name;
+        EXPECT_TRUE(run(CreateObject<OrderKeepingScheduler>(metric), pattern, direction) ==
+                    expected)
+            << name;
+        EXPECT_LT(asked, askedOfAll * 3 / 4) << name;
+    }
+}
+
 TEST_F(UeSchedulerTest, WaterFillingIsMaxMinFairInEachSlot)
 {
     auto& cell = AddCell();

@@ -46,6 +46,12 @@ ProportionalFairScheduler::GetMetric(const UeInfo& ue) const
     return -ue.GetMeanRate() / ue.GetRate();
 }
 
+bool
+ProportionalFairScheduler::KeepsOrder() const
+{
+    return true;
+}
+
 TypeId
 RoundRobinScheduler::GetTypeId()
 {
@@ -56,6 +62,12 @@ double
 RoundRobinScheduler::GetMetric(const UeInfo& ue) const
 {
     return -static_cast<double>(ue.GetTurn());
+}
+
+bool
+RoundRobinScheduler::KeepsOrder() const
+{
+    return true;
 }
 
 TypeId
@@ -80,6 +92,12 @@ double
 MaxRateScheduler::GetMetric(const UeInfo& ue) const
 {
     return ue.GetRate() + GetWait(ue);
+}
+
+bool
+MaxRateScheduler::KeepsOrder() const
+{
+    return true;
 }
 
 TypeId

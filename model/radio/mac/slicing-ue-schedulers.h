@@ -9,19 +9,21 @@ namespace ns3::slicing
 {
 
 /// The UE with the highest present rate over its mean rate goes first.
-class ProportionalFairScheduler : public UeScheduler
+class ProportionalFairScheduler final : public UeScheduler
 {
   public:
     static TypeId GetTypeId();
     double GetMetric(const UeInfo& ue) const override;
+    bool KeepsOrder() const override;
 };
 
 /// UEs take turns, and the busy ones get equal RBs.
-class RoundRobinScheduler : public UeScheduler
+class RoundRobinScheduler final : public UeScheduler
 {
   public:
     static TypeId GetTypeId();
     double GetMetric(const UeInfo& ue) const override;
+    bool KeepsOrder() const override;
 };
 
 /// The oldest packet goes first, since all of a slice's packets have one delay bound.
@@ -33,11 +35,12 @@ class EarliestDeadlineScheduler : public UeScheduler
 };
 
 /// The UE with the best channel goes first. Equals take turns.
-class MaxRateScheduler : public UeScheduler
+class MaxRateScheduler final : public UeScheduler
 {
   public:
     static TypeId GetTypeId();
     double GetMetric(const UeInfo& ue) const override;
+    bool KeepsOrder() const override;
 };
 
 /// Raises the smallest grants of a slot, until each UE has enough or the RBs are spent.

@@ -73,6 +73,14 @@ class ServiceHistory
 /// The HARQ processes of a bearer.
 class HarqEntity
 {
+  public:
+    /// \return whether no block or feedback is under way
+    bool IsIdle() const
+    {
+        return m_busy == 0;
+    }
+
+  private:
     friend class Harq;
 
     uint32_t m_busy{0};
@@ -99,6 +107,7 @@ struct alignas(64) Bearer
     uint32_t need{0};   //!< RBs, in this slot
     bool listed{false}; //!< in the slice's backlog
     bool present{true};
+    uint64_t listing{0};  //!< rises along the backlog
     int64_t nextGrant{0}; //!< the first slot in which the control channel may carry one
     HarqEntity harq;
     ServiceHistory history;

@@ -49,6 +49,11 @@ struct GrantSize
 class LinkAdaptation
 {
   public:
+    Nanos GetNextReport() const
+    {
+        return m_nextReport;
+    }
+
     bool IsDue(Nanos now) const
     {
         return now >= m_nextReport;

@@ -5,6 +5,7 @@
 
 #include "slicing-bearer.h"
 #include "slicing-control-channel.h"
+#include "slicing-deferred-bearers.h"
 
 #include "ns3/slicing-ledger.h"
 #include "ns3/slicing-processing-pool.h"
@@ -117,7 +118,10 @@ struct MacSlice
     std::size_t assessed{0}; //!< how many of the backlog have their need set
     uint32_t newRbs{0};      //!< the sum of those needs
 
-    std::vector<Bearer*> backlog{};            //!< those with bytes that the gNB knows of
+    std::vector<Bearer*> backlog{}; //!< those with bytes that the gNB knows of
+    DeferredBearers deferred{};     //!< likewise, but taken out of the backlog for a while
+    uint64_t listings{0};
+    std::size_t served{0};                     //!< the bearers that its last ranking gave RBs
     std::deque<HarqProcess> retransmissions{}; //!< in the order in which they are due
     uint32_t carriedRbs{0};                    //!< that it was granted, but that made no whole RBG
     uint64_t turns{0};
@@ -132,7 +136,7 @@ struct MacSlice
 
     bool IsBusy() const
     {
-        return !backlog.empty() || !retransmissions.empty();
+        return !backlog.empty() || !retransmissions.empty() || deferred.GetBest();
     }
 
     /// \return for how many of the RBs, each of this much work, it has the processing
@@ -221,6 +225,7 @@ struct MacSlice
         if (!bearer.listed)
         {
             bearer.listed = true;
+            bearer.listing = ++listings;
             backlog.push_back(&bearer);
         }
     }

@@ -90,7 +90,8 @@ Mac::Allocate(const CellState& state)
                                                                     : m_slices[DOWNLINK][s.id];
                 slice.processingTurn = owner.processingTurn;
             }
-            slice.control = s.control;
+            const bool wasControlled = std::exchange(slice.control, s.control) != nullptr;
+            const UeScheduler* before = PeekPointer(slice.ueScheduler);
             slice.mcsOffset = s.control ? s.control->mcsOffset[direction] : 0;
             slice.maxMcs = static_cast<int32_t>(
                 s.control ? std::min(topMcs, s.control->maxMcs[direction].value_or(topMcs))
@@ -105,6 +106,10 @@ Mac::Allocate(const CellState& state)
                 }
                 slice.ueScheduler = chosen;
             }
+            if (wasControlled || s.control || before != PeekPointer(slice.ueScheduler))
+            {
+                slice.deferred.Recall(slice.backlog);
+            }
         }
     }
     if (m_miniSlots)
@@ -116,13 +121,16 @@ Mac::Allocate(const CellState& state)
 uint64_t
 Mac::GetKnownBytes(SliceId id, Direction direction) const
 {
+    const MacSlice& slice = m_slices[direction][id];
     uint64_t bytes = 0;
-    for (const Bearer* bearer : m_slices[direction][id].backlog)
+    for (const auto* list : {&slice.backlog, &slice.deferred.Get()})
     {
-        // A reserved grant is made as if for data, whether there is any or not.
-        const uint64_t known = bearer->GetKnownBytes();
-        const bool reserved = bearer->slice->reservedRbs > 0;
-        bytes += reserved ? std::min(known, bearer->rlc.GetQueuedBytes()) : known;
+        for (const Bearer* bearer : *list)
+        {
+            // A reserved grant is made as if for data, whether there is any or not.
+            const uint64_t known = bearer->GetKnownBytes();
+            bytes += slice.reservedRbs > 0 ? std::min(known, bearer->rlc.GetQueuedBytes()) : known;
+        }
     }
     return bytes;
 }
@@ -221,7 +229,9 @@ Mac::Divide(Direction direction, const SlotTime& slot)
             isPooled && claim.need > 0 ? m_context.carrier.Rbs(direction) : claim.grant;
         if (rbs > 0 && !HasMiniSlots(own))
         {
-            m_scheduler.GetControlChannel().Add(own.controlShare, rbs, own.backlog.size());
+            m_scheduler.GetControlChannel().Add(own.controlShare,
+                                                rbs,
+                                                own.backlog.size() + own.deferred.Get().size());
         }
     }
 }

@@ -138,6 +138,10 @@ SliceScheduler::PrefetchFading(const Bearer& bearer, const SlotTime& slot) const
 uint32_t
 SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
 {
+    if (slice.deferred.IsDue(slot.decided))
+    {
+        slice.deferred.Recall(slice.backlog);
+    }
     ControlShare& control = slice.controlShare;
     control.Reset();
     const uint32_t band = slice.band;
@@ -162,6 +166,11 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
         newRbs += bearer.need;
         widest = std::max(widest, bearer.need);
     }
+    if (slice.deferred.GetBest() && need + newRbs < band)
+    {
+        slice.deferred.Recall(slice.backlog);
+        return GetNeed(slice, slot);
+    }
     slice.assessed = assessed;
     slice.newRbs = newRbs;
     // RBs that the control channel could not announce are not needed.
@@ -173,7 +182,7 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
 inline bool
 SliceScheduler::NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint32_t rbs) const
 {
-    if (slice.assessed != slice.backlog.size())
+    if (slice.assessed != slice.backlog.size() || slice.deferred.GetBest())
     {
         return false;
     }
@@ -181,6 +190,24 @@ SliceScheduler::NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint
     return slice.assessed == 1 ||
            (rbs >= slice.newRbs && m_control.Suffices(slice.controlShare) &&
             slice.Afford(rbs, pool.GetLargestWork(slice.direction), slot) == rbs);
+}
+
+void
+SliceScheduler::Rank(MacSlice& slice, const SlotTime& slot, uint32_t rbs)
+{
+    m_allocator.Begin(*slice.ueScheduler, slot);
+    Nominate(slice, slot, [this](Bearer& bearer) { m_allocator.Add(bearer); });
+    if (!slice.deferred.GetBest())
+    {
+        m_allocator.Defer(slice, rbs);
+    }
+    if (slice.deferred.GetBest() && m_allocator.MayReachDeferred(slice, rbs))
+    {
+        slice.deferred.Recall(slice.backlog);
+        slice.assessed = 0;
+        m_allocator.Begin(*slice.ueScheduler, slot);
+        Nominate(slice, slot, [this](Bearer& bearer) { m_allocator.Add(bearer); });
+    }
 }
 
 void
@@ -211,9 +238,8 @@ SliceScheduler::Serve(MacSlice& slice,
     }
     else if (rbs > 0)
     {
-        m_allocator.Begin(*slice.ueScheduler, slot);
-        Nominate(slice, slot, [this](Bearer& bearer) { m_allocator.Add(bearer); });
-        ServeShares(slot, region, rbs, slack);
+        Rank(slice, slot, rbs);
+        slice.served = ServeShares(slot, region, rbs, slack);
     }
     m_control.Release(slice.controlShare);
 }
@@ -238,7 +264,7 @@ SliceScheduler::Serve(const std::vector<MacSlice*>& slices,
     ServeShares(slot, region, rbs, 0);
 }
 
-void
+std::size_t
 SliceScheduler::ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack)
 {
     const auto& shares = m_allocator.Divide(rbs);
@@ -252,6 +278,7 @@ SliceScheduler::ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, 
     {
         slack += share.rbs - ServeShare(share, slot, region, slack, rbs, region.GetUsed() > 0);
     }
+    return shares.size();
 }
 
 GrantSize
@@ -408,6 +435,7 @@ SliceScheduler::Cancel(Bearer& bearer)
     if (std::exchange(bearer.listed, false))
     {
         auto& backlog = bearer.slice->backlog;
+        bearer.slice->deferred.Recall(backlog);
         backlog.erase(std::find(backlog.begin(), backlog.end(), &bearer));
     }
 }

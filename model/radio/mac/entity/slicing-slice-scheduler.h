@@ -129,7 +129,10 @@ class SliceScheduler
     void PrefetchFading(const Bearer& bearer, const SlotTime& slot) const;
     /// \return whether the slice has one UE with data, or enough of everything for all
     bool NeedsNoRanking(const MacSlice& slice, const SlotTime& slot, uint32_t rbs) const;
-    void ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack);
+    /// Enters in the allocator all of a slice's bearers that a grant can reach.
+    void Rank(MacSlice& slice, const SlotTime& slot, uint32_t rbs);
+    /// \return how many bearers get RBs
+    std::size_t ServeShares(const SlotTime& slot, Region& region, uint32_t rbs, uint32_t slack);
     /// Fits a share to the UE's power and to its place, and sends it. \return the RBs used
     uint32_t ServeShare(const UeAllocator::Share& share,
                         const SlotTime& slot,

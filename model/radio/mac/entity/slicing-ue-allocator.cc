@@ -162,6 +162,72 @@ UeAllocator::Add(Bearer& bearer)
     candidate.bearer = &bearer;
 }
 
+void
+UeAllocator::Defer(MacSlice& slice, uint32_t rbs)
+{
+    const std::size_t reach = GetReach(slice, rbs);
+    if (m_candidates.size() < 4 * reach || !m_scheduler->KeepsOrder() || m_scheduler->RanksEachRb())
+    {
+        return;
+    }
+    // Enough stay for the slots until the next reports.
+    const Nanos wait = m_candidates.front().bearer->link.GetNextReport() - m_slot->decided;
+    const auto slots = static_cast<std::size_t>(wait / m_carrier.SlotLength());
+    const std::size_t needed = 2 * reach + slots * slice.served;
+    const std::size_t staying = needed + needed / 4;
+    if (slots < 2 || 2 * staying > m_candidates.size())
+    {
+        return;
+    }
+    constexpr std::size_t sampledOfStaying = 32;
+    const std::size_t stride = staying / sampledOfStaying;
+    m_sample.clear();
+    for (std::size_t i = 0; i < m_candidates.size(); i += stride)
+    {
+        m_sample.push_back(m_candidates[i]);
+    }
+    const auto last = m_sample.end() - static_cast<std::ptrdiff_t>(staying / stride);
+    std::nth_element(m_sample.begin(), last, m_sample.end());
+
+    // The candidates are in the order of the backlog.
+    Candidate best{};
+    auto next = m_candidates.begin();
+    auto keptCandidate = m_candidates.begin();
+    auto kept = slice.backlog.begin();
+    for (Bearer* bearer : slice.backlog)
+    {
+        if (next != m_candidates.end() && next->bearer == bearer)
+        {
+            // Feedback would move a bearer's MCS.
+            const Candidate& candidate = *next++;
+            if (candidate < *last && bearer->harq.IsIdle())
+            {
+                const bool isBest = !best.bearer || best < candidate;
+                best = isBest ? candidate : best;
+                slice.deferred.Add(*bearer, isBest);
+                continue;
+            }
+            *keptCandidate++ = candidate;
+        }
+        *kept++ = bearer;
+    }
+    m_candidates.erase(keptCandidate, m_candidates.end());
+    slice.backlog.erase(kept, slice.backlog.end());
+}
+
+bool
+UeAllocator::MayReachDeferred(const MacSlice& slice, uint32_t rbs)
+{
+    const Bearer& best = *slice.deferred.GetBest();
+    const double metric = GetMetric(best, 0);
+    auto isAbove = [&](const Candidate& other) {
+        return other.metric > metric ||
+               (other.metric == metric && other.bearer->listing < best.listing);
+    };
+    const auto above = std::count_if(m_candidates.begin(), m_candidates.end(), isAbove);
+    return static_cast<std::size_t>(above) < GetReach(slice, rbs);
+}
+
 inline std::size_t
 UeAllocator::RankFrom(std::size_t first)
 {

@@ -37,6 +37,12 @@ class UeAllocator
     /// Enters a bearer that has a need.
     void Add(Bearer& bearer);
 
+    /// Defers those of a slice's bearers, all entered, that are far from being served.
+    void Defer(MacSlice& slice, uint32_t rbs);
+
+    /// \return false if a grant is sure to be spent on bearers that rank above the deferred ones
+    bool MayReachDeferred(const MacSlice& slice, uint32_t rbs);
+
     /// \return the RBs that a bearer gets before its rivals for a grant have had theirs
     static uint32_t GetWidest(const Bearer& bearer, uint32_t grant, std::size_t rivals)
     {
@@ -96,6 +102,12 @@ class UeAllocator
         }
     };
 
+    /// \return the most candidates that a slice's grant can go through
+    std::size_t GetReach(const MacSlice& slice, uint32_t rbs) const
+    {
+        return (slice.isDynamic ? std::min(rbs, m_control.GetSize()) : rbs) + MOST_REFUSALS;
+    }
+
     /// \return false
     static bool NoteUnannounced(const Bearer& bearer, const SlotTime& slot);
     /// Puts the best few of the candidates from a place on in order. \return the end of those
@@ -123,6 +135,7 @@ class UeAllocator
     const UeScheduler* m_scheduler{nullptr};
     const SlotTime* m_slot{nullptr};
     std::vector<Candidate> m_candidates;
+    std::vector<Candidate> m_sample;
     std::vector<Share> m_shares;
     std::size_t m_taken{0}; //!< the candidates that the last grant went through
 };
