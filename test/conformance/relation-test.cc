@@ -150,6 +150,19 @@ TEST(Relation, SlotEqualsIp)
     });
 }
 
+TEST(Relation, WatchingTheUesChangesNoFate)
+{
+    ForEachCase(10, 0, [](RandomScenario& scenario) {
+        // Each path is sampled after exactly 10 m.
+        scenario.Set("Radio.PathLoss", "'UMa'").SetSlices("Ues.Speed", "100");
+        const std::string text = scenario.Write(MilliSeconds(800));
+        const Outcome plain(text);
+        EXPECT_EQ(FirstDifference(plain.fates, Outcome(text, {"Cell.UeReports=true"}).fates), "")
+            << text;
+        return plain.fates.size();
+    });
+}
+
 TEST(Relation, SlotEqualsIpBehindACoreDelay)
 {
     // Under ip, a change at a source, or in what it hears of its packets, must cross the core

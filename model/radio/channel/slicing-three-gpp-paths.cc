@@ -23,8 +23,12 @@ namespace ns3::slicing
 namespace
 {
 
-/// The metres between steps of a line of sight. With shorter ones it would flicker at each change.
-constexpr double SIGHT_STEP = 10;
+/**
+ * The metres between steps of a line of sight. With shorter ones it would flicker at each change.
+ * It is short of 10, which a round speed meets exactly: ns-3 rounds a position anew whenever anyone
+ * reads it, and that must not decide when a step is drawn.
+ */
+constexpr double SIGHT_STEP = 10 - 1e-6;
 
 struct ShadowFading
 {
