@@ -30,6 +30,11 @@ check_cxx_compiler_flag(-fno-semantic-interposition SLICING_CAN_INLINE_EXPORTS)
 if(SLICING_CAN_INLINE_EXPORTS)
   add_compile_options(-fno-semantic-interposition)
 endif()
+# GCC would copy a report with x86's string instructions, which take long to start.
+check_cxx_compiler_flag(-mstringop-strategy=libcall SLICING_CAN_CALL_MEMCPY)
+if(SLICING_CAN_CALL_MEMCPY)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
 
 # Does ns-3's path loss of TR 38.901 ask for the nodes at a path's ends?
 if(PROJECT_NAME STREQUAL slicing)

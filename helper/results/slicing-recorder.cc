@@ -173,10 +173,6 @@ Recorder::MeetUes(Recorder* recorder,
     }
     cell.metFrame = state.frame;
     CellState start = state;
-    for (auto& s : start.slices)
-    {
-        s.ues.clear();
-    }
     cell.cellWithUes->DescribeUes(start, true);
     recorder->m_ues.Meet(cell.cellWithUes->GetUeNumbering(), start);
 }

@@ -18,6 +18,15 @@ namespace
 /// 126 years: a start time can be added to it without overflow.
 constexpr double LAST_TIME = 4e18;
 
+[[noreturn, gnu::noinline]] void
+RefuseFlood(const Source& source, double time)
+{
+    Fail(source.GetInstanceTypeId().GetName(),
+         " offers more than a million packets within 10 ms, at ",
+         time * 1e-9,
+         " s; check the units of its gaps and sizes");
+}
+
 } // namespace
 
 const MessageSource::Message MessageSource::END{LAST_TIME};
@@ -85,10 +94,7 @@ MessageSource::Refill()
         m_floodPackets += message.span > FLOOD_SPAN ? packets * FLOOD_SPAN / message.span : packets;
         if (m_floodPackets > FLOOD_PACKETS || message.bytes > 1e18)
         {
-            Fail(GetInstanceTypeId().GetName(),
-                 " offers more than a million packets within 10 ms, at ",
-                 message.time * 1e-9,
-                 " s; check the units of its gaps and sizes");
+            RefuseFlood(*this, message.time);
         }
         m_time = message.time;
         m_left = static_cast<uint64_t>(message.bytes);

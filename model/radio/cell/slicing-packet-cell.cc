@@ -163,8 +163,12 @@ PacketCell::RequestUeReports(Time radioPeriod)
 }
 
 void
-PacketCell::DescribeUes(CellState& /* state */, bool /* radio */)
+PacketCell::DescribeUes(CellState& state, bool /* radio */)
 {
+    for (auto& s : state.slices)
+    {
+        s.ues.clear();
+    }
 }
 
 const void*
@@ -184,14 +188,11 @@ PacketCell::ReportUes(CellState& state, PerDirection<double> slots)
 {
     const Time end = state.frameStart + state.frameDuration;
     auto report = [&](bool radio) {
-        for (auto& s : state.slices)
-        {
-            s.ues.clear();
-        }
         state.hasRadioReports = radio;
         state.neighbourLoad.fill(UNMEASURED);
         if (!m_ueReports && !m_radioPeriod)
         {
+            PacketCell::DescribeUes(state, radio);
             return false;
         }
         DescribeUes(state, radio);

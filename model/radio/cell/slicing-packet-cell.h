@@ -46,7 +46,7 @@ class PacketCell : public Cell
     void RequestUeReports(Time radioPeriod);
 
     /**
-     * Appends to each slice's `ues` the id and presence of each of its UEs that the cell serves, in
+     * Sets each slice's `ues` to the id and presence of each of its UEs that the cell serves, in
      * any order. It changes nothing in the simulation. By default there are none.
      * \param radio also fill in the figures that go with CellState::hasRadioReports, as far as
      * known

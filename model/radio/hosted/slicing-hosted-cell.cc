@@ -207,6 +207,7 @@ HostedCell::EndFrame(CellState& state)
 void
 HostedCell::DescribeUes(CellState& state, bool radio)
 {
+    PacketCell::DescribeUes(state, radio);
     for (const auto& ue : m_ues)
     {
         if (const auto& slice = GetMeters().Get(ue.slice); slice.active)

@@ -8,34 +8,42 @@
 namespace ns3::slicing
 {
 
+UeMeters::Counts&
+UeMeters::LookUp(uint32_t ue)
+{
+    Counts& counts = m_ues[ue];
+    counts.ue = ue;
+    return *(m_recent[ue % m_recent.size()] = &counts);
+}
+
 inline UeMeters::Counts&
 UeMeters::Find(uint32_t ue)
 {
-    Counts*& recent = m_recent[ue % m_recent.size()];
-    if (!recent || recent->ue != ue)
+    Counts* recent = m_recent[ue % m_recent.size()];
+    return recent && recent->ue == ue ? *recent : LookUp(ue);
+}
+
+void
+UeMeters::Begin(Counts& counts, Direction direction)
+{
+    if (!counts.counted[DOWNLINK] && !counts.counted[UPLINK])
     {
-        recent = &m_ues[ue];
-        recent->ue = ue;
+        m_counted.push_back(&counts);
     }
-    return *recent;
+    counts.counted[direction] = true;
+    UeLinkReport& link = counts.link[direction] = {};
+    link.mcs = link.delay = 0;
 }
 
 inline UeLinkReport&
 UeMeters::Get(uint32_t ue, Direction direction)
 {
     Counts& counts = Find(ue);
-    UeLinkReport& link = counts.link[direction];
     if (!counts.counted[direction])
     {
-        if (!counts.counted[DOWNLINK] && !counts.counted[UPLINK])
-        {
-            m_counted.push_back(&counts);
-        }
-        counts.counted[direction] = true;
-        link = {};
-        link.mcs = link.delay = 0;
+        Begin(counts, direction);
     }
-    return link;
+    return counts.link[direction];
 }
 
 void

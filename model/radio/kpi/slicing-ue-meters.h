@@ -55,7 +55,10 @@ class UeMeters
         bool seen{false};             //!< it has been present
     };
 
+    [[gnu::noinline]] Counts& LookUp(uint32_t ue);
     Counts& Find(uint32_t ue);
+    /// Clears a UE's counts, at its first packet or grant of a frame.
+    [[gnu::noinline]] void Begin(Counts& counts, Direction direction);
     UeLinkReport& Get(uint32_t ue, Direction direction);
     /// \return whether anything was counted
     static bool Fill(UeReport& ue, const Counts& counts, PerDirection<double> slots);

@@ -184,13 +184,10 @@ Rrc::DescribeUes(CellState& state, bool radio, Nanos now)
     {
         ListUes();
     }
-    for (SliceId id = 0; id < m_blanks.size(); ++id)
+    for (auto& s : state.slices)
     {
-        if (const SliceStatistics& slice = m_meters.Get(id); slice.active)
-        {
-            auto& ues = state.slices[slice.claim].ues;
-            ues.insert(ues.end(), m_blanks[id].begin(), m_blanks[id].end());
-        }
+        m_blanks.resize(std::max<std::size_t>(m_blanks.size(), s.id + 1));
+        s.ues = m_blanks[s.id];
     }
     if (!radio)
     {
@@ -205,8 +202,7 @@ Rrc::DescribeUes(CellState& state, bool radio, Nanos now)
             if (const SliceStatistics& slice = m_meters.Get(sliceId); slice.active)
             {
                 auto& ues = state.slices[slice.claim].ues;
-                const std::size_t first = ues.size() - m_blanks[sliceId].size();
-                DescribeRadio(*ue, session, now, ues[first + described[sliceId]++]);
+                DescribeRadio(*ue, session, now, ues[described[sliceId]++]);
             }
         }
     }
