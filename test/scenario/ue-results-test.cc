@@ -148,6 +148,10 @@ TEST(UeResults, AddUpToTheSlicesThroughHandoversAndChurn)
             EXPECT_NEAR(Sum(ueFrames, prefix + "used_rb"), Sum(frames, prefix + "used_rb"), 1e-6);
             EXPECT_GT(Sum(frames, prefix + "neighbour_load"), 0);
         }
+        // Forwarded packets are offered once.
+        EXPECT_EQ(Sum(frames, "offered_bytes"),
+                  summary.slices[0].packets[DOWNLINK].offeredBytes +
+                      summary.slices[1].packets[DOWNLINK].offeredBytes);
         EXPECT_EQ(Sum(frames, "late_packets"),
                   summary.slices[0].sums.latePackets[DOWNLINK] +
                       summary.slices[1].sums.latePackets[DOWNLINK]);

@@ -290,7 +290,7 @@ AddRadioAttributes(TypeId tid, RadioParameters Gnb::*part)
     time("RequestPeriod",
          &P::requestPeriod,
          5000,
-         "The time between a UE's chances to send a scheduling request.");
+         "The time between a UE's occasions to send a scheduling request.");
     count("GrantDelay",
           &P::grantDelay,
           4,

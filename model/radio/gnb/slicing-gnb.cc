@@ -326,7 +326,7 @@ Gnb::Attach(Ptr<Ue> ue)
     }
     for (const auto& [bearer, sdu] : packets)
     {
-        m_layers->ingress.Offer(*bearer, sdu, GetNow());
+        m_layers->ingress.TakeOver(*bearer, sdu, GetNow());
     }
     if (from)
     {
@@ -429,7 +429,7 @@ Gnb::TakeForwarded(const BackhaulPacket& packet, Nanos now)
     {
         CatchUp();
     }
-    m_layers->ingress.Offer(*packet.bearer, packet.sdu, now);
+    m_layers->ingress.TakeOver(*packet.bearer, packet.sdu, now);
     if (idle)
     {
         Arm();

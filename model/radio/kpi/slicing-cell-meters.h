@@ -174,6 +174,12 @@ class CellMeters
         slice.meters[packet.direction].Withdraw(packet.arrival, packet.bytes, unsentBytes);
     }
 
+    /// As Offer, for a packet that another cell has withdrawn.
+    static void TakeOver(SliceStatistics& slice, const PacketFate& packet, double rbs)
+    {
+        slice.meters[packet.direction].TakeOver(packet.arrival, packet.bytes, rbs);
+    }
+
   private:
     const TracedCallback<const Grant&>& m_grantTrace;
     const TracedCallback<const PacketFate&>& m_deliveryTrace;

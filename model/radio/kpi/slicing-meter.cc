@@ -134,10 +134,10 @@ Meter::EndFrame(double slots)
     report.demandRb = m_frame.demandRbs / slots;
     report.usedRb = m_frame.usedRbs / slots;
     report.bytesPerRb = m_bytesPerRb;
-    report.offeredBytes = counts.offeredBytes;
+    report.offeredBytes = counts.offeredBytes - m_frame.takenOverBytes;
     report.servedBytes = m_frame.servedBytes;
     report.discardedBytes = m_frame.discardedBytes;
-    report.offeredPackets = m_frame.offered;
+    report.offeredPackets = m_frame.offered - m_frame.takenOver;
     report.deliveredPackets = counts.delivered;
     report.droppedPackets = counts.dropped;
     report.deliveredBytes = counts.deliveredBytes;

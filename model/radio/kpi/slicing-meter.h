@@ -51,6 +51,14 @@ class Meter
         m_deadlines.Offer(arrival, bytes);
     }
 
+    /// As Offer, for a packet that another cell has withdrawn, and whose report has it as offered.
+    void TakeOver(Nanos arrival, uint32_t bytes, double rbs)
+    {
+        Offer(arrival, bytes, rbs);
+        ++m_frame.takenOver;
+        m_frame.takenOverBytes += bytes;
+    }
+
     /// Counts a grant, whose RBs and bytes go to Transmit.
     void CountGrant(uint32_t mcs, bool retransmission)
     {
@@ -122,6 +130,8 @@ class Meter
     {
         SlaWindow::Counts counts;
         uint64_t offered{0};
+        uint64_t takenOver{0};
+        uint64_t takenOverBytes{0};
         uint64_t withdrawn{0};
         uint64_t withdrawnBytes{0};
         decltype(PacketTotals::droppedBy) droppedBy{};

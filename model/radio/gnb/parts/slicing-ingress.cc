@@ -82,11 +82,11 @@ Ingress::Enqueue(Bearer& bearer, const Sdu& sdu, Nanos now)
 }
 
 void
-Ingress::Offer(Bearer& bearer, const Sdu& sdu, Nanos now)
+Ingress::TakeOver(Bearer& bearer, const Sdu& sdu, Nanos now)
 {
-    CellMeters::Offer(*bearer.slice->statistics,
-                      bearer.rlc.Describe(sdu, now),
-                      Mac::GetDemand(bearer, sdu.bytes, now));
+    CellMeters::TakeOver(*bearer.slice->statistics,
+                         bearer.rlc.Describe(sdu, now),
+                         Mac::GetDemand(bearer, sdu.bytes, now));
     Enqueue(bearer, sdu, now);
 }
 
@@ -95,7 +95,10 @@ Ingress::Accept(Bearer& bearer, const Sdu& sdu)
 {
     if (!m_backhaul || bearer.slice->direction == UPLINK || !bearer.slice->statistics->active)
     {
-        Offer(bearer, sdu, sdu.arrival);
+        CellMeters::Offer(*bearer.slice->statistics,
+                          bearer.rlc.Describe(sdu, sdu.arrival),
+                          Mac::GetDemand(bearer, sdu.bytes, sdu.arrival));
+        Enqueue(bearer, sdu, sdu.arrival);
     }
     else if (!OfferToBackhaul(bearer, sdu, nullptr) && sdu.packet)
     {
@@ -141,13 +144,13 @@ Ingress::TakeBackhaulQueue(const Ue& ue, Ingress& from, Nanos now)
         Bearer& bearer = *packet.bearer;
         if (!m_backhaul || !bearer.slice->statistics->active)
         {
-            Offer(bearer, packet.sdu, now);
+            TakeOver(bearer, packet.sdu, now);
             continue;
         }
         packet.slice = bearer.slice->id;
-        CellMeters::Offer(*bearer.slice->statistics,
-                          Describe(packet, now),
-                          Mac::GetDemand(bearer, packet.sdu.bytes, now));
+        CellMeters::TakeOver(*bearer.slice->statistics,
+                             Describe(packet, now),
+                             Mac::GetDemand(bearer, packet.sdu.bytes, now));
         if (!m_backhaul->Push(packet))
         {
             DropFromBackhaul(packet, now, BACKHAUL_FULL);

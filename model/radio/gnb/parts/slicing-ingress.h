@@ -54,8 +54,8 @@ class Ingress
      */
     void TakeBackhaulQueue(const Ue& ue, Ingress& from, Nanos now);
 
-    /// Offers a packet to the radio.
-    void Offer(Bearer& bearer, const Sdu& sdu, Nanos now);
+    /// Queues a packet that its UE's previous cell has forwarded.
+    void TakeOver(Bearer& bearer, const Sdu& sdu, Nanos now);
 
     /// \return false if the slice's queue in front of the backhaul is full
     bool OfferToBackhaul(Bearer& bearer, const Sdu& sdu, const BackhaulExit* exit);
