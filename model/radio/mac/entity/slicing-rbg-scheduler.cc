@@ -66,35 +66,59 @@ RbgScheduler::Retransmit(const Group& group, Contest& contest)
     }
 }
 
-void
-RbgScheduler::Rank(const Group& group, Contest& contest)
+bool
+RbgScheduler::UpdateMetrics(const Group& group, Contest& contest)
 {
     UeAllocator& allocator = m_scheduler.GetAllocator();
     allocator.Begin(*group.scheduler, *m_slot);
-    const bool isFlat =
-        std::none_of(contest.candidates.begin(), contest.candidates.end(), [](const auto& one) {
-            return one.bearer->link.HasSubbands();
-        });
+    const uint32_t count = m_carrier.Rbgs(m_direction);
+    bool any = false;
+    double* metrics = contest.metrics.data();
+    for (Candidate& candidate : contest.candidates)
+    {
+        if (!candidate.isDone && std::exchange(candidate.rankedAt, candidate.rbs) != candidate.rbs)
+        {
+            any = true;
+            for (uint64_t left = contest.isFlat ? 1 : contest.allowed; left != 0; left &= left - 1)
+            {
+                const auto rbg = static_cast<uint32_t>(__builtin_ctzll(left));
+                metrics[rbg] = allocator.GetMetric(*candidate.bearer, candidate.rbs, rbg);
+            }
+        }
+        metrics += count;
+    }
+    return any;
+}
+
+void
+RbgScheduler::Rank(const Group& group, Contest& contest)
+{
+    if (contest.allowed == 0)
+    {
+        return;
+    }
+    const bool changed = UpdateMetrics(group, contest);
+    const uint32_t count = m_carrier.Rbgs(m_direction);
     const Preference* previous = nullptr;
     for (uint64_t left = contest.allowed; left != 0; left &= left - 1)
     {
         const auto rbg = static_cast<uint32_t>(__builtin_ctzll(left));
         Preference& preference = contest.preferences[rbg];
-        if (isFlat && previous)
+        if (contest.isFlat && previous)
         {
             preference = *previous;
-            continue;
         }
-        preference = {};
-        double best = 0;
-        for (Candidate& candidate : contest.candidates)
+        else if (changed || (preference.candidate && preference.candidate->isDone))
         {
-            const double metric =
-                candidate.isDone ? 0 : allocator.GetMetric(*candidate.bearer, candidate.rbs, rbg);
-            if (!candidate.isDone && (!preference.candidate || metric > best))
+            preference = {};
+            std::size_t place = contest.isFlat ? 0 : rbg;
+            for (Candidate& candidate : contest.candidates)
             {
-                best = metric;
-                preference = {&candidate, candidate.bearer->link.GetSinr(rbg)};
+                const double metric = contest.metrics[std::exchange(place, place + count)];
+                if ((!preference.candidate || metric > preference.metric) && !candidate.isDone)
+                {
+                    preference = {&candidate, metric, candidate.bearer->link.GetSinr(rbg)};
+                }
             }
         }
         previous = &preference;
@@ -174,6 +198,7 @@ RbgScheduler::Reopen(const std::vector<Group>& groups, bool isFirst)
             {
                 candidate.widest = 2 * std::max(candidate.widest, candidate.rbs);
                 candidate.isDone = false;
+                candidate.rankedAt = UNRANKED;
                 own = true;
             }
         }
@@ -187,7 +212,7 @@ void
 RbgScheduler::Send(const Group& group, const Contest& contest)
 {
     bool isLeftover = false;
-    for (const auto& [bearer, widest, rbgs, rbs, isDone, isSated] : contest.candidates)
+    for (const auto& [bearer, widest, rbgs, rbs, isDone, isSated, rankedAt] : contest.candidates)
     {
         if (rbs > 0)
         {
@@ -252,8 +277,11 @@ RbgScheduler::Serve(Direction direction,
         const bool competes =
             m_isChannelAware && rbs > 0 && *groups[i].carried < m_carrier.RbgSize(direction);
         contest.allowed = competes ? m_free : TakeInOrder(groups[i], rbs, rbs);
+        contest.isFlat = true;
+        contest.metrics.resize(contest.candidates.size() * m_carrier.Rbgs(direction));
         for (Candidate& candidate : contest.candidates)
         {
+            contest.isFlat &= !candidate.bearer->link.HasSubbands();
             candidate.widest =
                 UeAllocator::GetWidest(*candidate.bearer, contest.owed, contest.candidates.size());
         }

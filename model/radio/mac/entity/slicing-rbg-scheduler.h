@@ -36,6 +36,8 @@ class RbgScheduler
                std::vector<Group>& groups);
 
   private:
+    static constexpr uint32_t UNRANKED = UINT32_MAX;
+
     struct Candidate
     {
         Bearer* bearer;
@@ -44,12 +46,14 @@ class RbgScheduler
         uint32_t rbs{0};
         bool isDone{false}; //!< for this round
         bool isSated{false};
+        uint32_t rankedAt{UNRANKED}; //!< the RBs that it had when its metrics were asked for
     };
 
     /// A group's candidate for one RBG.
     struct Preference
     {
         Candidate* candidate;
+        double metric;
         double sinr;
     };
 
@@ -58,6 +62,8 @@ class RbgScheduler
         uint32_t owed;    //!< RBs
         uint64_t allowed; //!< RBGs
         std::vector<Candidate> candidates;
+        bool isFlat;                 //!< no candidate's RBGs differ
+        std::vector<double> metrics; //!< for each candidate, by RBG
         std::array<Preference, MAX_RBGS> preferences;
     };
 
@@ -65,6 +71,9 @@ class RbgScheduler
     /// Takes free RBGs from a group's home on, for at most `most` RBs. \param rbs falls by theirs
     uint64_t TakeInOrder(const Group& group, uint32_t& rbs, uint32_t most);
     void Retransmit(const Group& group, Contest& contest);
+    /// Asks for the metrics of the candidates that are new or have grown. \return whether any were
+    bool UpdateMetrics(const Group& group, Contest& contest);
+    /// Brings a group's preferences up to date.
     void Rank(const Group& group, Contest& contest);
     /// Gives out the RBG that is worth the most. \return false if none is wanted
     bool GiveBest(const std::vector<Group>& groups);
