@@ -42,10 +42,12 @@ class Case:
 
 def run(command: list[str]) -> tuple[float, float]:
     """Return a command's CPU seconds and its peak memory in MB."""
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
+    with tempfile.TemporaryFile("w+") as notes:
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=notes) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            notes.seek(0)
+            raise SystemExit(f"failed: {' '.join(command)}\n{notes.read()}")
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
@@ -115,7 +117,12 @@ class Cases:
     def lena(self, ues: int) -> list[Case]:
         spans = {"nr": 2 if ues <= 30 else 1, "ip": 20, "slot": 1000}
         more = f"Slice.mMTC.Ues.Count={ues - 10}"
-        return [self.sim(f"`{model}`", model, span, more) for model, span in spans.items()]
+        agent, file = "--agent=factored", self.scratch / "factored"
+        return [
+            *(self.sim(f"`{model}`", model, span, more) for model, span in spans.items()),
+            self.sim("training", "slot", 500, more, agent, f"--save={file}", "--overwrite"),
+            self.sim("frozen", "slot", 500, more, agent, f"--load={file}", "--learn=false"),
+        ]
 
     def lena_fading(self) -> list[Case]:
         spans = {"nr": 0.5, "slot": 200}
