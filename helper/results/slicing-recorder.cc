@@ -4,6 +4,8 @@
 
 #include "ns3/slicing-error.h"
 
+#include <utility>
+
 namespace ns3::slicing
 {
 
@@ -286,8 +288,13 @@ Recorder::Summarize()
             merged.cells += cell.slices[id].sums.frames > 0;
             for (auto direction : DIRECTIONS)
             {
-                if (const auto& qoe = cell.slices[id].qoe[direction])
+                if (auto qoe = cell.slices[id].qoe[direction])
                 {
+                    if (!cell.controller->IsActive(id))
+                    {
+                        // Its last report is from before it left.
+                        qoe->abandonedFiles += std::exchange(qoe->pendingFiles, 0);
+                    }
                     merged.qoe[direction] = merged.qoe[direction].value_or(QoeCounts()) += *qoe;
                 }
                 if (const auto* totals = cell.controller->GetCell()->GetTotals(id, direction))

@@ -22,6 +22,24 @@ TEST(Results, NamesStayTextInCsv)
     }
 }
 
+TEST(Results, ASliceThatHasLeftHasAbandonedItsFiles)
+{
+    // None of the three files can arrive in the second that the run lasts.
+    for (const auto& [stop, abandoned] : {std::pair{"200ms", 3}, {"2s", 0}})
+    {
+        Folder out;
+        RunAll(FromText("[Run]\nFrames = 100\n[[Slice]]\nName = 'a'\n"
+                        "Traffic = { Type = 'Ftp3', Size = 1e9, Interval = '1ms', MaxFiles = 3 }\n"
+                        "Stop = '" +
+                        std::string(stop) + "'"),
+               out.path);
+        const auto json = nlohmann::json::parse(out.Read("summary.json"));
+        const auto& qoe = json["slices"][0]["downlink"]["qoe"];
+        EXPECT_EQ(qoe["abandoned_files"], abandoned);
+        EXPECT_EQ(qoe["pending_files"], 3 - abandoned);
+    }
+}
+
 TEST(Results, FilesHoldFiguresWorkedOutByHand)
 {
     // 12 RBs are wanted and 10 given: the fee is 0.1, the RB penalty 0.04, and D = 1/e + 0.2.
