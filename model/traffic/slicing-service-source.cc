@@ -34,6 +34,25 @@ constexpr ServiceSource::Defaults MMTC_DEFAULTS{UPLINK, 100, 0, 10'000'000'000};
 /// Factory automation, TR 38.824 annex A.
 constexpr ServiceSource::Defaults URLLC_DEFAULTS{DOWNLINK, 32, 0, 2'000'000};
 
+/// \return the seconds of the gap that a random instant falls into, which favours the long ones
+double
+RollGapInProgress(Law& law, uint64_t owner)
+{
+    // The rate at the start is too high by the squared coefficient of variation over this.
+    constexpr int samples = 100;
+    Dice dice(owner);
+    dice.random = Random(owner, samples);
+    double sum = 0;
+    double chosen = 0;
+    for (int i = 0; i < samples; ++i)
+    {
+        const double gap = std::max(0.0, law.Roll(0, dice));
+        sum += gap;
+        chosen = dice.random.Uniform() * sum < gap ? gap : chosen;
+    }
+    return chosen;
+}
+
 } // namespace
 
 TypeId
@@ -303,7 +322,7 @@ ServiceSource::NextMessage()
                                  : m_fixedGap + m_gapPerByte * bytes;
     if (m_step == 0 && m_randomStart && m_arrivals != BETA)
     {
-        m_clock = meanGap * RollPhase();
+        m_clock = (m_gap ? RollGapInProgress(*m_gap, m_dice.owner) * 1e9 : meanGap) * RollPhase();
         m_clock = m_arrivals == PERIODIC ? std::floor(m_clock) : m_clock;
     }
     const double gap = m_arrivals == PERIODIC ? meanGap : meanGap * RollGap();

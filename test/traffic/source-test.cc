@@ -47,6 +47,22 @@ TEST(ServiceSource, StartsAtAUniformPhase)
     EXPECT_THAT(quarters, testing::Each(testing::AllOf(testing::Gt(190), testing::Lt(310))));
 }
 
+TEST(ServiceSource, HasTheMeanRateOfItsGapFromTheStart)
+{
+    // A stationary renewal process has t / mean arrivals in any time t.
+    for (const auto& law : {MakeLaw("Exponential", {{"Mean", "10"}}),
+                            MakeLaw("Uniform", {{"Min", "0"}, {"Max", "20"}}),
+                            Constant(10)})
+    {
+        std::size_t packets = 0;
+        for (int ue = 0; ue < 2000; ++ue)
+        {
+            packets += Until(MakeSource("Mmtc", {{"Gap", law}}, 2 * ue), 2 * SECOND).size();
+        }
+        EXPECT_NEAR(packets, 400, 4 * std::sqrt(400)) << law->GetInstanceTypeId().GetName();
+    }
+}
+
 TEST(ServiceSource, PoissonArrivalsHaveExponentialGaps)
 {
     for (const auto& source :
