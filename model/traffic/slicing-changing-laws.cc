@@ -229,9 +229,9 @@ BurstyLaw::SetStepDuration(Time duration)
 bool
 BurstyLaw::IsOn(uint64_t step, const Dice& dice) const
 {
-    // The chain is the same as one that, with the chance `renewal` a step, draws its state afresh
-    // from the stationary law. So the last such draw alone decides, and as the gaps between them
-    // have no memory, it can be sought block by block without running the chain from step 0.
+    // The chain is the same as one that, with the probability `renewal` a step, draws its state
+    // afresh from the stationary law. So the last such draw alone decides, and as the gaps between
+    // them have no memory, it can be sought block by block without running the chain from step 0.
     const double renewal = 1 / m_onSteps + 1 / m_offSteps;
     const double onShare = m_onSteps / (m_onSteps + m_offSteps);
     const double logStay = std::log1p(-renewal);

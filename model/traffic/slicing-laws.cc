@@ -61,7 +61,7 @@ ConstantLaw::GetCeiling(double mean) const
 }
 
 double
-ConstantLaw::GetChanceBelow(double mean, double x) const
+ConstantLaw::GetProbabilityBelow(double mean, double x) const
 {
     return mean < x ? 1 : 0;
 }
@@ -93,7 +93,7 @@ GaussianLaw::GetCeiling(double mean) const
 }
 
 double
-GaussianLaw::GetChanceBelow(double mean, double x) const
+GaussianLaw::GetProbabilityBelow(double mean, double x) const
 {
     return x <= mean && m_stdDev == 0 ? 0 : std::erfc((mean - x) / (m_stdDev * M_SQRT2)) / 2;
 }
@@ -147,7 +147,7 @@ UniformLaw::GetCeiling(double mean) const
 }
 
 double
-UniformLaw::GetChanceBelow(double mean, double x) const
+UniformLaw::GetProbabilityBelow(double mean, double x) const
 {
     return x <= mean && m_max == m_min ? 0
                                        : std::clamp((x - mean) / (m_max - m_min) + 0.5, 0.0, 1.0);
@@ -193,9 +193,10 @@ PoissonLaw::GetCeiling(double mean) const
 }
 
 double
-PoissonLaw::GetChanceBelow(double mean, double x) const
+PoissonLaw::GetProbabilityBelow(double mean, double x) const
 {
-    // Far below the mean the chance underflows, and Boost would raise an error on the way there.
+    // Far below the mean the probability underflows, and Boost would raise an error on the way
+    // there.
     return x < mean - 30 * std::sqrt(mean) ? 0 : boost::math::gamma_q(std::ceil(x), mean);
 }
 
@@ -220,7 +221,7 @@ ExponentialLaw::GetCeiling(double mean) const
 }
 
 double
-ExponentialLaw::GetChanceBelow(double mean, double x) const
+ExponentialLaw::GetProbabilityBelow(double mean, double x) const
 {
     return -std::expm1(-x / mean);
 }

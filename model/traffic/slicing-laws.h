@@ -22,7 +22,7 @@ class ConstantLaw : public FamilyLaw
 
   private:
     double GetCeiling(double mean) const override;
-    double GetChanceBelow(double mean, double x) const override;
+    double GetProbabilityBelow(double mean, double x) const override;
 };
 
 /// The normal law, with Mean and StdDev.
@@ -34,7 +34,7 @@ class GaussianLaw : public FamilyLaw
 
   private:
     double GetCeiling(double mean) const override;
-    double GetChanceBelow(double mean, double x) const override;
+    double GetProbabilityBelow(double mean, double x) const override;
 
     double m_stdDev{};
 };
@@ -50,7 +50,7 @@ class UniformLaw : public FamilyLaw
 
   private:
     double GetCeiling(double mean) const override;
-    double GetChanceBelow(double mean, double x) const override;
+    double GetProbabilityBelow(double mean, double x) const override;
 
     double m_min{};
     double m_max{};
@@ -66,7 +66,7 @@ class PoissonLaw : public FamilyLaw
 
   private:
     double GetCeiling(double mean) const override;
-    double GetChanceBelow(double mean, double x) const override;
+    double GetProbabilityBelow(double mean, double x) const override;
 };
 
 /// The exponential law, with Mean.
@@ -78,7 +78,7 @@ class ExponentialLaw : public FamilyLaw
 
   private:
     double GetCeiling(double mean) const override;
-    double GetChanceBelow(double mean, double x) const override;
+    double GetProbabilityBelow(double mean, double x) const override;
 };
 
 /// Any ns-3 random variable. All who share the law take turns on the variable's one stream.

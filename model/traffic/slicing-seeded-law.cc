@@ -110,16 +110,16 @@ FamilyLaw::GetProbabilitiesAround(double mean) const
     {
         return {};
     }
-    std::vector<double> chances;
+    std::vector<double> probabilities;
     double before = 0;
     for (int whole = 0; whole < last; ++whole)
     {
-        double upTo = std::max(before, GetChanceBelow(mean, whole + 0.5));
-        chances.push_back(upTo - before);
+        double upTo = std::max(before, GetProbabilityBelow(mean, whole + 0.5));
+        probabilities.push_back(upTo - before);
         before = upTo;
     }
-    chances.push_back(1 - before);
-    return chances;
+    probabilities.push_back(1 - before);
+    return probabilities;
 }
 
 } // namespace ns3::slicing

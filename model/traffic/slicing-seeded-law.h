@@ -11,7 +11,7 @@ namespace ns3::slicing
 /// No mean, bound or scale of a law is larger in size than this.
 constexpr double LARGEST_PARAMETER = 1e12;
 
-/// A law whose chance comes from one ns-3 stream. A subclass needs only Roll.
+/// A law whose randomness comes from one ns-3 stream. A subclass needs only Roll.
 class SeededLaw : public Law
 {
   public:
@@ -62,11 +62,11 @@ class FamilyLaw : public SeededLaw
                           double lowest);
 
   private:
-    /// \return a value that a draw passes with a chance below 1e-15
+    /// \return a value that a draw passes with a probability below 1e-15
     virtual double GetCeiling(double mean) const = 0;
 
-    /// \return the chance of a draw below x
-    virtual double GetChanceBelow(double mean, double x) const = 0;
+    /// \return the probability of a draw below x
+    virtual double GetProbabilityBelow(double mean, double x) const = 0;
 
     double m_mean{};
 };

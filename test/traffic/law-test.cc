@@ -49,16 +49,19 @@ ExpectMoments(Ptr<Law> law, double mean, double variance)
 void
 ExpectDrawsToFollowProbabilities(Ptr<Law> law, uint64_t step)
 {
-    const auto chances = law->GetProbabilities(step);
-    EXPECT_NEAR(std::accumulate(chances.begin(), chances.end(), 0.0), 1, 1e-12);
-    std::vector<double> counts(chances.size());
+    const auto probabilities = law->GetProbabilities(step);
+    EXPECT_NEAR(std::accumulate(probabilities.begin(), probabilities.end(), 0.0), 1, 1e-12);
+    std::vector<double> counts(probabilities.size());
     for (int i = 0; i < DRAWS; ++i)
     {
         ++counts.at(static_cast<std::size_t>(law->DrawWhole(step)));
     }
-    for (std::size_t k = 0; k < chances.size(); ++k)
+    for (std::size_t k = 0; k < probabilities.size(); ++k)
     {
-        EXPECT_NEAR(counts[k], chances[k] * DRAWS, 5 * std::sqrt(chances[k] * DRAWS) + 2) << k;
+        EXPECT_NEAR(counts[k],
+                    probabilities[k] * DRAWS,
+                    5 * std::sqrt(probabilities[k] * DRAWS) + 2)
+            << k;
     }
 }
 
