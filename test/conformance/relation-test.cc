@@ -6,9 +6,11 @@
 #include "random-scenario.h"
 
 #include "ns3/slicing-packet-cell.h"
+#include "ns3/slicing-ue-schedulers.h"
 
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 namespace ns3::slicing
 {
@@ -208,6 +210,94 @@ TEST(Relation, FixedQuotasGiveTheSameFatesAtAnyFrameDuration)
         }
         return usual.fates.size();
     });
+}
+
+/// Overloads the first slice with so many UEs that the MAC defers the tail of its backlog.
+RandomScenario&
+Crowd(RandomScenario& scenario, const std::string& scheduler)
+{
+    scenario.Set("Cell.FrameDuration", "").Set("Cell.ResourceBlocks", "11");
+    scenario.Set("Layout.InterSiteDistance", "500").Set("Cell.BackhaulRate", "");
+    scenario.Set("Cell.BufferSize", "").Set("Cell.RbgScheduling", "");
+    scenario.Set("Cell.ChannelAwareSharing", "").SetSlices("Start", "", 1);
+    scenario.SetSlices("Ues.Count", "300", 1).SetSlices("Ues.Radius", "150", 1);
+    scenario.SetSlices("Traffic.Interval", "'25ms'", 1).SetSlices("Demand", "", 1);
+    scenario.SetSlices("Traffic.PacketSize", "300", 1).SetSlices("Stop", "'100ms'", 1);
+    return scenario.SetSlices("Scheduler", "'" + scheduler + "'", 1);
+}
+
+const Time CROWDED_SPAN = MilliSeconds(120);
+const Texts ORDER_KEEPERS{"MaxRate", "ProportionalFair", "RoundRobin"};
+
+TEST(Relation, ACrowdedSliceIsAlikeOnSlotAndIpAndAtAnyFrameDuration)
+{
+    std::size_t turn = 0;
+    ForEachCase(6, CORE | BY_FRAME, [&turn](RandomScenario& scenario) {
+        Crowd(scenario, ORDER_KEEPERS[turn++ % ORDER_KEEPERS.size()]).SetSlices("Stop", "");
+        const std::string text = scenario.Write(CROWDED_SPAN);
+        const Outcome slot(text);
+        EXPECT_EQ(FirstDifference(slot.fates, Outcome(text, {"Run.Model=ip"}).fates), "") << text;
+        for (const char* frame : {"'1ms'", "'120ms'"})
+        {
+            const auto other = scenario.Set("Cell.FrameDuration", frame).Write(CROWDED_SPAN);
+            EXPECT_EQ(FirstDifference(slot.fates, Outcome(other).fates), "") << other;
+        }
+        return slot.fates.size();
+    });
+}
+
+/// Ranks as another scheduler does, and counts how often it is asked.
+class CountingScheduler : public UeScheduler
+{
+  public:
+    static TypeId GetTypeId()
+    {
+        static TypeId tid = TypeId("ns3::slicing::CountingScheduler")
+                                .SetParent<UeScheduler>()
+                                .AddConstructor<CountingScheduler>();
+        return tid;
+    }
+
+    double GetMetric(const UeInfo& ue) const override
+    {
+        ++asked;
+        return stock->GetMetric(ue);
+    }
+
+    bool KeepsOrder() const override
+    {
+        return keepsOrder;
+    }
+
+    static inline const UeScheduler* stock{nullptr};
+    static inline bool keepsOrder{false};
+    static inline uint64_t asked{0};
+};
+
+TEST(Relation, DeferringTheTailOfABacklogChangesNoFate)
+{
+    CountingScheduler::GetTypeId();
+    std::size_t turn = 0;
+    std::array<uint64_t, 2> asked{};
+    ForEachCase(12, 0, [&](RandomScenario& scenario) {
+        const std::string& name = ORDER_KEEPERS[turn++ % ORDER_KEEPERS.size()];
+        const auto stock =
+            ObjectFactory("ns3::slicing::" + name + "Scheduler").Create<UeScheduler>();
+        CountingScheduler::stock = PeekPointer(stock);
+        // A deferred UE whose queue is discarded keeps its place in the backlog a little longer.
+        Crowd(scenario, "Counting").SetSlices("DiscardTime", "0", 1).SetSlices("Aqm", "", 1);
+        const std::string text = scenario.Write(CROWDED_SPAN);
+        std::array<std::vector<Fate>, 2> fates;
+        for (const bool defers : {false, true})
+        {
+            CountingScheduler::keepsOrder = defers;
+            fates[defers] = Outcome(text).fates;
+            asked[defers] += std::exchange(CountingScheduler::asked, 0);
+        }
+        EXPECT_EQ(FirstDifference(fates[0], fates[1]), "") << name << '\n' << text;
+        return fates[0].size();
+    });
+    EXPECT_LT(asked[true], asked[false] * 3 / 4);
 }
 
 /// Raises the load of the first slice. \return the most packets that it delivered

@@ -154,9 +154,14 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
     uint32_t newRbs = 0;
     uint32_t widest = 0;
     std::size_t assessed = 0;
+    // The head of the backlog sets the slice's claim on the control channel, deferred or not.
+    const auto& deferred = slice.deferred.Get();
+    auto next = deferred.begin();
     for (const std::size_t count = slice.backlog.size(); assessed < count && need + newRbs < band;)
     {
-        Bearer& bearer = *slice.backlog[assessed++];
+        const bool isDeferred =
+            next != deferred.end() && (*next)->listing < slice.backlog[assessed]->listing;
+        Bearer& bearer = isDeferred ? **next++ : *slice.backlog[assessed++];
         if (Assess(bearer, slot) > 0 && slice.isDynamic)
         {
             control.Want(m_control.GetLevel(bearer.link.GetControlSinr()));
@@ -174,7 +179,8 @@ SliceScheduler::GetNeed(MacSlice& slice, const SlotTime& slot)
     slice.assessed = assessed;
     slice.newRbs = newRbs;
     // RBs that the control channel could not announce are not needed.
-    const bool isShort = slice.isDynamic && assessed > m_control.GetSize();
+    const std::size_t seen = assessed + static_cast<std::size_t>(next - deferred.begin());
+    const bool isShort = slice.isDynamic && seen > m_control.GetSize();
     return std::min(band,
                     need + (isShort ? std::min(newRbs, widest * m_control.GetSize()) : newRbs));
 }
