@@ -98,7 +98,7 @@ UeTable::Row::Summarize() const
     {
         auto& link = run.link[direction];
         const auto& mean = means[direction];
-        link.usedRb /= static_cast<double>(frames);
+        link.usedRb /= frames;
         link.mcs = mean.mcs.Get();
         link.delay = mean.delay.Get();
         link.backlogBytes = mean.backlogBytes.Get();
@@ -148,13 +148,7 @@ UeTable::Add(const void* numbering, const CellState& state)
         {
             Row& row = **next++;
             row.Add(ue, state.hasRadioReports);
-            // In the frame of a handover, two cells report it.
-            const bool there = ue.present || ue.link[DOWNLINK].grants + ue.link[UPLINK].grants > 0;
-            if (there && (row.frames == 0 || row.lastFrame != state.frame))
-            {
-                ++row.frames;
-                row.lastFrame = state.frame;
-            }
+            row.frames += ue.presentShare;
         }
     }
 }
@@ -184,8 +178,8 @@ UeTable::Format(Time frameDuration) const
     {
         const auto& [key, row] = *entry;
         CellState run;
-        run.frameDuration =
-            NanoSeconds(frameDuration.GetNanoSeconds() * static_cast<int64_t>(row.frames));
+        run.frameDuration = NanoSeconds(
+            std::llround(static_cast<double>(frameDuration.GetNanoSeconds()) * row.frames));
         const UeReport ue = row.Summarize();
         text += fmt::format("{},{}", row.cell, CsvText(std::get<std::string>(key)));
         for (const auto* field : columns)

@@ -61,8 +61,7 @@ class UeTable
         SliceId sliceId;
         UeReport total; //!< the place at the start, and sums
         PerDirection<Means> means{};
-        uint64_t frames{0}; //!< in which it was present
-        uint64_t lastFrame{0};
+        double frames{0}; //!< for which it was present
     };
 
     /// The rows of one slice of one cell, in the order of its latest reports.

@@ -130,8 +130,9 @@ struct UeLinkReport
 /// What happened to a UE in one slice during one frame.
 struct UeReport
 {
-    uint32_t id{0};      //!< as in the cell's trace sources
-    bool present{false}; //!< switched on, and served by this cell at the end of the frame
+    uint32_t id{0};         //!< as in the cell's trace sources
+    bool present{false};    //!< switched on, and served by this cell at the end of the frame
+    double presentShare{0}; //!< of the frame, for which that held
     PerDirection<UeLinkReport> link;
 
     // At the end of the frame, if CellState::hasRadioReports.

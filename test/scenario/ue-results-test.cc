@@ -99,6 +99,31 @@ TEST(UeResults, HoldFiguresWorkedOutByHand)
     EXPECT_FALSE(std::filesystem::exists(out / "ue_frames.csv"));
 }
 
+TEST(UeResults, RatesAreOverTheTimePresentAtAnyFrameDuration)
+{
+    const std::string text =
+        "[Layout]\nCells = 3\nInterSiteDistance = 100\n[Agent]\nType = 'static'\n"
+        "[[Slice]]\nName = 'a'\nUes = [{ Radius = 100, Speed = 30 }, "
+        "{ Radius = 100, Speed = 30, Churn = { MeanOn = '1s', MeanOff = '1s' } }]\n"
+        "Traffic = { Interval = '1ms', PacketSize = 97 }";
+    Folder brief;
+    Folder lengthy;
+    RunInDetail(FromText(text, {"Run.Frames=1000"}), brief);
+    RunInDetail(FromText(text, {"Run.Frames=10", "Cell.FrameDuration=1s"}), lengthy);
+    const auto expected = ReadTable(brief.Read("ues.csv"));
+    const auto ues = ReadTable(lengthy.Read("ues.csv"));
+    ASSERT_EQ(ues.size(), 6U);
+    for (std::size_t i = 0; i < ues.size(); ++i)
+    {
+        const double present = std::stod(ues[i].at("present_s"));
+        const bool churns = std::stoi(ues[i].at("ue")) % 2 == 0;
+        EXPECT_NEAR(present, std::stod(expected.at(i).at("present_s")), 1e-6);
+        EXPECT_EQ(present < 10, churns) << present;
+        EXPECT_NEAR(std::stod(ues[i].at("offered_packets")), 1000 * present, 10);
+        EXPECT_NEAR(std::stod(ues[i].at("throughput_mbps")), 1, 0.05);
+    }
+}
+
 TEST(UeResults, AStarvedUesOldestPacketAges)
 {
     Folder out;

@@ -109,13 +109,19 @@ HostedCell::AddUe(const std::string& slice)
     {
         Fail("a UE cannot join slice '", slice, "', which its cell does not have");
     }
-    return m_ues.emplace_back(HostedUe{static_cast<uint32_t>(m_ues.size() + 1), *id});
+    const auto number = static_cast<uint32_t>(m_ues.size() + 1);
+    SliceStatistics& statistics = GetMeters().Get(*id);
+    CellMeters::SetPresent(statistics, number, true);
+    return m_ues.emplace_back(HostedUe{number, *id, &statistics});
 }
 
 void
 HostedCell::SetPresent(HostedUe& ue, bool present)
 {
-    ue.present = present;
+    if (std::exchange(ue.present, present) != present)
+    {
+        CellMeters::SetPresent(*ue.statistics, ue.id, present);
+    }
     for (const auto& queue : ue.queues)
     {
         if (!present)

@@ -23,6 +23,7 @@ struct HostedUe
 {
     uint32_t id;
     SliceId slice;
+    SliceStatistics* statistics;
     bool present{true};
     std::vector<std::shared_ptr<HostedQueue>> queues{}; //!< two for each of its bearers
 

@@ -33,7 +33,8 @@ CellMeters::CountUes()
         if (!slice.ues)
         {
             slice.ues = std::make_unique<UeMeters>();
-            slice.ues->BeginFrame(m_frameStart + m_frameLength);
+            const Nanos end = m_frameStart + m_frameLength;
+            slice.ues->BeginFrame(end, end);
         }
     }
 }
@@ -72,7 +73,7 @@ CellMeters::BeginFrame(const CellState& state, PerDirection<Nanos> core)
         }
         if (slice.ues)
         {
-            slice.ues->BeginFrame(m_frameStart + m_frameLength);
+            slice.ues->BeginFrame(m_frameStart, m_frameStart + m_frameLength);
         }
         for (auto& meter : slice.meters)
         {

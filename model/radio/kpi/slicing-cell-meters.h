@@ -6,6 +6,7 @@
 #include "slicing-meter.h"
 #include "slicing-ue-meters.h"
 
+#include "ns3/simulator.h"
 #include "ns3/slicing-state.h"
 #include "ns3/traced-callback.h"
 
@@ -167,6 +168,15 @@ class CellMeters
               const PacketFate& packet,
               uint32_t unsentBytes,
               DropReason reason) const;
+
+    /// Notes that a UE has come or been switched on, or has left or been switched off.
+    static void SetPresent(SliceStatistics& slice, uint32_t ue, bool present)
+    {
+        if (slice.ues)
+        {
+            slice.ues->SetPresent(ue, present, Simulator::Now().GetNanoSeconds());
+        }
+    }
 
     /// Takes back a packet that goes on in another cell.
     static void Withdraw(SliceStatistics& slice, const PacketFate& packet, uint32_t unsentBytes)

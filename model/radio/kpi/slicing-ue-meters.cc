@@ -47,8 +47,9 @@ UeMeters::Get(uint32_t ue, Direction direction)
 }
 
 void
-UeMeters::BeginFrame(Nanos end)
+UeMeters::BeginFrame(Nanos start, Nanos end)
 {
+    m_frameStart = start;
     m_frameEnd = end;
     // Deliver appends those that are still to come.
     const auto count = static_cast<std::ptrdiff_t>(m_coming.size());
@@ -57,6 +58,19 @@ UeMeters::BeginFrame(Nanos end)
         Deliver(Delivery(m_coming[i]));
     }
     m_coming.erase(m_coming.begin(), m_coming.begin() + count);
+}
+
+void
+UeMeters::SetPresent(uint32_t ue, bool present, Nanos now)
+{
+    if (now > m_frameStart && now <= m_frameEnd)
+    {
+        // So it is reported even if it has left.
+        Get(ue, DOWNLINK);
+        Find(ue).presentShare +=
+            static_cast<double>(present ? m_frameStart - now : now - m_frameStart) /
+            static_cast<double>(m_frameEnd - m_frameStart);
+    }
 }
 
 void
@@ -106,6 +120,7 @@ UeMeters::Fill(UeReport& ue, const Counts& counts, PerDirection<double> slots)
     auto mean = [](double sum, uint64_t count) {
         return count > 0 ? sum / static_cast<double>(count) : UNMEASURED;
     };
+    ue.presentShare = ue.present + counts.presentShare;
     for (auto direction : DIRECTIONS)
     {
         if (!counts.counted[direction])
@@ -166,7 +181,9 @@ UeMeters::Clear()
     for (Counts* counts : m_counted)
     {
         counts->counted = {};
+        counts->presentShare = 0;
     }
+    m_frameStart = m_frameEnd;
     m_counted.clear();
 }
 

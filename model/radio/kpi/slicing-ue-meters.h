@@ -26,8 +26,10 @@ class UeMeters
         bool late;
     };
 
-    /// \param end that of the frame
-    void BeginFrame(Nanos end);
+    void BeginFrame(Nanos start, Nanos end);
+
+    /// Notes that a UE has become present in this cell, or has ceased to be.
+    void SetPresent(uint32_t ue, bool present, Nanos now);
 
     void Offer(uint32_t ue, Direction direction, uint32_t bytes);
     void Transmit(uint32_t ue, Direction direction, double rbs, uint32_t mcs, bool retransmission);
@@ -50,6 +52,7 @@ class UeMeters
     {
         /// With sums in place of the means.
         PerDirection<UeLinkReport> link;
+        double presentShare{0}; //!< beyond that of a UE that was all the frame as it is at the end
         uint32_t ue{0};
         PerDirection<bool> counted{}; //!< in this frame
         bool seen{false};             //!< it has been present
@@ -67,6 +70,7 @@ class UeMeters
     std::array<Counts*, 64> m_recent{}; //!< by the low bits of the id; a hash table would divide
     std::vector<Counts*> m_counted;
     std::vector<Delivery> m_coming;
+    Nanos m_frameStart{0};
     Nanos m_frameEnd{0};
 };
 

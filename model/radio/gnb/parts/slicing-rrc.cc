@@ -11,6 +11,21 @@ namespace ns3::slicing
 
 NS_LOG_COMPONENT_DEFINE("SlicingRrc");
 
+namespace
+{
+
+/// Tells the meters of a change, once for the two bearers of a session.
+void
+NotePresence(const Bearer& bearer, bool present)
+{
+    if (bearer.slice->direction == DOWNLINK && bearer.present != present)
+    {
+        CellMeters::SetPresent(*bearer.slice->statistics, bearer.channel->GetId(), present);
+    }
+}
+
+} // namespace
+
 Rrc::Rrc(Rlc& rlc, Mac& mac, CellMeters& meters)
     : m_rlc(rlc),
       m_mac(mac),
@@ -54,6 +69,10 @@ Rrc::SetUp(Ue& ue, uint32_t session)
         bearer.rlc.Bind(m_rlc.GetQueues(id, direction), ue.GetId(), ue.GetPort());
         m_mac.Bind(bearer, id, direction);
     }
+    if (ue.IsPresent())
+    {
+        CellMeters::SetPresent(m_meters.Get(id), ue.GetId(), true);
+    }
 }
 
 Rrc::Packets
@@ -67,6 +86,7 @@ Rrc::Remove(Ue& ue, Nanos now)
             CellMeters::Withdraw(*bearer.slice->statistics, bearer.rlc.Describe(sdu, now), unsent);
             packets.emplace_back(&bearer, sdu);
         }
+        NotePresence(bearer, false);
         Mac::Cancel(bearer);
         Mac::Unbind(bearer);
     });
@@ -95,7 +115,10 @@ void
 Rrc::SetPresent(Ue& ue, bool present, Nanos now)
 {
     Empty(ue, now);
-    ForEachBearer(ue, [&](Bearer& bearer) { m_mac.SetPresent(bearer, present); });
+    ForEachBearer(ue, [&](Bearer& bearer) {
+        NotePresence(bearer, present);
+        m_mac.SetPresent(bearer, present);
+    });
     m_listed = false;
 }
 
