@@ -33,6 +33,7 @@ CellMeters::CountUes()
         if (!slice.ues)
         {
             slice.ues = std::make_unique<UeMeters>();
+            // No frame may be under way, so comings and goings count from the next.
             const Nanos end = m_frameStart + m_frameLength;
             slice.ues->BeginFrame(end, end);
         }
