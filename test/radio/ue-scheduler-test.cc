@@ -85,7 +85,7 @@ TEST_F(UeSchedulerTest, ALongBacklogIsServedAsIfEachUeWereAskedInEachSlot)
             served.emplace_back(grant.time, grant.ue, grant.rbs, grant.mcs);
         }
         const auto& last = cell.frames.back().slices[0].report.link;
-        const auto result = std::make_pair(served, last[direction].backlogBytes);
+        auto result = std::make_pair(served, last[direction].backlogBytes);
         Reset();
         return result;
     };
