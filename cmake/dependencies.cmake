@@ -30,10 +30,12 @@ check_cxx_compiler_flag(-fno-semantic-interposition SLICING_CAN_INLINE_EXPORTS)
 if(SLICING_CAN_INLINE_EXPORTS)
   add_compile_options(-fno-semantic-interposition)
 endif()
-# GCC would copy a report with x86's string instructions, which take long to start.
+# GCC would copy a report with x86's string instructions, which take long to start. Programs
+# keep ns-3's flags, since they use its precompiled header.
 check_cxx_compiler_flag(-mstringop-strategy=libcall SLICING_CAN_CALL_MEMCPY)
 if(SLICING_CAN_CALL_MEMCPY)
-  add_compile_options(-mstringop-strategy=libcall)
+  add_compile_options(
+    $<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>>:-mstringop-strategy=libcall>)
 endif()
 
 # Does ns-3's path loss of TR 38.901 ask for the nodes at a path's ends?
